@@ -1,0 +1,1 @@
+//! A shogi engine: rules, NNUE evaluation, search and USI.

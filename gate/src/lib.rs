@@ -1,0 +1,1 @@
+//! Shogi matches, their statistics, probes and the verdict on a candidate net.

@@ -1,0 +1,1 @@
+//! Assembles a yonabe run's static site.

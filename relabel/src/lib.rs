@@ -1,0 +1,1 @@
+//! Scores shogi positions with a pool of teachers.

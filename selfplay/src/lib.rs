@@ -1,0 +1,1 @@
+//! Referees shogi games and picks training positions from them.

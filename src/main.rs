@@ -1,0 +1,3 @@
+//! The `yonabe` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! A yonabe run directory: catalogue, shards and nets.

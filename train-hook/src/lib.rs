@@ -1,0 +1,1 @@
+//! Chooses training data and trains a shogi NNUE on it.

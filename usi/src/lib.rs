@@ -1,0 +1,1 @@
+//! Drives an outside USI shogi engine process.
