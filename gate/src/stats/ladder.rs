@@ -1,0 +1,46 @@
+use super::pentanomial::Pentanomial;
+use super::sprt::{Model, Sprt};
+
+/// One of the gate's default tests.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rung {
+    /// The test.
+    pub sprt: Sprt,
+    /// A candidate that is undecided after this many games is not promoted.
+    pub max_games: u32,
+}
+
+impl Rung {
+    /// From wide to tight. Beta grows as games get dear: a gain that is missed stays in the
+    /// trainer's checkpoint and is offered again, while a false promotion reaches the site.
+    pub const LADDER: [Self; 5] = [
+        Self::new(100.0, 0.07, 240),
+        Self::new(60.0, 0.10, 600),
+        Self::new(40.0, 0.15, 1_100),
+        Self::new(25.0, 0.20, 2_400),
+        Self::new(15.0, 0.25, 5_400),
+    ];
+
+    const fn new(elo1: f64, beta: f64, max_games: u32) -> Self {
+        let sprt = Sprt { elo0: 0.0, elo1, model: Model::Normalized, alpha: 0.04, beta };
+        Self { sprt, max_games }
+    }
+
+    /// The rung for the next gate, given the pairs of the run's earlier gates, oldest first.
+    ///
+    /// A gain smaller than a rung looks for moves one rung down. A gain that surely suits a wider
+    /// rung moves up to it. A clear loss moves nothing: it tells of bad training, not of small gains.
+    pub fn after(history: impl IntoIterator<Item = Pentanomial>) -> Self {
+        let telling = history.into_iter().filter(|gate| gate.pairs() > 0 && !gate.is_clear_loss());
+        let step = telling.fold(0, |step, gate| {
+            let suits = |step: usize, gain: f64| gain >= Self::LADDER[step].sprt.elo1;
+            let gain = gate.elo();
+            if suits(step, gain.value) {
+                (0..step).find(|&wider| suits(wider, gain.value - gain.error)).unwrap_or(step)
+            } else {
+                (step + 1).min(Self::LADDER.len() - 1)
+            }
+        });
+        Self::LADDER[step]
+    }
+}

@@ -1,0 +1,14 @@
+//! What pair counts say about strength. Nothing here knows shogi.
+
+mod elo;
+mod ladder;
+mod likelihood;
+mod pentanomial;
+mod ratings;
+mod sprt;
+
+pub use elo::Elo;
+pub use ladder::Rung;
+pub use pentanomial::{InvalidPairs, Pentanomial};
+pub use ratings::{Encounter, fit_ratings};
+pub use sprt::{Decision, InvalidSprt, Model, Sprt};

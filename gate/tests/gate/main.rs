@@ -1,0 +1,5 @@
+//! The gate, through its public face.
+
+mod ratings;
+mod simulation;
+mod statistics;
