@@ -1,0 +1,23 @@
+//! The rules of shogi.
+
+pub(crate) mod attacks;
+mod exchange;
+mod game;
+mod legality;
+mod mate_in_one;
+mod movegen;
+mod packed;
+mod position;
+mod setup;
+mod sfen;
+#[cfg(test)]
+mod tests;
+mod zobrist;
+
+pub use game::{Game, GameError, IllegalMove, Repetition};
+pub(crate) use legality::CheckSquares;
+pub(crate) use movegen::Refusals;
+pub use packed::PackedSfen;
+pub(crate) use position::Movers;
+pub use position::Position;
+pub use setup::PositionError;
