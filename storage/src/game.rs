@@ -1,0 +1,175 @@
+//! A finished game, stored whole.
+
+use std::fmt;
+use std::time::Duration;
+
+use yonabe_engine::{Color, Move, Nodes, Position, Score};
+
+/// A game from its first position to its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameRecord {
+    /// The position before the first move.
+    pub start: Position,
+    /// Every legal move that was played, the opening's included.
+    pub moves: Vec<PlayedMove>,
+    /// Why there are no more moves.
+    pub ending: Ending,
+}
+
+impl GameRecord {
+    /// Each move with the position it was played in.
+    pub fn replay(&self) -> impl Iterator<Item = (Position, &PlayedMove)> {
+        self.moves.iter().scan(self.start, |position, played| {
+            let after = position.after(played.mv);
+            Some((std::mem::replace(position, after), played))
+        })
+    }
+
+    /// The position in which the game ended.
+    pub fn final_position(&self) -> Position {
+        self.moves.iter().fold(self.start, |position, played| position.after(played.mv))
+    }
+}
+
+/// A move, and how its player came by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlayedMove {
+    /// The move.
+    pub mv: Move,
+    /// Where it came from.
+    pub source: Source,
+    /// The mover's view of the position before the move, if it gave one.
+    pub score: Option<Score>,
+    /// The depth that the search reached.
+    pub depth: u8,
+    /// The nodes that the search visited.
+    pub nodes: Nodes,
+    /// Thinking time. Zero in self-play, which stays reproducible.
+    pub time: Duration,
+}
+
+/// Where a move came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The opening that both players were given.
+    Opening,
+    /// Chosen at random, for variety.
+    Random,
+    /// The player's opening book.
+    Book,
+    /// The player's search.
+    Search,
+    /// Flagged: an engine moved outside the book with no sign of a search.
+    Unsearched,
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// One side won.
+    Win {
+        /// The side that won.
+        winner: Color,
+        /// The rule by which it won.
+        by: WinReason,
+    },
+    /// Neither side won.
+    Draw(DrawReason),
+    /// A player broke down. This is never a result.
+    Fault(Fault),
+}
+
+impl Ending {
+    /// The side that won; `None` for a draw or a fault.
+    pub const fn winner(&self) -> Option<Color> {
+        match *self {
+            Self::Win { winner, .. } => Some(winner),
+            Self::Draw(_) | Self::Fault(_) => None,
+        }
+    }
+}
+
+/// The rule by which a game was won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WinReason {
+    /// The loser is checkmated.
+    Mate,
+    /// The loser is not in check and cannot move.
+    NoLegalMove,
+    /// The loser resigned.
+    Resignation,
+    /// The winner declared under the 27-point rule.
+    Declaration,
+    /// The loser repeated a position by checking.
+    PerpetualCheck,
+    /// The referee ended a game whose scores left no doubt.
+    Adjudication,
+}
+
+/// The rule by which a game was drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DrawReason {
+    /// A position arose for the fourth time.
+    Repetition,
+    /// The game reached its greatest allowed length.
+    MoveLimit,
+}
+
+/// A player's breakdown, with what is needed to reproduce it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// The side that broke down.
+    pub side: Color,
+    /// What it did.
+    pub kind: FaultKind,
+    /// The position that it was given.
+    pub sfen: String,
+    /// The particulars, with the engine's standard error.
+    pub detail: String,
+}
+
+/// What a faulty player did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// Its process ended, or stopped making sense.
+    Crash,
+    /// It did not answer in time.
+    Timeout,
+    /// It chose a move that is not legal.
+    IllegalMove,
+    /// It declared a win that the rule does not give it.
+    FalseDeclaration,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Win { winner, by } => {
+                let reason = match by {
+                    WinReason::Mate => "mate",
+                    WinReason::NoLegalMove => "leaving no legal move",
+                    WinReason::Resignation => "resignation",
+                    WinReason::Declaration => "declaration",
+                    WinReason::PerpetualCheck => "the opponent's perpetual check",
+                    WinReason::Adjudication => "adjudication",
+                };
+                write!(f, "{winner:?} wins by {reason}")
+            }
+            Self::Draw(DrawReason::Repetition) => f.write_str("drawn by repetition"),
+            Self::Draw(DrawReason::MoveLimit) => f.write_str("drawn at the move limit"),
+            Self::Fault(fault) => write!(f, "no result: {fault}"),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let deed = match self.kind {
+            FaultKind::Crash => "crashed",
+            FaultKind::Timeout => "ran out of time",
+            FaultKind::IllegalMove => "chose an illegal move",
+            FaultKind::FalseDeclaration => "declared falsely",
+        };
+        write!(f, "{:?} {deed} in {}: {}", self.side, self.sfen, self.detail)
+    }
+}

@@ -1,0 +1,123 @@
+//! Games as KIF and CSA, which other shogi programs read.
+
+use rsshogi::records::formats::common::{CsaVersion, ExportOptions, TextEncoding};
+use rsshogi::records::formats::{csa, kif};
+use rsshogi::records::record::{
+    EngineInfo, MoveEntry, Record, RecordAnnotation, RecordMetadata, SpecialMove, SpecialMoveEntry,
+};
+use rsshogi::types::{Eval, GameResult};
+use yonabe_engine::{Centipawns, Color};
+
+use crate::{DrawReason, Ending, GameRecord, PlayedMove, Source, WinReason};
+
+/// A game that a notation cannot express, as when one of its moves is not legal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot write the game that starts at {start}: {cause}")]
+pub struct NotationError {
+    start: String,
+    cause: String,
+}
+
+type Attempt<T> = Result<T, Box<dyn std::error::Error>>;
+
+/// The game as KIF, to be saved in UTF-8 as `.kifu`. `names` are Black's and White's.
+///
+/// Scores are centipawns from Black's view, and times are whole seconds. The first comment gives
+/// the ending in words. A fault has no result, so it is written as an interruption.
+pub fn to_kif(game: &GameRecord, names: [&str; 2]) -> Result<String, NotationError> {
+    // rsshogi turns scores to Black's view when it writes KIF, but not when it writes CSA.
+    let text = |record: &Record| {
+        Ok(format!("#KIF version=2.0 encoding=UTF-8\n{}", kif::export_kif(record)?))
+    };
+    write(game, names, |mover| mover, text)
+}
+
+/// The game as CSA 3.0 in UTF-8, with times in milliseconds. Otherwise like [`to_kif`].
+pub fn to_csa(game: &GameRecord, names: [&str; 2]) -> Result<String, NotationError> {
+    let options = ExportOptions::new(TextEncoding::Utf8).with_csa_version(CsaVersion::V3_0);
+    write(
+        game,
+        names,
+        |_| Color::Black,
+        |record| Ok(csa::export_csa_with_options(record, options)?),
+    )
+}
+
+/// `viewer` says, given the mover, from whose view `export` takes a score.
+fn write(
+    game: &GameRecord,
+    names: [&str; 2],
+    viewer: fn(Color) -> Color,
+    export: impl FnOnce(&Record) -> Attempt<String>,
+) -> Result<String, NotationError> {
+    convert(game, names, viewer)
+        .and_then(|record| export(&record))
+        .map_err(|cause| NotationError { start: game.start.to_string(), cause: cause.to_string() })
+}
+
+fn convert(game: &GameRecord, names: [&str; 2], viewer: fn(Color) -> Color) -> Attempt<Record> {
+    let mut record = Record::new(game.start.with_ply(1).to_string())?;
+    let [black, white] = names.map(|name| Some(one_line(name)));
+    let mut metadata = RecordMetadata::builder();
+    metadata.black_player(black).white_player(white);
+    record.set_metadata(metadata.build());
+    record.set_initial_comment(Some(one_line(&game.ending.to_string())));
+
+    let (mut node, mut mover) = (record.root_id(), game.start.side_to_move());
+    for played in &game.moves {
+        let mv = rsshogi::types::Move::from_usi(&played.mv.to_string()).ok_or("unreadable move")?;
+        let notes = annotation(played, viewer(mover) != mover);
+        node = record.append_move_with_annotation(node, MoveEntry::new(mv), notes)?;
+        mover = !mover;
+    }
+    record.set_main_terminal(terminal(&game.ending, mover))?;
+    Ok(record)
+}
+
+/// Both notations are line by line, so text from an engine must not start a line of its own.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+fn annotation(played: &PlayedMove, negate: bool) -> RecordAnnotation {
+    let search = played.score.map(|score| {
+        let Centipawns(score) = Centipawns::from(if negate { -score } else { score });
+        let score = score.clamp(-i32::from(i16::MAX), i16::MAX.into());
+        EngineInfo::new().with_eval(Some(Eval::from_i32(score))).with_nodes(Some(played.nodes.0))
+    });
+    let comment = match played.source {
+        Source::Opening => Some("opening"),
+        Source::Random => Some("random"),
+        Source::Book => Some("book"),
+        Source::Unsearched => Some("not searched"),
+        Source::Search => None,
+    };
+    RecordAnnotation::new()
+        .with_elapsed(Some(played.time))
+        .with_engine_info(search)
+        .with_comment(comment.map(str::to_owned))
+}
+
+fn terminal(ending: &Ending, mover: Color) -> SpecialMoveEntry {
+    let interruption = (SpecialMove::Interrupt, GameResult::Paused);
+    let (kind, result) = match *ending {
+        Ending::Win { winner, by } => {
+            let side = [rsshogi::types::Color::BLACK, rsshogi::types::Color::WHITE][winner.index()];
+            let win = GameResult::win_from_color(side);
+            match by {
+                WinReason::Mate | WinReason::NoLegalMove => (SpecialMove::Mate, win),
+                WinReason::Declaration => (SpecialMove::WinByDeclaration, win),
+                WinReason::PerpetualCheck => (SpecialMove::WinByIllegalMove, win),
+                // Neither notation has a word for a game awarded to the side to move.
+                WinReason::Adjudication if winner == mover => interruption,
+                WinReason::Resignation | WinReason::Adjudication => (SpecialMove::Resign, win),
+            }
+        }
+        Ending::Draw(DrawReason::Repetition) => {
+            (SpecialMove::RepetitionDraw, GameResult::DrawByRepetition)
+        }
+        Ending::Draw(DrawReason::MoveLimit) => (SpecialMove::MaxMoves, GameResult::DrawByMaxPlies),
+        Ending::Fault(_) => interruption,
+    };
+    SpecialMoveEntry::new(kind, result)
+}

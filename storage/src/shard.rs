@@ -1,0 +1,119 @@
+//! The output of one unit of work: games, and positions picked from them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use yonabe_engine::{Move, PackedSfen, Score};
+use yonabe_stage::Seed;
+
+use crate::{EvaluatorId, GameRecord};
+
+/// One game in this many is held out from training.
+const HOLDOUT_ONE_IN: u64 = 50;
+
+/// The contents of one immutable file.
+///
+/// Self-play makes a shard of games and unlabelled records. Relabelling returns the same shard
+/// with labels, which supersedes it. A match's shard has games alone.
+///
+/// ```
+/// use yonabe_storage::Shard;
+/// let shard = Shard::default();
+/// assert_eq!(Shard::decode(&shard.encode()), Ok(shard));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shard {
+    /// Who played and who taught.
+    pub provenance: Provenance,
+    /// The games, whole.
+    pub games: Vec<GameRecord>,
+    /// Positions in and around the games.
+    pub records: Vec<Record>,
+}
+
+impl Shard {
+    /// See [`Provenance::is_holdout`].
+    pub fn is_holdout(&self, game: u32) -> bool {
+        self.provenance.is_holdout(game)
+    }
+}
+
+/// Where a shard's contents came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The evaluator that played both sides, in self-play.
+    pub player: Option<EvaluatorId>,
+    /// The seed of the unit that played the games.
+    pub seed: u64,
+    /// The teacher that gave the labels.
+    pub teacher: Option<TeacherInfo>,
+}
+
+impl Provenance {
+    /// Whether the records of this game are kept for probes and never trained on.
+    ///
+    /// About one game in fifty is, by the seed alone, so that relabelling changes nothing. The
+    /// first game never is, so that the smallest shard still has something to train on.
+    pub fn is_holdout(&self, game: u32) -> bool {
+        let draw = Seed(self.seed).derive("holdout", game.into()).0;
+        game != 0 && draw.is_multiple_of(HOLDOUT_ONE_IN)
+    }
+}
+
+/// A teacher, as far as it decides its labels.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TeacherInfo {
+    /// The name that the engine gives itself.
+    pub name: String,
+    /// Its options and search limits.
+    pub settings: BTreeMap<String, String>,
+}
+
+/// A position to learn from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// The position.
+    pub position: PackedSfen,
+    /// Its SFEN move number.
+    pub ply: u16,
+    /// Its game, as an index into the shard's games.
+    pub game: u32,
+    /// How it relates to that game.
+    pub origin: Origin,
+    /// The teacher's opinion, once there is one.
+    pub label: Option<Label>,
+}
+
+/// How a record's position relates to its game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// It arose in the game. Only such a position shares the game's result.
+    Played,
+    /// It is one move after a parent that it shares with the records beside it.
+    Sibling {
+        /// Tells this parent from the game's others.
+        family: u16,
+    },
+    /// It is a few moves off the game's path.
+    Neighbour,
+}
+
+/// A teacher's opinion of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label {
+    /// The score, from the mover's view.
+    pub score: Score,
+    /// The best move, if the teacher searched and found one.
+    pub best: Option<Move>,
+    /// How the teacher arrived at the score.
+    pub kind: LabelKind,
+}
+
+/// How a teacher arrived at a score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LabelKind {
+    /// By its evaluation function alone.
+    Static,
+    /// By searching.
+    Search,
+}

@@ -1,0 +1,5 @@
+//! Shards, notations and the run directory, through the crate's public face.
+
+mod codec;
+mod notation;
+mod samples;
