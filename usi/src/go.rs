@@ -1,0 +1,128 @@
+//! Search limits, and how each family of engines must be told them.
+
+use std::time::Duration;
+
+use yonabe_engine::{Color, Nodes};
+
+/// How long an engine may search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Go {
+    /// Until `depth` is finished or `nodes` are spent, whichever comes first.
+    Effort {
+        /// The last iteration, if there is a limit.
+        depth: Option<u8>,
+        /// The node cap, if there is one.
+        nodes: Option<Nodes>,
+    },
+    /// For this long.
+    MoveTime(Duration),
+    /// As it sees fit, under a game clock.
+    Clocks {
+        /// Black's remaining time.
+        black: Duration,
+        /// White's remaining time.
+        white: Duration,
+        /// Added to a player's time with each move.
+        increment: Duration,
+        /// Allowed for each move once the remaining time is spent.
+        byoyomi: Duration,
+    },
+}
+
+/// The ways in which engines differ that their options do not show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Common,
+    /// Some versions read `btime` as White's time, so both clocks are given as the mover's.
+    FairyStockfish,
+    /// Aborts on `depth`, `nodes`, `movetime` and `binc`, so we watch its effort and say `stop`.
+    /// Hangs if one `position` follows another, so it is not probed for static evaluations.
+    GpsShogi,
+}
+
+impl Dialect {
+    pub fn of(engine_name: &str) -> Self {
+        match engine_name {
+            name if name.starts_with("Fairy-Stockfish") => Self::FairyStockfish,
+            name if name.starts_with("gpsshogi") => Self::GpsShogi,
+            _ => Self::Common,
+        }
+    }
+}
+
+impl Go {
+    /// A search to `depth`, however many nodes that takes.
+    pub const fn depth(depth: u8) -> Self {
+        Self::Effort { depth: Some(depth), nodes: None }
+    }
+
+    /// A search of `nodes`, however deep that goes.
+    pub const fn nodes(nodes: Nodes) -> Self {
+        Self::Effort { depth: None, nodes: Some(nodes) }
+    }
+
+    pub(crate) fn command(&self, dialect: Dialect, mover: Color) -> String {
+        let gps = dialect == Dialect::GpsShogi;
+        match *self {
+            Self::Effort { depth, nodes } if gps || (depth, nodes) == (None, None) => {
+                "go infinite".into()
+            }
+            Self::Effort { depth, nodes } => {
+                let depth = depth.map(|depth| format!(" depth {depth}")).unwrap_or_default();
+                let nodes = nodes.map(|nodes| format!(" nodes {}", nodes.0)).unwrap_or_default();
+                format!("go{depth}{nodes}")
+            }
+            // Zero would mean no limit.
+            Self::MoveTime(time) => {
+                let keyword = if gps { "btime 0 wtime 0 byoyomi" } else { "movetime" };
+                format!("go {keyword} {}", time.as_millis().max(1))
+            }
+            Self::Clocks { black, white, increment, byoyomi } => {
+                let (black, white) = match (dialect, mover) {
+                    (Dialect::FairyStockfish, Color::Black) => (black, black),
+                    (Dialect::FairyStockfish, Color::White) => (white, white),
+                    _ => (black, white),
+                };
+                let [black, white, increment, byoyomi] =
+                    [black, white, increment, byoyomi].map(|time| time.as_millis());
+                let extra = match (if gps { 0 } else { increment }, byoyomi) {
+                    (0, _) => format!("byoyomi {byoyomi}"),
+                    (_, 0) => format!("binc {increment} winc {increment}"),
+                    _ => format!("binc {increment} winc {increment} byoyomi {byoyomi}"),
+                };
+                format!("go btime {black} wtime {white} {extra}")
+            }
+        }
+    }
+
+    /// Whether a search that has come this far is past a limit that the engine was not told.
+    pub(crate) fn needs_stop(&self, dialect: Dialect, reached: u8, spent: Nodes) -> bool {
+        let (Self::Effort { depth, nodes }, Dialect::GpsShogi) = (*self, dialect) else {
+            return false;
+        };
+        depth.is_some_and(|depth| reached > depth) || nodes.is_some_and(|nodes| spent.0 >= nodes.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_dialect_gets_limits_that_it_understands() {
+        let [black, white, increment, byoyomi] = [900, 800, 10, 0].map(Duration::from_millis);
+        let clocks = Go::Clocks { black, white, increment, byoyomi };
+        let effort = Go::Effort { depth: Some(3), nodes: Some(Nodes(500)) };
+        for (go, dialect, command) in [
+            (effort, Dialect::Common, "go depth 3 nodes 500"),
+            (effort, Dialect::GpsShogi, "go infinite"),
+            (Go::MoveTime(black), Dialect::Common, "go movetime 900"),
+            (Go::MoveTime(black), Dialect::GpsShogi, "go btime 0 wtime 0 byoyomi 900"),
+            (clocks, Dialect::Common, "go btime 900 wtime 800 binc 10 winc 10"),
+            (clocks, Dialect::FairyStockfish, "go btime 800 wtime 800 binc 10 winc 10"),
+            (clocks, Dialect::GpsShogi, "go btime 900 wtime 800 byoyomi 0"),
+        ] {
+            assert_eq!(go.command(dialect, Color::White), command);
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! A child process whose pipes cannot block the caller.
+//!
+//! Three small threads do the blocking: one writes, one reads, one drains standard error. Each
+//! ends when its pipe closes.
+
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
+use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use yonabe_stage::Cancel;
+
+use crate::text::{Lines, Tail};
+use crate::{Problem, platform};
+
+/// How long a wait may go without a look at the cancel token.
+const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
+/// How long a process that is leaving gets to finish.
+const EXIT_GRACE: Duration = Duration::from_millis(250);
+/// How long output piles up between reads while [`Process::gather`] is on.
+const GATHER_INTERVAL: Duration = Duration::from_millis(2);
+/// Unread chunks that we hold. Past these, a flooding engine waits on its own pipe.
+const QUEUED_CHUNKS: usize = 16;
+const CHUNK_BYTES: usize = 64 * 1024;
+
+/// A reply that is due.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Deadline {
+    awaited: &'static str,
+    start: Instant,
+    limit: Duration,
+}
+
+impl Deadline {
+    pub fn new(awaited: &'static str, limit: Duration) -> Self {
+        Self { awaited, start: Instant::now(), limit }
+    }
+
+    fn remaining(&self) -> Result<Duration, Problem> {
+        let timeout = Problem::Timeout { awaited: self.awaited, limit: self.limit };
+        self.limit.checked_sub(self.start.elapsed()).ok_or(timeout)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Process {
+    child: Child,
+    /// How the child ended, once it has been waited for.
+    status: Option<String>,
+    input: Sender<String>,
+    output: Receiver<Vec<u8>>,
+    gathering: Arc<AtomicBool>,
+    lines: Lines,
+    last_words: Tail,
+    stderr: Arc<Mutex<Tail>>,
+    /// Carries nothing, and disconnects when standard error closes.
+    stderr_open: Receiver<()>,
+}
+
+impl Process {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        platform::confine(&mut command);
+
+        // The writer is the one to spawn, because a confined child dies with the thread that
+        // spawned it, and the writer lives exactly as long as the `Process`.
+        let (input, texts) = mpsc::channel();
+        let (spawned, outcome) = mpsc::channel();
+        background("usi-write", move || spawn_and_write(command, &spawned, &texts))?;
+        let mut child = outcome.recv().map_err(io::Error::other)??;
+
+        let stdout = child.stdout.take().expect("stdout is piped");
+        let stderr = child.stderr.take().expect("stderr is piped");
+        let (chunks, output) = mpsc::sync_channel(QUEUED_CHUNKS);
+        let (held_open, stderr_open) = mpsc::channel();
+        let process = Self {
+            child,
+            status: None,
+            input,
+            output,
+            gathering: Arc::default(),
+            lines: Lines::default(),
+            last_words: Tail::default(),
+            stderr: Arc::default(),
+            stderr_open,
+        };
+        let (gathering, tail) = (process.gathering.clone(), process.stderr.clone());
+        background("usi-read", move || read_output(stdout, &chunks, &gathering))?;
+        background("usi-stderr", move || read_errors(stderr, &tail, held_open))?;
+        Ok(process)
+    }
+
+    /// Queues whole lines. If they cannot be written, the wait for the reply finds that out.
+    pub fn send(&self, text: impl Into<String>) {
+        self.input.send(text.into()).expect("the writer outlives the process");
+    }
+
+    /// Trades latency for fewer wake-ups. Engines flush every line, and waking for each of 100,000
+    /// a second would take the processor from them.
+    pub fn gather(&self, on: bool) {
+        self.gathering.store(on, Ordering::Relaxed);
+    }
+
+    /// The next line of standard output.
+    pub fn line(&mut self, deadline: &Deadline, cancel: &Cancel) -> Result<Cow<'_, str>, Problem> {
+        while self.lines.is_empty() {
+            if cancel.is_cancelled() {
+                return Err(Problem::Cancelled);
+            }
+            match self.output.recv_timeout(deadline.remaining()?.min(CANCEL_INTERVAL)) {
+                Ok(chunk) => self.accept(&chunk)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    self.await_exit();
+                    return Err(Problem::Exited(self.kill().into()));
+                }
+            }
+        }
+        Ok(self.lines.pop())
+    }
+
+    /// Drops output that has already arrived, since it cannot answer a question not yet asked.
+    pub fn discard_output(&mut self) -> Result<(), Problem> {
+        for _ in 0..=QUEUED_CHUNKS {
+            let Ok(chunk) = self.output.try_recv() else { break };
+            self.accept(&chunk)?;
+        }
+        self.lines.discard();
+        Ok(())
+    }
+
+    fn accept(&mut self, chunk: &[u8]) -> Result<(), Problem> {
+        self.last_words.push(chunk);
+        self.lines.push(chunk)
+    }
+
+    /// Standard error closes on exit, and unlike the child's status can be awaited with a limit.
+    fn await_exit(&self) {
+        // Closed or not, the caller goes on to kill.
+        let _ = self.stderr_open.recv_timeout(EXIT_GRACE);
+    }
+
+    /// Ends the child and its descendants, and says how it ended.
+    fn kill(&mut self) -> &str {
+        self.status.get_or_insert_with(|| {
+            platform::kill_descendants(&self.child);
+            // This fails only if the child has already gone.
+            let _ = self.child.kill();
+            self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+        })
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.status.is_some()
+    }
+
+    /// Kills the child, and returns the ends of its standard output and standard error.
+    pub fn abandon(&mut self) -> (String, String) {
+        self.kill();
+        self.await_exit();
+        let stderr = self.stderr.lock().unwrap_or_else(PoisonError::into_inner);
+        (self.last_words.quote(), stderr.quote())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if !self.has_ended() {
+            self.send("quit\n");
+            self.await_exit();
+            self.kill();
+        }
+    }
+}
+
+fn background(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    thread::Builder::new().name(name.into()).spawn(work).map(drop)
+}
+
+fn spawn_and_write(
+    mut command: Command,
+    spawned: &Sender<io::Result<Child>>,
+    texts: &Receiver<String>,
+) {
+    let mut child = command.spawn();
+    let stdin = child.as_mut().ok().and_then(|child| child.stdin.take());
+    let (Ok(()), Some(mut stdin)) = (spawned.send(child), stdin) else { return };
+    for text in texts {
+        // The reader reports a child that has gone, with its last words.
+        let _ = stdin.write_all(text.as_bytes());
+    }
+}
+
+fn read_output(stdout: ChildStdout, chunks: &SyncSender<Vec<u8>>, gathering: &AtomicBool) {
+    for chunk in read_chunks(stdout) {
+        let pipe_is_slack = chunk.len() < CHUNK_BYTES / 2;
+        if chunks.send(chunk).is_err() {
+            return;
+        }
+        if pipe_is_slack && gathering.load(Ordering::Relaxed) {
+            thread::sleep(GATHER_INTERVAL);
+        }
+    }
+}
+
+fn read_errors(stderr: ChildStderr, tail: &Mutex<Tail>, _held_open: Sender<()>) {
+    for chunk in read_chunks(stderr) {
+        tail.lock().unwrap_or_else(PoisonError::into_inner).push(&chunk);
+    }
+}
+
+/// Whatever has arrived, again and again, until the pipe closes or breaks.
+fn read_chunks(mut pipe: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut buffer = vec![0; CHUNK_BYTES];
+    std::iter::from_fn(move || {
+        loop {
+            match pipe.read(&mut buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Ok(0) | Err(_) => return None,
+                Ok(length) => return Some(buffer[..length].to_vec()),
+            }
+        }
+    })
+}

@@ -1,0 +1,147 @@
+//! One search, from `go` to `bestmove`.
+
+use std::time::{Duration, Instant};
+
+use yonabe_engine::{Choice, Game, Nodes, Position, Score};
+use yonabe_stage::Cancel;
+
+use crate::message::{Info, Message};
+use crate::process::Deadline;
+use crate::{Bound, Engine, EngineError, Estimate, Go, Problem};
+
+/// How long an engine has to obey `stop`, unless its patience is shorter.
+const STOP_GRACE: Duration = Duration::from_secs(2);
+
+/// What an engine made of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// Its `bestmove`. A move is legal; whether a declaration holds is for the caller to judge.
+    pub choice: Choice,
+    /// Its last score, which may be a bound.
+    pub last: Option<Estimate>,
+    /// Its last score that was not a bound.
+    pub exact: Option<Estimate>,
+    /// The depth of its last score; zero if it gave none.
+    pub depth: u8,
+    /// The most nodes that it reported; zero if it reported none.
+    pub nodes: Nodes,
+    /// From `go` to `bestmove`, by our clock.
+    pub elapsed: Duration,
+    /// It ran past the deadline, and answered only when told to stop.
+    pub overran: bool,
+}
+
+impl Answer {
+    /// The last exact score on yonabe's scale, if there is one and it is not a special value.
+    pub fn score(&self) -> Option<Score> {
+        self.exact?.value.score()
+    }
+}
+
+impl Engine {
+    /// Searches the last position of `game`.
+    ///
+    /// After `deadline` the engine is told to stop. If it then answers within two seconds the
+    /// answer is marked as [`overran`](Answer::overran); otherwise that is a time-out.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        go: &Go,
+        deadline: Duration,
+        cancel: &Cancel,
+    ) -> Result<Answer, EngineError> {
+        self.converse(|engine| {
+            if engine.unsettled {
+                engine.synchronize(cancel, |_| {})?;
+            }
+            engine.process.discard_output()?;
+            let command = go.command(engine.dialect, game.position().side_to_move());
+            engine.process.send(format!("position {game}\n{command}\n"));
+            let answer = engine.await_answer(game.position(), go, deadline, cancel)?;
+            engine.unsettled = answer.last.is_none();
+            Ok(answer)
+        })
+    }
+
+    fn await_answer(
+        &mut self,
+        position: &Position,
+        go: &Go,
+        limit: Duration,
+        cancel: &Cancel,
+    ) -> Result<Answer, Problem> {
+        let start = Instant::now();
+        let mut deadline = Deadline::new("bestmove", limit);
+        let mut thinking = Thinking::new(position);
+        let (mut stopped, mut overran) = (false, false);
+        loop {
+            let line = match self.process.line(&deadline, cancel) {
+                Err(Problem::Timeout { .. }) if !overran => {
+                    overran = true;
+                    self.process.send("stop\n");
+                    deadline = Deadline::new("bestmove", STOP_GRACE.min(self.patience));
+                    continue;
+                }
+                Err(Problem::Timeout { awaited, limit: grace }) => {
+                    return Err(Problem::Timeout { awaited, limit: limit + grace });
+                }
+                line => line?,
+            };
+            match Message::parse(&line) {
+                Message::BestMove(word) => return thinking.answer(word, start.elapsed(), overran),
+                Message::Info(info) => thinking.hear(info),
+                _ => continue,
+            }
+            // Stopped before its first score, GPS Shogi resigns.
+            let can_stop = !stopped && thinking.exact.is_some();
+            if can_stop && go.needs_stop(self.dialect, thinking.deepest, thinking.nodes) {
+                stopped = true;
+                self.process.send("stop\n");
+            }
+        }
+    }
+}
+
+/// What the `info` lines have said so far.
+struct Thinking<'a> {
+    position: &'a Position,
+    last: Option<Estimate>,
+    exact: Option<Estimate>,
+    scored_depth: u8,
+    deepest: u8,
+    nodes: Nodes,
+}
+
+impl<'a> Thinking<'a> {
+    fn new(position: &'a Position) -> Self {
+        Self { position, last: None, exact: None, scored_depth: 0, deepest: 0, nodes: Nodes(0) }
+    }
+
+    fn hear(&mut self, info: Info) {
+        // A line whose move cannot be played here is about some other position.
+        let best = info.estimate.and_then(|estimate| estimate.best);
+        if best.is_some_and(|mv| !self.position.is_legal(mv)) {
+            return;
+        }
+        self.deepest = self.deepest.max(info.depth.unwrap_or(0));
+        self.nodes.0 = self.nodes.0.max(info.nodes.map_or(0, |nodes| nodes.0));
+        if let Some(estimate) = info.estimate {
+            self.scored_depth = info.depth.unwrap_or(self.deepest);
+            self.last = Some(estimate);
+            if estimate.bound == Bound::Exact {
+                self.exact = Some(estimate);
+            }
+        }
+    }
+
+    fn answer(self, word: &str, elapsed: Duration, overran: bool) -> Result<Answer, Problem> {
+        let Self { position, last, exact, scored_depth: depth, nodes, .. } = self;
+        let playable =
+            |choice: &Choice| !matches!(*choice, Choice::Move(mv) if !position.is_legal(mv));
+        let choice = word.parse().ok().filter(playable).ok_or_else(|| Problem::IllegalMove {
+            choice: word.chars().take(20).collect(),
+            sfen: position.to_string(),
+        })?;
+        Ok(Answer { choice, last, exact, depth, nodes, elapsed, overran })
+    }
+}
