@@ -1,13 +1,24 @@
 //! A shogi engine: rules, NNUE evaluation, search and USI.
-
-#![allow(dead_code, unused_imports)]
+//!
+//! It runs in a browser as well, so a search takes its clock and its stop check from a [`Host`],
+//! leaves threads to its caller, and can be run in slices.
 
 mod board;
+mod eval;
+mod nnue;
+mod search;
 #[cfg(test)]
 mod testing;
 mod types;
+#[cfg(not(target_family = "wasm"))]
+pub mod usi;
 
 pub use board::{Game, GameError, IllegalMove, PackedSfen, Position, PositionError, Repetition};
+pub use eval::Evaluator;
+pub use nnue::{
+    Layer, LoadError, Net, NetError, NetFormat, ParseShapeError, Scale, Shape, Simd, Weights,
+};
+pub use search::{Bound, Clock, Host, Info, Limits, Report, Searcher, Stopwatch, TimeLimit};
 pub use types::{
     Bitboard, Centipawns, Choice, Color, Hand, Move, MoveList, Nodes, ParseMoveError, Piece,
     PieceKind, Score, Square,

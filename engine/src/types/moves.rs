@@ -57,6 +57,12 @@ impl Move {
         }
     }
 
+    /// The move that [`bits`](Self::bits) were taken from.
+    #[inline]
+    pub(crate) const fn from_trusted_bits(bits: u16) -> Self {
+        Self(NonZeroU16::new(bits).expect("they are the bits of a move"))
+    }
+
     /// The encoding, which is never 0.
     #[inline]
     pub const fn bits(self) -> u16 {

@@ -1,6 +1,14 @@
 //! The engine, through its public face.
 
+mod nets;
 mod rules;
+mod search;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
 /// The text of a file in the shared test data.
 fn shared(name: &str) -> String {

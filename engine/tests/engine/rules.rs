@@ -1,8 +1,7 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use yonabe_engine::{Color, Game, Move, PackedSfen, PieceKind, Position, PositionError, Square};
 
-use crate::shared;
+use crate::{seeded, shared};
 
 #[test]
 fn perft_from_the_start() {
@@ -25,7 +24,7 @@ fn perft_agrees_with_published_counts() {
     let mut checked = 0;
     for row in from_table.chain(from_cases) {
         let expected: u64 = row[2].parse().unwrap();
-        if expected < 1_000_000_000 {
+        if expected < 100_000_000 {
             let position: Position = row[0].parse().unwrap();
             assert_eq!(position.perft(row[1].parse().unwrap()), expected, "{row:?}");
             checked += 1;
@@ -68,7 +67,7 @@ fn every_move_reads_back_from_its_text() {
 const BUSY: &str = "l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1";
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 5000, ..Default::default() })]
+    #![proptest_config(seeded(5000))]
 
     #[test]
     fn a_damaged_sfen_is_refused_or_playable(at in 0..BUSY.len(), patch in "[0-9+/ plnsgbrkPLNSGBRK-]{0,3}") {

@@ -1,0 +1,72 @@
+//! Static evaluation, by a net or by hand.
+
+mod handwritten;
+
+use std::sync::Arc;
+
+use crate::nnue::Accumulators;
+use crate::{Move, Net, Position, Score};
+
+/// What judges positions. Clones share the net.
+#[derive(Clone, Debug)]
+pub enum Evaluator {
+    /// Generation zero: material, king safety and activity, weighted by game phase.
+    Handwritten,
+    /// A trained net.
+    Net(Arc<Net>),
+}
+
+impl Evaluator {
+    /// Evaluates `position` from scratch, for the side to move.
+    pub fn evaluate(&self, position: &Position) -> Score {
+        match self {
+            Self::Handwritten => handwritten::evaluate(position),
+            Self::Net(net) => net.evaluate(position),
+        }
+    }
+}
+
+impl From<Net> for Evaluator {
+    fn from(net: Net) -> Self {
+        Self::Net(Arc::new(net))
+    }
+}
+
+/// An evaluator that follows a search up and down its tree. Only a net has anything to follow.
+pub(crate) struct Incremental(Option<Accumulators>);
+
+impl Incremental {
+    pub(crate) fn new(evaluator: &Evaluator, max_moves: usize) -> Self {
+        Self(match evaluator {
+            Evaluator::Handwritten => None,
+            Evaluator::Net(net) => Some(Accumulators::new(Arc::clone(net), max_moves)),
+        })
+    }
+
+    pub(crate) fn reset(&mut self, root: &Position) {
+        if let Some(stack) = &mut self.0 {
+            stack.reset(root);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, before: &Position, mv: Move) {
+        if let Some(stack) = &mut self.0 {
+            stack.push(before, mv);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) {
+        if let Some(stack) = &mut self.0 {
+            stack.pop();
+        }
+    }
+
+    pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
+        match &mut self.0 {
+            Some(stack) => stack.evaluate(position),
+            None => handwritten::evaluate(position),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Efficiently updatable neural nets: their shapes, files and integer inference.
+
+mod accumulator;
+mod format;
+mod load;
+mod net;
+mod shape;
+mod simd;
+mod weights;
+
+pub(crate) use accumulator::Accumulators;
+pub use format::NetFormat;
+pub use load::LoadError;
+pub use net::Net;
+pub use shape::{ParseShapeError, Shape};
+pub use simd::Simd;
+pub use weights::{Layer, NetError, Scale, Weights};

@@ -1,0 +1,149 @@
+//! The arithmetic of inference, once for each instruction set.
+//!
+//! All sums are of integers and wrap, so their order does not matter and every path agrees.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+
+use std::fmt;
+
+use super::{Layer, Shape};
+
+/// A feature's weights, or a view's sums.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Row(pub(super) [i16; Shape::WIDTH]);
+
+impl Row {
+    pub(super) const ZERO: Self = Self([0; Shape::WIDTH]);
+}
+
+/// The weights from four adjacent inputs to each output. Most inputs are zero, and four zeros in
+/// a row let a whole block be skipped.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Block([[i8; 4]; Shape::HIDDEN]);
+
+#[derive(Clone)]
+struct Hidden {
+    blocks: Vec<Block>,
+    biases: [i32; Shape::HIDDEN],
+}
+
+impl Hidden {
+    fn new(layer: &Layer) -> Self {
+        let inputs = layer.weights.len() / Shape::HIDDEN;
+        let weight = |output: usize, input: usize| layer.weights[output * inputs + input] as i8;
+        let block = |first| {
+            Block(std::array::from_fn(|output| std::array::from_fn(|n| weight(output, first + n))))
+        };
+        Self {
+            blocks: (0..inputs).step_by(4).map(block).collect(),
+            biases: std::array::from_fn(|output| layer.biases[output]),
+        }
+    }
+}
+
+/// Dense layers with 8-bit weights.
+#[derive(Clone)]
+pub(super) struct Narrow {
+    first: Hidden,
+    later: Vec<Hidden>,
+    output: [i8; Shape::HIDDEN],
+    output_bias: i32,
+}
+
+impl Narrow {
+    /// `None` if a weight is too wide.
+    pub(super) fn new(dense: &[Layer]) -> Option<Self> {
+        let [first, later @ .., output] = dense else { return None };
+        let mut weights = dense.iter().flat_map(|layer| &layer.weights);
+        weights.all(|&weight| i8::try_from(weight).is_ok()).then(|| Self {
+            first: Hidden::new(first),
+            later: later.iter().map(Hidden::new).collect(),
+            output: std::array::from_fn(|n| output.weights[n] as i8),
+            output_bias: output.biases[0],
+        })
+    }
+}
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd(Path);
+
+/// Invariant: a `Simd` holds only a path that [`Simd::available`] found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Path {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+}
+
+macro_rules! dispatch {
+    ($simd:expr, $kernel:ident($($argument:expr),*)) => {
+        match $simd.0 {
+            Path::Portable => portable::$kernel($($argument),*),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the CPU has AVX2, by the invariant of `Path`.
+            Path::Avx2 => unsafe { avx2::$kernel($($argument),*) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: the CPU has NEON, by the invariant of `Path`.
+            Path::Neon => unsafe { neon::$kernel($($argument),*) },
+        }
+    };
+}
+
+impl Simd {
+    /// Every path that this CPU can run, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [
+            Some(Path::Portable),
+            #[cfg(target_arch = "x86_64")]
+            (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"))
+                .then_some(Path::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            std::arch::is_aarch64_feature_detected!("neon").then_some(Path::Neon),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Self)
+    }
+
+    /// The fastest path that this CPU can run.
+    pub fn best() -> Self {
+        Self::available().last().expect("the portable path runs anywhere")
+    }
+
+    #[inline]
+    pub(super) fn sum(self, sums: &mut Row, rows: &[&Row]) {
+        dispatch!(self, sum(sums, rows))
+    }
+
+    #[inline]
+    pub(super) fn replace<const N: usize>(
+        self,
+        sums: &mut Row,
+        before: &Row,
+        rows: [(&Row, &Row); N],
+    ) {
+        dispatch!(self, replace(sums, before, rows))
+    }
+
+    #[inline]
+    pub(super) fn propagate(self, views: &[&Row], layers: &Narrow) -> i32 {
+        dispatch!(self, propagate(views, layers))
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{:?}", self.0).to_lowercase())
+    }
+}

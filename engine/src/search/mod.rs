@@ -1,0 +1,175 @@
+//! Alpha-beta search.
+//!
+//! `root` deepens iteratively. `node` opens a node and `moves` loops over its moves, asking
+//! `picker` for the order, `pruning` what to skip and `reduction` how deep to go. `quiescence`
+//! takes over at the horizon.
+
+mod budget;
+mod history;
+mod host;
+mod limits;
+mod line;
+mod moves;
+mod node;
+mod picker;
+mod pruning;
+mod quiescence;
+mod reduction;
+mod root;
+mod table;
+mod tree;
+mod value;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub use host::{Host, Info, Stopwatch};
+pub use limits::{Clock, Limits, TimeLimit};
+pub use table::Bound;
+
+use self::budget::Budget;
+use self::history::History;
+use self::line::Line;
+use self::picker::Ordering;
+use self::root::Root;
+use self::table::Table;
+use self::tree::Tree;
+use self::value::MAX_PLY;
+use crate::board::Refusals;
+use crate::eval::Incremental;
+use crate::{Choice, Evaluator, Game, Move, Nodes, Score};
+
+/// The result of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// What to play. It resigns only if there is no legal move.
+    pub choice: Choice,
+    /// The score of that choice.
+    pub score: Score,
+    /// The iteration that gave the score.
+    pub depth: u8,
+    /// The moves made, over all threads.
+    pub nodes: Nodes,
+    /// The expected line, from the chosen move on.
+    pub pv: Vec<Move>,
+}
+
+impl Report {
+    fn unsearched(choice: Choice, score: Score) -> Self {
+        Self { choice, score, depth: 0, nodes: Nodes(0), pv: Vec::new() }
+    }
+}
+
+/// What the threads of one engine have in common.
+struct Shared {
+    evaluator: Evaluator,
+    table: Table,
+    nodes: AtomicU64,
+}
+
+/// One thread's search, with what it remembers from move to move.
+///
+/// Without a time limit or helpers, the same calls always give the same reports.
+///
+/// ```
+/// use yonabe_engine::{Evaluator, Limits, Score, Searcher, Stopwatch};
+/// let game = "sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1".parse()?;
+/// let mut searcher = Searcher::new(Evaluator::Handwritten, 1);
+/// let report = searcher.search(&game, &Limits::depth(3), &Stopwatch::start(|| false));
+/// assert_eq!((report.choice.to_string(), report.score), ("G*5b".into(), Score::mate_in(1)));
+/// # Ok::<(), yonabe_engine::GameError>(())
+/// ```
+pub struct Searcher {
+    shared: Arc<Shared>,
+    is_helper: bool,
+    evaluator: Incremental,
+    ordering: Ordering,
+    line: Box<Line>,
+    root: Option<Root>,
+}
+
+impl Searcher {
+    /// A searcher with a transposition table of `hash_mib` MiB, and at least one.
+    pub fn new(evaluator: Evaluator, hash_mib: usize) -> Self {
+        let shared = Shared { evaluator, table: Table::new(hash_mib), nodes: AtomicU64::new(0) };
+        Self::sharing(Arc::new(shared), false)
+    }
+
+    /// Another searcher on the same table, for lazy SMP.
+    ///
+    /// [`begin`](Self::begin) this searcher and its helpers on one game, [`resume`](Self::resume)
+    /// each on a thread of its own, and have the helpers' hosts stop them when this one returns.
+    pub fn helper(&self) -> Self {
+        Self::sharing(Arc::clone(&self.shared), true)
+    }
+
+    fn sharing(shared: Arc<Shared>, is_helper: bool) -> Self {
+        Self {
+            evaluator: Incremental::new(&shared.evaluator, MAX_PLY),
+            shared,
+            is_helper,
+            ordering: Ordering {
+                history: History::new(),
+                refusals: Refusals::Useful,
+                stack: Vec::new(),
+            },
+            line: Box::new(Line::new()),
+            root: None,
+        }
+    }
+
+    /// Forgets everything, as between games.
+    pub fn clear(&mut self) {
+        if !self.is_helper {
+            self.shared.table.clear();
+        }
+        self.ordering.history.clear();
+    }
+
+    /// Searches the current position of `game` until a limit is reached or `host` stops it.
+    pub fn search(&mut self, game: &Game, limits: &Limits, host: &dyn Host) -> Report {
+        self.begin(game, limits);
+        loop {
+            if let Some(report) = self.resume(host) {
+                return report;
+            }
+        }
+    }
+
+    /// Sets up a search, for [`resume`](Self::resume) to run in slices.
+    pub fn begin(&mut self, game: &Game, limits: &Limits) {
+        if !self.is_helper {
+            self.shared.table.grow_older();
+            self.shared.nodes.store(0, Relaxed);
+        }
+        self.evaluator.reset(game.position());
+        self.line.reset(game);
+        self.ordering.refusals = if limits.exhaustive { Refusals::All } else { Refusals::Useful };
+        self.ordering.stack.clear();
+        self.root = Some(Root::new(*game.position(), limits));
+    }
+
+    /// Goes on with the search until it is over, or gives `None` if `host` ends the slice first.
+    ///
+    /// # Panics
+    /// If no search has [begun](Self::begin) since the last report.
+    pub fn resume(&mut self, host: &dyn Host) -> Option<Report> {
+        let root = self.root.as_mut().expect("a search has begun");
+        let deadline = root.plan.map(|plan| plan.deadline);
+        let mut tree = Tree {
+            table: &self.shared.table,
+            evaluator: &mut self.evaluator,
+            ordering: &mut self.ordering,
+            line: &mut self.line,
+            budget: Budget::new(host, &self.shared.nodes, root.max_nodes, deadline),
+            selective: root.selective,
+            root_depth: 0,
+            ply: 0,
+            farthest_ply: 0,
+        };
+        let report = root.deepen(&mut tree)?;
+        self.root = None;
+        Some(report)
+    }
+}

@@ -1,0 +1,175 @@
+//! The loop over a node's moves.
+
+use super::history::{self, Arrival};
+use super::node::{Node, Query};
+use super::picker::Picker;
+use super::reduction::{self, PLY, Singularity};
+use super::table::Bound;
+use super::tree::{NodeKind, Pv, Tree};
+use super::value::{Depth, INFINITE, Value, is_decisive, is_lost, mate_at};
+use crate::board::CheckSquares;
+use crate::{Move, PieceKind, Position};
+
+/// A legal move, with what pruning and reductions ask about it.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub(super) mv: Move,
+    pub(super) victim: Option<PieceKind>,
+    pub(super) gives_check: bool,
+    pub(super) history: i32,
+}
+
+/// How to search one move.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt {
+    pub(super) depth: Depth,
+    /// `None` for a node's first move, which gets the full window at once.
+    pub(super) reduction: Option<Depth>,
+}
+
+impl Tree<'_> {
+    pub(super) fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Value {
+        let (position, ply) = (node.position, self.ply);
+        let mut query = node.query;
+        let checks = CheckSquares::new(position);
+        let context = self.line.context(ply, 0);
+        let mut picker = Picker::new(self.ordering, node.hint, self.line.at(ply).killer, context);
+        let (mut best, mut best_move, mut tried) = (-INFINITE, None, 0);
+        let mut failures = [None; 32];
+        let mut free_failures = failures.iter_mut();
+
+        while let Some(mv) = picker.next(position, &checks, self.ordering) {
+            if Some(mv) == query.excluded || !position.keeps_king_safe(mv) {
+                continue;
+            }
+            tried += 1;
+            let candidate = self.describe(position, &checks, mv);
+            let mut attempt =
+                Attempt { depth: query.depth - 1, reduction: (tried > 1).then_some(0) };
+            if self.selective {
+                let lateness = reduction::by_lateness(query.depth, tried)
+                    + i32::from(!node.improving) * PLY / 2;
+                if !is_lost(best) {
+                    if tried >= node.enough_moves() {
+                        picker.skip_quiets();
+                    }
+                    if node.is_hopeless(&candidate, attempt.depth - lateness / PLY, query.alpha) {
+                        continue;
+                    }
+                }
+                if tried > 1 && query.depth >= 2 {
+                    attempt.reduction = Some(self.reduction::<N>(node, &candidate, lateness));
+                } else if Some(mv) == node.hint {
+                    match self.singularity::<N>(node, mv) {
+                        Singularity::Extend(plies) => attempt.depth += plies,
+                        Singularity::MultiCut(value) => return value,
+                    }
+                }
+            }
+
+            self.line.at_mut(ply).tried = tried;
+            let value = self.search_move::<N>(position, mv, query, attempt);
+            if self.interrupted() {
+                return -INFINITE;
+            }
+            best = best.max(value);
+            if value > query.alpha {
+                (query.alpha, best_move) = (value, Some(mv));
+                if N::PV {
+                    self.line.extend_variation(ply, mv);
+                }
+                if value >= query.beta {
+                    break;
+                }
+                // One improvement is found, and a second is less likely.
+                if self.selective && (3..14).contains(&query.depth) && !is_decisive(value) {
+                    query.depth -= 1;
+                }
+            } else if let Some(slot) = free_failures.next() {
+                *slot = Some(mv);
+            }
+        }
+
+        if tried == 0 {
+            // Shogi has no stalemate.
+            return if query.excluded.is_some() { query.alpha } else { -mate_at(ply) };
+        }
+        let bound = match best_move {
+            Some(_) if best >= query.beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+            None => Bound::Upper,
+        };
+        self.learn(node, best_move, &failures);
+        if query.excluded.is_some() { best } else { self.conclude(node, best_move, bound, best) }
+    }
+
+    #[inline]
+    fn describe(&self, position: &Position, checks: &CheckSquares, mv: Move) -> Candidate {
+        let (history, arrival) = (&self.ordering.history, Arrival::new(position, mv));
+        let victim = position.piece_on(mv.to()).map(|piece| piece.kind());
+        let history = match victim {
+            Some(victim) => history.of_capture(victim, arrival),
+            None => history.quiet_rater(position, self.line.context(self.ply, 0))(mv, arrival),
+        };
+        Candidate { mv, victim, gives_check: checks.gives_check(position, mv), history }
+    }
+
+    /// Searches `mv` reduced, then at full depth, then with the full window, for as long as it
+    /// keeps beating alpha.
+    #[inline]
+    pub(super) fn search_move<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        query: Query,
+        attempt: Attempt,
+    ) -> Value {
+        let (Query { alpha, beta, cut, .. }, depth) = (query, attempt.depth);
+        self.descend(position, mv, |tree, child| {
+            if let Some(reduction) = attempt.reduction.filter(|&plies| plies > 0 && depth > 1) {
+                let value = tree.scout(child, alpha, (depth - reduction).max(1), true);
+                if value <= alpha {
+                    return value;
+                }
+            }
+            if !N::PV || attempt.reduction.is_some() {
+                let value = tree.scout(child, alpha, depth, !cut);
+                if !N::PV || value <= alpha {
+                    return value;
+                }
+            }
+            -tree.search::<Pv>(child, Query::window(-beta, -alpha, depth))
+        })
+    }
+
+    /// Rewards the best move at the cost of those that failed. If there is none, the move that
+    /// led here is rewarded.
+    fn learn(&mut self, node: &Node, best: Option<Move>, failures: &[Option<Move>]) {
+        let (position, ply) = (node.position, self.ply);
+        let bonus = history::bonus(node.query.depth);
+        let (history, parent) = (&mut self.ordering.history, *self.line.before(ply, 1));
+        let mut credit_parent = |bonus| {
+            if let Some(mv) = parent.played.filter(|_| !parent.captures) {
+                let context = self.line.context(ply, 1);
+                history.add_quiet(!position.side_to_move(), context, mv, parent.arrival, bonus);
+            }
+        };
+        let Some(best) = best else { return credit_parent(bonus / 2) };
+        if parent.tried == 1 {
+            credit_parent(-bonus / 2);
+        }
+
+        let (context, quiet) = (self.line.context(ply, 0), !position.is_capture(best));
+        history.add(position, context, best, bonus);
+        for mv in failures.iter().map_while(|&mv| mv) {
+            if quiet || position.is_capture(mv) {
+                history.add(position, context, mv, -bonus);
+            }
+        }
+        let frame = self.line.at_mut(ply);
+        frame.cutoffs = frame.cutoffs.saturating_add(1);
+        if quiet {
+            frame.killer = Some(best);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The search past the horizon, which follows captures until the evaluation can be believed.
+
+use super::picker::{Picker, promotion_gain};
+use super::table::{Bound, Entry};
+use super::tree::{NodeKind, Tree};
+use super::value::{INFINITE, Value, is_decisive, is_lost, mate_at};
+use crate::board::CheckSquares;
+use crate::{Move, Position};
+
+/// What a capture might gain besides its victim.
+const FUTILITY_MARGIN: Value = 200;
+
+impl Tree<'_> {
+    pub(super) fn quiesce<N: NodeKind>(
+        &mut self,
+        position: &Position,
+        mut alpha: Value,
+        beta: Value,
+    ) -> Value {
+        if let Some(value) = self.enter::<N>(position) {
+            return value;
+        }
+        let (key, ply, in_check) = (position.key(), self.ply, position.in_check());
+        let known = self.table.probe(key, ply);
+        if let Some(entry) = known.filter(|entry| !N::PV && entry.settles(beta)) {
+            return entry.value;
+        }
+        let was_pv = known.is_some_and(|entry| entry.was_pv);
+        let table = self.table;
+        let store = |mv, bound, value, eval| {
+            table.store(key, ply, Entry { mv, bound, value, eval, depth: 0, was_pv });
+            value
+        };
+
+        // Stand pat. With no way out of check, `best` stays a mate.
+        let (mut best, mut eval) = (-mate_at(ply), 0);
+        if !in_check {
+            eval = known.map_or_else(|| self.evaluate(position), |entry| entry.eval);
+            let searched = known.filter(|entry| entry.settles(eval) && !is_decisive(entry.value));
+            best = searched.map_or(eval, |entry| entry.value);
+            if best >= beta {
+                return if known.is_none() { store(None, Bound::Lower, best, eval) } else { best };
+            }
+            if let Some(mate) = known.is_none().then(|| position.mate_in_one()).flatten() {
+                if N::PV {
+                    self.line.clear_variation(ply + 1);
+                    self.line.extend_variation(ply, mate);
+                }
+                return store(Some(mate), Bound::Exact, mate_at(ply + 1), eval);
+            }
+            alpha = alpha.max(best);
+        }
+
+        let hint = known.and_then(|entry| entry.mv);
+        let hint =
+            hint.filter(|&mv| (in_check || position.is_capture(mv)) && position.is_candidate(mv));
+        let mut picker = Picker::noisy(self.ordering, hint, self.line.context(ply, 0));
+        let checks = CheckSquares::new(position);
+        let last_square = self.line.before(ply, 1).played.map(Move::to);
+        let (mut best_move, mut tried) = (None, 0);
+        while let Some(mv) = picker.next(position, &checks, self.ordering) {
+            if !position.keeps_king_safe(mv) {
+                continue;
+            }
+            tried += 1;
+            if !is_lost(best) {
+                let Some(victim) = position.piece_on(mv.to()) else { break };
+
+                // Futility: only checks and recaptures are worth more than what they take.
+                if !in_check && Some(mv.to()) != last_square && !checks.gives_check(position, mv) {
+                    let gain = victim.kind().capture_value() + promotion_gain(position, mv);
+                    let hope = eval + FUTILITY_MARGIN + gain;
+                    if hope <= alpha {
+                        best = best.max(hope);
+                        continue;
+                    }
+                    if tried > 2 {
+                        continue;
+                    }
+                }
+                if !position.see(mv, -70) {
+                    continue;
+                }
+            }
+            let value =
+                -self.descend(position, mv, |tree, child| tree.quiesce::<N>(child, -beta, -alpha));
+            if self.interrupted() {
+                return -INFINITE;
+            }
+            best = best.max(value);
+            if value > alpha {
+                (alpha, best_move) = (value, Some(mv));
+                if N::PV {
+                    self.line.extend_variation(ply, mv);
+                }
+                if value >= beta {
+                    break;
+                }
+            }
+        }
+        store(best_move, if best >= beta { Bound::Lower } else { Bound::Upper }, best, eval)
+    }
+}

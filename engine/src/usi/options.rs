@@ -1,0 +1,100 @@
+//! The options that the engine declares, and loading the net that they name.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use crate::{Evaluator, LoadError, Net, Scale, Simd, Weights};
+
+/// The options whose change needs new searchers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Hardware {
+    pub(super) hash_mib: usize,
+    pub(super) threads: usize,
+    eval_file: String,
+    /// 0 keeps the net's own.
+    fv_scale: usize,
+    simd: Simd,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Options {
+    pub(super) hardware: Hardware,
+    pub(super) lines: usize,
+    pub(super) overhead_ms: usize,
+    pub(super) pruning: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (eval_file, simd) = ("handwritten".into(), Simd::best());
+        let hardware = Hardware { hash_mib: 64, threads: 1, eval_file, fv_scale: 0, simd };
+        Self { hardware, lines: 1, overhead_ms: 50, pruning: true }
+    }
+}
+
+impl Options {
+    fn spins(&mut self) -> [(&'static str, &mut usize, RangeInclusive<usize>); 5] {
+        [
+            ("USI_Hash", &mut self.hardware.hash_mib, 1..=65_536),
+            ("Threads", &mut self.hardware.threads, 1..=256),
+            ("MultiPV", &mut self.lines, 1..=600),
+            ("MoveOverhead", &mut self.overhead_ms, 0..=10_000),
+            ("FV_SCALE", &mut self.hardware.fv_scale, 0..=128),
+        ]
+    }
+
+    /// The `option` lines of the answer to `usi`.
+    pub(super) fn declarations() -> Vec<String> {
+        let mut defaults = Self::default();
+        let spins = defaults.spins().map(|(name, default, range)| {
+            format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
+        });
+        let paths: String = Simd::available().map(|simd| format!(" var {simd}")).collect();
+        let others = [
+            "USI_Ponder type check default false".into(),
+            format!("EvalFile type filename default {}", defaults.hardware.eval_file),
+            format!("Pruning type check default {}", defaults.pruning),
+            format!("Simd type combo default {}{paths}", defaults.hardware.simd),
+        ];
+        spins.into_iter().chain(others).map(|option| format!("option name {option}")).collect()
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let refusal = |wanted: &str| format!("{name} must be {wanted}, not {value:.40}");
+        if let Some((_, spin, range)) =
+            self.spins().into_iter().find(|spin| spin.0.eq_ignore_ascii_case(name))
+        {
+            let number = value.parse().ok().filter(|number| range.contains(number));
+            *spin = number
+                .ok_or_else(|| refusal(&format!("from {} to {}", range.start(), range.end())))?;
+            return Ok(());
+        }
+        match name.to_ascii_lowercase().as_str() {
+            // The GUI decides when to ponder, by sending `go ponder`.
+            "usi_ponder" => {}
+            "evalfile" => self.hardware.eval_file = value.trim_matches('"').into(),
+            "pruning" => self.pruning = value.parse().map_err(|_| refusal("true or false"))?,
+            "simd" => {
+                let simd = Simd::available().find(|simd| simd.to_string() == value);
+                self.hardware.simd = simd.ok_or_else(|| refusal("one that this CPU has"))?;
+            }
+            _ => return Err(format!("there is no option {name:.40}")),
+        }
+        Ok(())
+    }
+}
+
+impl Hardware {
+    pub(super) fn evaluator(&self) -> Result<Evaluator, LoadError> {
+        let mut net = match self.eval_file.as_str() {
+            "handwritten" => return Ok(Evaluator::Handwritten),
+            path => Net::load(Path::new(path))?,
+        };
+        if self.fv_scale != 0 {
+            let scale = Scale { times: 1, over: self.fv_scale as u16 };
+            net = Net::from_weights(Weights { scale, ..net.weights() })
+                .expect("only the scale is new");
+        }
+        Ok(net.with_simd(self.simd).into())
+    }
+}

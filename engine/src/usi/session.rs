@@ -1,0 +1,164 @@
+//! Doing what the GUI says.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::command::{Command, Go};
+use super::options::{Hardware, Options};
+use super::thinking::{self, Signals, Thinking};
+use super::{MAX_LINE_BYTES, Output};
+use crate::{Evaluator, Game, Limits, LoadError, Searcher};
+
+pub(super) struct Session {
+    output: Output,
+    options: Options,
+    /// What `searchers` were made from.
+    loaded: Option<(Hardware, Evaluator)>,
+    /// Empty while `thinking` has them.
+    searchers: Vec<Searcher>,
+    thinking: Option<Thinking>,
+    /// `None` after a refused `position`, so that nothing is answered for the one before it.
+    game: Option<Game>,
+}
+
+impl Session {
+    pub(super) fn new(output: Output) -> Self {
+        let (options, game) = (Options::default(), Some(Game::default()));
+        Self { output, options, loaded: None, searchers: Vec::new(), thinking: None, game }
+    }
+
+    pub(super) fn obey(&mut self, line: &str) -> Result<ControlFlow<()>, LoadError> {
+        let command = Command::parse(line).unwrap_or_else(|error| {
+            self.output.error(error);
+            Command::Nothing
+        });
+        match command {
+            Command::Nothing => {}
+            Command::Usi => self.identify(),
+            Command::IsReady => {
+                if self.thinking.is_none() || !self.is_loaded() {
+                    self.load()?;
+                }
+                self.output.line("readyok");
+            }
+            Command::SetOption { name, value } => {
+                self.options.set(name, value).unwrap_or_else(|error| self.output.error(error));
+            }
+            Command::NewGame => {
+                self.settle();
+                self.searchers.iter_mut().for_each(Searcher::clear);
+            }
+            Command::Position(text) => {
+                self.game = text.parse().inspect_err(|error| self.output.error(error)).ok();
+            }
+            Command::Go(go) => self.go(&go)?,
+            Command::Mate(time) => self.go_mate(time),
+            Command::Perft(depth) => self.perft(depth),
+            Command::Evaluate => {
+                let evaluator = self.load()?;
+                if let Some(game) = self.game() {
+                    self.output
+                        .line(format_args!("eval = {}", evaluator.evaluate(game.position())));
+                }
+            }
+            Command::PonderHit => self.thinking.iter().for_each(Thinking::ponder_hit),
+            Command::Stop | Command::Quit => {
+                self.thinking.iter().for_each(Thinking::stop);
+                self.settle();
+                if command == Command::Quit {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    pub(super) fn refuse_long_line(&mut self, is_position: bool) {
+        self.output.error(format_args!("a line is longer than {MAX_LINE_BYTES} bytes"));
+        self.game.take_if(|_| is_position);
+    }
+
+    /// Lets the search in progress give its answer.
+    pub(super) fn settle(&mut self) {
+        if let Some(thinking) = self.thinking.take() {
+            self.searchers = thinking.finish();
+        }
+    }
+
+    fn identify(&self) {
+        self.output.line(concat!("id name yonabe ", env!("CARGO_PKG_VERSION")));
+        self.output.line("id author the yonabe contributors");
+        Options::declarations().into_iter().for_each(|line| self.output.line(line));
+        self.output.line("usiok");
+    }
+
+    fn is_loaded(&self) -> bool {
+        self.loaded.as_ref().is_some_and(|(hardware, _)| *hardware == self.options.hardware)
+    }
+
+    /// Gets the searchers back, or makes new ones if the options have changed.
+    fn load(&mut self) -> Result<Evaluator, LoadError> {
+        self.settle();
+        if let Some((_, evaluator)) = self.loaded.as_ref().filter(|_| self.is_loaded()) {
+            return Ok(evaluator.clone());
+        }
+        let hardware = self.options.hardware.clone();
+        let evaluator = hardware.evaluator()?;
+        self.searchers.clear();
+        let main = Searcher::new(evaluator.clone(), hardware.hash_mib);
+        self.searchers.extend((1..hardware.threads).map(|_| main.helper()));
+        self.searchers.insert(0, main);
+        self.loaded = Some((hardware, evaluator.clone()));
+        Ok(evaluator)
+    }
+
+    fn game(&self) -> Option<&Game> {
+        if self.game.is_none() {
+            self.output.error("there is no position, because the last one was refused");
+        }
+        self.game.as_ref()
+    }
+
+    fn go(&mut self, go: &Go) -> Result<(), LoadError> {
+        self.settle();
+        let signals = Signals::new(self.output.clone(), go.ponder, go.is_infinite());
+        self.load()?;
+        let game = self.game().cloned();
+        let Options { lines, overhead_ms, pruning, .. } = self.options;
+        let limits = |game: &Game| Limits {
+            extra_lines: lines - 1,
+            exhaustive: !pruning,
+            ..go.limits(game.position().side_to_move(), Duration::from_millis(overhead_ms as u64))
+        };
+        let task = game.map(|game| (limits(&game), game));
+        self.think(signals, move |searchers, signals| match task {
+            Some((limits, game)) => thinking::best_move(searchers, &game, &limits, signals),
+            None => "bestmove resign".into(),
+        });
+        Ok(())
+    }
+
+    fn go_mate(&mut self, _time: Option<Duration>) {
+        self.output.line("checkmate notimplemented");
+    }
+
+    fn think(
+        &mut self,
+        signals: Signals,
+        think: impl FnOnce(&mut [Searcher], &Signals) -> String + Send + 'static,
+    ) {
+        self.thinking = Some(Thinking::start(signals, std::mem::take(&mut self.searchers), think));
+    }
+
+    fn perft(&mut self, depth: u8) {
+        self.settle();
+        let Some(position) = self.game().map(Game::position) else { return };
+        let mut total = u64::from(depth == 0);
+        for &mv in position.legal_moves().iter().filter(|_| depth > 0) {
+            let count = position.after(mv).perft(u32::from(depth) - 1);
+            self.output.line(format_args!("{mv}: {count}"));
+            total += count;
+        }
+        self.output.line(format_args!("\nNodes searched: {total}"));
+    }
+}

@@ -1,0 +1,147 @@
+//! A search in the background, on as many threads as there are searchers.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::Output;
+use crate::{Bound, Centipawns, Game, Host, Info, Limits, Move, Report, Searcher, Stopwatch};
+
+/// What the session can tell a search that is under way, and the search's [`Host`].
+pub(super) struct Signals {
+    output: Output,
+    started: Instant,
+    /// Unset while pondering.
+    clock_started: OnceLock<Instant>,
+    infinite: bool,
+    stop: AtomicBool,
+}
+
+impl Signals {
+    pub(super) fn new(output: Output, ponder: bool, infinite: bool) -> Self {
+        let started = Instant::now();
+        let clock_started = if ponder { OnceLock::new() } else { OnceLock::from(started) };
+        Self { output, started, clock_started, infinite, stop: AtomicBool::new(false) }
+    }
+
+    /// Whether the answer is held back until the GUI says more.
+    fn awaits_gui(&self) -> bool {
+        (self.infinite || self.is_pondering()) && !self.should_stop()
+    }
+}
+
+impl Host for Signals {
+    fn elapsed(&self) -> Duration {
+        self.clock_started.get().map_or(Duration::ZERO, Instant::elapsed)
+    }
+
+    fn should_stop(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    fn is_pondering(&self) -> bool {
+        self.clock_started.get().is_none()
+    }
+
+    fn inform(&self, info: &Info) {
+        let Info { rank, depth, selective_depth, score, nodes, .. } = *info;
+        let score = if score.is_mate() {
+            score.to_string()
+        } else {
+            format!("cp {}", Centipawns::from(score).0)
+        };
+        let bound = match info.bound {
+            Bound::Upper => " upperbound",
+            Bound::Lower => " lowerbound",
+            Bound::Exact => "",
+        };
+        let time = self.started.elapsed();
+        let nps = u128::from(nodes.0) * 1_000_000 / time.as_micros().max(1);
+        self.output.line(format_args!(
+            "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} \
+             nodes {nodes} nps {nps} hashfull {} time {} pv{}",
+            info.table_permille(),
+            time.as_millis(),
+            spaced(info.pv),
+        ));
+    }
+}
+
+/// Each move after a space.
+pub(super) fn spaced(moves: &[Move]) -> String {
+    moves.iter().map(|mv| format!(" {mv}")).collect()
+}
+
+/// A thread that has borrowed the searchers, and owes the GUI an answer.
+pub(super) struct Thinking {
+    signals: Arc<Signals>,
+    thread: JoinHandle<Vec<Searcher>>,
+}
+
+impl Thinking {
+    /// Runs `think`, and sends the line that it returns as soon as the protocol allows.
+    pub(super) fn start(
+        signals: Signals,
+        mut searchers: Vec<Searcher>,
+        think: impl FnOnce(&mut [Searcher], &Signals) -> String + Send + 'static,
+    ) -> Self {
+        let signals = Arc::new(signals);
+        let theirs = Arc::clone(&signals);
+        let thread = thread::spawn(move || {
+            let answer = think(&mut searchers, &theirs);
+            while theirs.awaits_gui() {
+                thread::park();
+            }
+            theirs.output.line(answer);
+            searchers
+        });
+        Self { signals, thread }
+    }
+
+    pub(super) fn stop(&self) {
+        self.signals.stop.store(true, Relaxed);
+        self.thread.thread().unpark();
+    }
+
+    pub(super) fn ponder_hit(&self) {
+        self.signals.clock_started.get_or_init(Instant::now);
+        self.thread.thread().unpark();
+    }
+
+    /// Waits for the answer, stopping a search that would never give one by itself.
+    pub(super) fn finish(self) -> Vec<Searcher> {
+        if self.signals.awaits_gui() {
+            self.stop();
+        }
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+/// Lazy SMP: every searcher searches the same root, and they meet only in the table.
+pub(super) fn best_move(
+    searchers: &mut [Searcher],
+    game: &Game,
+    limits: &Limits,
+    signals: &Signals,
+) -> String {
+    let (main, helpers) = searchers.split_first_mut().expect("there is at least one thread");
+    main.begin(game, limits);
+    let open_ended = Limits { depth: None, nodes: None, time: None, ..limits.clone() };
+    let done = AtomicBool::new(false);
+    let report: Report = thread::scope(|scope| {
+        for helper in helpers {
+            scope.spawn(|| {
+                helper.search(game, &open_ended, &Stopwatch::start(|| done.load(Relaxed)))
+            });
+        }
+        let report = main.resume(signals);
+        done.store(true, Relaxed);
+        report.expect("this host never yields")
+    });
+    match report.pv.get(1) {
+        Some(reply) => format!("bestmove {} ponder {reply}", report.choice),
+        None => format!("bestmove {}", report.choice),
+    }
+}
