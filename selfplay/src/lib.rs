@@ -1,1 +1,21 @@
-//! Referees shogi games and picks training positions from them.
+//! Referees shogi games between two players, and picks training positions from them.
+//!
+//! - [`play`] runs one game between two [`Player`]s under [`Rules`]. Self-play and matches share it.
+//! - [`Openings`] makes the positions that games start from; [`OpeningFile`] reads the user's own.
+//! - [`play_unit`] turns a [`Unit`] of self-play into one shard of games and unlabelled positions.
+
+mod control;
+mod openings;
+mod player;
+mod referee;
+mod reserved;
+mod rules;
+mod unit;
+
+pub use control::{Control, ControlError};
+pub use openings::{OpeningError, OpeningFile, OpeningFileError, Openings, Purpose};
+pub use player::{Decision, OwnPlayer, Player, PlayerError, Turn};
+pub use referee::play;
+pub use reserved::is_reserved;
+pub use rules::{Adjudication, InvalidSetting, Rules};
+pub use unit::{Settings, Unit, UnitError, play_unit};

@@ -1,0 +1,141 @@
+//! Makes varied, balanced openings from a seed.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+use yonabe_engine::{Choice, Evaluator, Game, Move, Nodes, Position};
+use yonabe_stage::{Cancel, Cancelled, Seed};
+
+use crate::reserved::{SymmetricKey, is_reserved};
+use crate::rules::ending_on_the_board;
+use crate::{Control, OwnPlayer};
+
+const PLIES: RangeInclusive<usize> = 8..=24;
+/// The share of moves that a shallow search picks. It answers the threats that the others ignore.
+const SEARCHED_SHARE: f64 = 0.4;
+const SHALLOW_SEARCH: Control = Control::Nodes(Nodes(100));
+/// Each other move is the best looking of this many random ones.
+const SHORTLIST: usize = 3;
+/// The largest lead that counts as balanced: a pawn won is 180.
+const MAX_LEAD: i32 = 150;
+const MAX_ATTEMPTS: usize = 1000;
+
+/// What an opening is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Training games. The opening never ends on a [reserved](is_reserved) position.
+    SelfPlay,
+    /// A match. The opening always ends on a reserved position.
+    Match,
+}
+
+impl Purpose {
+    fn admits(self, position: &Position) -> bool {
+        is_reserved(position) == (self == Self::Match)
+    }
+
+    /// The search that judges balance. A match pays more for a lopsided opening.
+    fn judge(self) -> Control {
+        match self {
+            Self::SelfPlay => Control::Nodes(Nodes(400)),
+            Self::Match => Control::Nodes(Nodes(2000)),
+        }
+    }
+}
+
+/// Why no opening was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OpeningError {
+    /// The evaluator sees a clear leader in every opening.
+    #[error(
+        "none of {MAX_ATTEMPTS} openings scored within ±{MAX_LEAD}; the net that judged them is \
+         probably untrained or damaged, so try another"
+    )]
+    NoneBalanced,
+    /// The work was called off.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// An endless supply of openings of 8 to 24 plies, no two of which end on the same position or
+/// on mirror images. The same evaluator, purpose and seed give the same sequence.
+pub struct Openings {
+    evaluator: Evaluator,
+    player: OwnPlayer,
+    purpose: Purpose,
+    rng: Rng,
+    used: HashSet<SymmetricKey>,
+}
+
+impl Openings {
+    /// Openings that are played, and judged balanced, by `evaluator`.
+    pub fn new(evaluator: Evaluator, purpose: Purpose, seed: Seed) -> Self {
+        let player = OwnPlayer::new(evaluator.clone(), 1);
+        Self { evaluator, player, purpose, rng: seed.rng(), used: HashSet::new() }
+    }
+
+    /// Makes the next opening, in a few milliseconds. The sequence is no longer reproducible once
+    /// a call has been cancelled.
+    pub fn make(&mut self, cancel: &Cancel) -> Result<Game, OpeningError> {
+        // Drawn once, or the lengths that are balanced more often would crowd out the others.
+        let plies = self.rng.usize(PLIES);
+        for _ in 0..MAX_ATTEMPTS {
+            if let Some(game) = self.attempt(plies, cancel)?
+                && self.is_balanced(&game, cancel)?
+                && self.used.insert(SymmetricKey::of(game.position()))
+            {
+                return Ok(game);
+            }
+        }
+        Err(OpeningError::NoneBalanced)
+    }
+
+    /// A line of `plies` moves that ends on a position fit for the purpose, unless it gets stuck.
+    fn attempt(&mut self, plies: usize, cancel: &Cancel) -> Result<Option<Game>, Cancelled> {
+        let mut game = Game::new(Position::start());
+        for ply in 1..=plies {
+            let purpose = self.purpose;
+            let mv = if ply == plies {
+                self.plausible_move(game.position(), |next| purpose.admits(next))
+            } else if self.rng.f64() < SEARCHED_SHARE {
+                match self.player.search(&game, SHALLOW_SEARCH, cancel)?.choice {
+                    Choice::Move(mv) => Some(mv),
+                    Choice::Resign | Choice::Declare => None,
+                }
+            } else {
+                self.plausible_move(game.position(), |_| true)
+            };
+            let Some(mv) = mv else { return Ok(None) };
+            game.play(mv).expect("searched and generated moves are legal");
+            if ending_on_the_board(&game).is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(game))
+    }
+
+    /// The best looking of a few random moves that hang nothing, give no check and lead to a
+    /// `wanted` position.
+    fn plausible_move(
+        &mut self,
+        position: &Position,
+        wanted: impl Fn(&Position) -> bool,
+    ) -> Option<Move> {
+        let mut moves = position.legal_moves().to_vec();
+        self.rng.shuffle(&mut moves);
+        moves
+            .into_iter()
+            .filter(|&mv| position.see(mv, 0))
+            .map(|mv| (mv, position.after(mv)))
+            .filter(|(_, next)| !next.in_check() && wanted(next))
+            .take(SHORTLIST)
+            .min_by_key(|(_, next)| self.evaluator.evaluate(next))
+            .map(|(mv, _)| mv)
+    }
+
+    fn is_balanced(&mut self, game: &Game, cancel: &Cancel) -> Result<bool, Cancelled> {
+        let report = self.player.search(game, self.purpose.judge(), cancel)?;
+        Ok(report.score.get().abs() <= MAX_LEAD)
+    }
+}

@@ -1,0 +1,88 @@
+//! Picks the positions of a unit's games that go to the teacher.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use yonabe_engine::{Position, Score};
+use yonabe_stage::Seed;
+use yonabe_storage::{Ending, GameRecord, Origin, Record};
+
+use super::Settings;
+use super::neighbours::offer_neighbours;
+use super::siblings::families;
+use crate::reserved::SymmetricKey;
+
+pub(super) struct Sampler<'a> {
+    settings: &'a Settings,
+    rng: Rng,
+    seen: Seen,
+}
+
+impl<'a> Sampler<'a> {
+    pub(super) fn new(settings: &'a Settings, seed: Seed) -> Self {
+        Self { settings, rng: seed.rng(), seen: Seen::default() }
+    }
+
+    /// Appends to `records` the positions picked from `game`, the `index`th of its shard.
+    pub(super) fn sample(
+        &mut self,
+        game: &GameRecord,
+        index: u32,
+        is_holdout: bool,
+        records: &mut Vec<Record>,
+    ) {
+        // A played position stands for its game's result, and such a game has none.
+        if matches!(game.ending, Ending::Fault(_)) {
+            return;
+        }
+        let record = |position: &Position, origin| Record {
+            position: position.pack().expect("a game from the usual start keeps its kings"),
+            ply: position.ply(),
+            game: index,
+            origin,
+            label: None,
+        };
+
+        // Picked before any neighbour, which could otherwise take the place of a later one.
+        let played = self.played_positions(game);
+        for (position, _) in &played {
+            records.push(record(position, Origin::Played));
+            offer_neighbours(position, self.settings.neighbours, &mut self.rng, |neighbour| {
+                let is_new = self.seen.admit(neighbour);
+                if is_new {
+                    records.push(record(neighbour, Origin::Neighbour));
+                }
+                is_new
+            });
+        }
+
+        if is_holdout {
+            let parents = played.iter().filter_map(|&(position, score)| Some((position, score?)));
+            for (family, children) in (0..).zip(families(parents.collect(), &mut self.rng)) {
+                records.extend(children.iter().map(|it| record(it, Origin::Sibling { family })));
+            }
+        }
+    }
+
+    /// Positions that a move was played from, with that move's score. Each is picked by its own
+    /// throw of the dice: a stride would favour one colour.
+    fn played_positions(&mut self, game: &GameRecord) -> Vec<(Position, Option<Score>)> {
+        game.replay()
+            .filter(|_| self.rng.f64() < self.settings.sampled_share)
+            .filter(|(position, _)| !position.in_check() && self.seen.admit(position))
+            .map(|(position, played)| (position, played.score))
+            .collect()
+    }
+}
+
+/// The positions that the unit has recorded.
+#[derive(Default)]
+struct Seen(HashSet<SymmetricKey>);
+
+impl Seen {
+    /// Notes `position`, unless it is reserved for matches or has been seen.
+    fn admit(&mut self, position: &Position) -> bool {
+        let key = SymmetricKey::of(position);
+        !key.is_reserved() && self.0.insert(key)
+    }
+}
