@@ -1,13 +1,35 @@
 //! What a yonabe run keeps on disk. `docs/formats.md` describes the files.
+//!
+//! A unit of work makes a [`Shard`]. The [`Store`] writes it durably under the name of its hash,
+//! and then the [`Catalogue`] records it in one transaction. A crash between the two leaves a file
+//! that nothing refers to, which [`Run::open`] sweeps away, and the unit is done again.
 
+mod catalogue;
 mod codec;
+mod counts;
+mod durable;
+mod error;
 mod game;
 mod id;
 mod notation;
+mod run;
 mod shard;
+mod store;
+mod verify;
 
+pub use catalogue::{
+    Band, Catalogue, Event, Generation, LlrPoint, LossPoint, Match, MatchId, NetEntry, Pairing,
+    Probe, Publication, Purpose, Rating, Recorded, RunInfo, Severity, ShardEntry, ShardKind, Spent,
+    Stage, StageTime, Standing, Status, Timestamp, Training, Verdict, VerdictKind,
+};
 pub use codec::ShardError;
+pub use counts::Counts;
+pub use durable::write_atomically;
+pub use error::{Error, Result};
 pub use game::{DrawReason, Ending, Fault, FaultKind, GameRecord, PlayedMove, Source, WinReason};
 pub use id::{CheckpointId, EvaluatorId, NetId, ParseIdError, ShardId};
 pub use notation::{NotationError, to_csa, to_kif};
+pub use run::Run;
 pub use shard::{Label, LabelKind, Origin, Provenance, Record, Shard, TeacherInfo};
+pub use store::{Store, StoredNet, StoredShard};
+pub use verify::Verification;

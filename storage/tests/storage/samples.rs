@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use yonabe_engine::{Color, Move, Nodes, Position, Score};
+use tempfile::TempDir;
+use yonabe_engine::{Color, Move, Net, Nodes, Position, Score, Shape};
+use yonabe_stage::Seed;
 use yonabe_storage::*;
 
 pub fn endings() -> Vec<Ending> {
@@ -79,4 +81,41 @@ pub fn shard(seed: u64, games: u32, plies: usize) -> Shard {
         shard.games.push(game);
     }
     shard
+}
+
+pub const SPENT: Spent = Spent { wall: Duration::from_secs(1), core: Duration::from_secs(2) };
+
+/// A run from the hand-written evaluation, at the start of its first generation.
+pub fn run() -> (TempDir, Run) {
+    let dir = TempDir::with_prefix("夜 なべ").unwrap();
+    let run = Run::open(dir.path()).unwrap();
+    run.catalogue().begin_run(Seed(u64::MAX), None).unwrap();
+    run.catalogue().begin_generation(&()).unwrap();
+    (dir, run)
+}
+
+pub fn put_positions(run: &Run, seed: u64) -> StoredShard {
+    let mut shard = shard(seed, 3, 20);
+    shard.provenance.teacher = None;
+    shard.records.iter_mut().for_each(|record| record.label = None);
+    run.store().put_shard(&shard).unwrap()
+}
+
+pub fn put_labels(run: &Run, seed: u64) -> StoredShard {
+    run.store().put_shard(&shard(seed, 3, 20)).unwrap()
+}
+
+pub fn put_net(run: &Run, seed: u64) -> StoredNet {
+    run.store().put_net(&Net::random(Shape::Kp256, seed).to_bytes()).unwrap()
+}
+
+/// Takes a generation to the gate, with a candidate and a checkpoint of its own.
+pub fn train(run: &Run, generation: u32) -> (NetId, CheckpointId) {
+    let net = put_net(run, generation.into());
+    let checkpoint = run.store().put_checkpoint(&generation.to_le_bytes()).unwrap();
+    let training = Training { checkpoint: Some(checkpoint), ..Training::default() };
+    let parent = run.catalogue().champion().unwrap().net();
+    run.catalogue().enter_stage(generation, Stage::Train).unwrap();
+    run.catalogue().record_training(generation, &net, parent, &training, SPENT).unwrap();
+    (net.id, checkpoint)
 }

@@ -1,0 +1,235 @@
+//! Generations, their stages and their verdicts.
+
+use std::time::Duration;
+
+use rusqlite::{Connection, Row, params};
+use serde::Serialize;
+
+use super::column::{Json, json, words};
+use super::{Abort, Catalogue, Sql, all, first, status};
+use crate::{EvaluatorId, NetId, Result, Timestamp};
+
+words! {
+    /// The part of a generation that is under way. A generation only moves forward.
+    Stage {
+        /// The champion plays itself.
+        SelfPlay = "selfplay",
+        /// The teacher labels the positions.
+        Relabel = "relabel",
+        /// A candidate is trained.
+        Train = "train",
+        /// The candidate is probed, and plays the champion.
+        Gate = "gate",
+        /// The champion goes to the site.
+        Publish = "publish",
+        /// The champion plays the anchors.
+        Anchors = "anchors",
+        /// Nothing is left to do.
+        Done = "done",
+    }
+}
+
+words! {
+    /// What the gate made of a candidate.
+    VerdictKind {
+        /// It is the new champion.
+        Promoted = "promoted",
+        /// It lost the test.
+        Rejected = "rejected",
+        /// The games ran out before the test decided.
+        Undecided = "undecided",
+        /// A probe or a longer check ruled it out.
+        Vetoed = "vetoed",
+        /// Too many games ended in faults.
+        Void = "void",
+    }
+}
+
+/// The gate's decision.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Verdict {
+    /// What it is.
+    pub kind: VerdictKind,
+    /// Why, in words.
+    pub reason: String,
+}
+
+/// One turn of the loop.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Generation {
+    /// Its number, from 1.
+    pub number: u32,
+    /// How far it has got.
+    pub stage: Stage,
+    /// The settings that it began with.
+    pub settings: serde_json::Value,
+    /// The champion that played its games.
+    pub champion: EvaluatorId,
+    /// The net that it trained.
+    pub candidate: Option<NetId>,
+    /// What the gate made of that net.
+    pub verdict: Option<Verdict>,
+    /// When it began.
+    pub started: Timestamp,
+    /// When it reached [`Stage::Done`].
+    pub finished: Option<Timestamp>,
+}
+
+/// The cost of some work, which is added to the stage that its generation is in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Spent {
+    /// Time on the clock that no other work has been charged with.
+    pub wall: Duration,
+    /// Time summed over the threads.
+    pub core: Duration,
+}
+
+/// What one stage of one generation has cost.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct StageTime {
+    /// The stage.
+    pub stage: Stage,
+    /// Seconds on the clock.
+    pub wall_seconds: f64,
+    /// Seconds summed over the threads.
+    pub core_seconds: f64,
+}
+
+impl Catalogue {
+    /// Begins the next generation, in [`Stage::SelfPlay`]. The last one must have finished.
+    pub fn begin_generation(&self, settings: &impl Serialize) -> Result<Generation> {
+        self.write(|db| {
+            if let Some(Generation { number, .. }) = current(db)? {
+                return Err(Abort::Conflict(format!("generation {number} has not finished")));
+            }
+            let values = params![
+                Stage::SelfPlay,
+                Json(settings),
+                status::begun(db)?.champion,
+                Timestamp::now()
+            ];
+            let sql = "INSERT INTO generations (stage, settings, champion, started)
+                       VALUES (?, ?, ?, ?) RETURNING *";
+            Ok(db.query_row(sql, values, read)?)
+        })
+    }
+
+    /// Moves a generation on to `stage`, skipping any between. [`Stage::Done`] finishes it.
+    pub fn enter_stage(&self, generation: u32, stage: Stage) -> Result<()> {
+        self.write(|db| enter(db, generation, stage))
+    }
+
+    /// Records the verdict, crowns a promoted candidate and moves on to [`Stage::Publish`].
+    pub fn finish_gate(&self, generation: u32, verdict: &Verdict) -> Result<()> {
+        self.write(|db| {
+            let candidate = in_stage(db, generation, Stage::Gate)?.candidate;
+            let missing = || Abort::Conflict(format!("generation {generation} has no candidate"));
+            let candidate = candidate.ok_or_else(missing)?;
+            db.execute(
+                "UPDATE generations SET verdict = ?, reason = ? WHERE number = ?",
+                params![verdict.kind, verdict.reason, generation],
+            )?;
+            if verdict.kind == VerdictKind::Promoted {
+                db.execute("UPDATE run SET champion = ?", [candidate])?;
+            }
+            enter(db, generation, Stage::Publish)
+        })
+    }
+
+    /// Charges the generation's present stage with work that left nothing else to record.
+    pub fn add_time(&self, generation: u32, spent: Spent) -> Result<()> {
+        self.write(|db| charge(db, generation, spent))
+    }
+
+    /// The generation that has begun and not finished.
+    pub fn current_generation(&self) -> Result<Option<Generation>> {
+        self.read(current)
+    }
+
+    /// The generation with this number.
+    pub fn generation(&self, number: u32) -> Result<Option<Generation>> {
+        self.read(|db| find(db, number))
+    }
+
+    /// Every generation, oldest first.
+    pub fn generations(&self) -> Result<Vec<Generation>> {
+        self.read(|db| all(db, "SELECT * FROM generations ORDER BY number", [], read))
+    }
+
+    /// What the stages of one generation have cost, or with `None` those of the whole run.
+    pub fn stage_times(&self, generation: Option<u32>) -> Result<Vec<StageTime>> {
+        let sql = "SELECT stage, sum(wall_seconds), sum(core_seconds) FROM stage_times
+                   WHERE ?1 IS NULL OR generation = ?1 GROUP BY stage";
+        let read = |row: &Row| {
+            let (stage, wall_seconds, core_seconds) = row.try_into()?;
+            Ok(StageTime { stage, wall_seconds, core_seconds })
+        };
+        let mut times = self.read(|db| all(db, sql, [generation], read))?;
+        times.sort_by_key(|time| time.stage);
+        Ok(times)
+    }
+}
+
+fn read(row: &Row) -> rusqlite::Result<Generation> {
+    let verdict = Option::zip(row.get("verdict")?, row.get("reason")?);
+    Ok(Generation {
+        number: row.get("number")?,
+        stage: row.get("stage")?,
+        settings: json(row, "settings")?,
+        champion: row.get("champion")?,
+        candidate: row.get("candidate")?,
+        verdict: verdict.map(|(kind, reason)| Verdict { kind, reason }),
+        started: row.get("started")?,
+        finished: row.get("finished")?,
+    })
+}
+
+pub(super) fn current(db: &Connection) -> Sql<Option<Generation>> {
+    let last = first(db, "SELECT * FROM generations ORDER BY number DESC LIMIT 1", [], read)?;
+    Ok(last.filter(|generation| generation.stage != Stage::Done))
+}
+
+fn find(db: &Connection, number: u32) -> Sql<Option<Generation>> {
+    first(db, "SELECT * FROM generations WHERE number = ?", [number], read)
+}
+
+fn existing(db: &Connection, number: u32) -> Sql<Generation> {
+    find(db, number)?.ok_or_else(|| Abort::Conflict(format!("there is no generation {number}")))
+}
+
+pub(super) fn in_stage(db: &Connection, number: u32, expected: Stage) -> Sql<Generation> {
+    match existing(db, number)? {
+        generation if generation.stage == expected => Ok(generation),
+        Generation { stage, .. } => {
+            Err(Abort::Conflict(format!("generation {number} is at {stage}, not at {expected}")))
+        }
+    }
+}
+
+pub(super) fn enter(db: &Connection, number: u32, stage: Stage) -> Sql<()> {
+    let from = existing(db, number)?.stage;
+    if stage < from {
+        return Err(Abort::Conflict(format!(
+            "generation {number} cannot go back from {from} to {stage}"
+        )));
+    }
+    db.execute(
+        "UPDATE generations SET stage = ?, finished = coalesce(finished, ?) WHERE number = ?",
+        params![stage, (stage == Stage::Done).then(Timestamp::now), number],
+    )?;
+    Ok(())
+}
+
+pub(super) fn charge(db: &Connection, number: u32, spent: Spent) -> Sql<()> {
+    db.execute(
+        "INSERT INTO stage_times VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE
+         SET wall_seconds = wall_seconds + ?3, core_seconds = core_seconds + ?4",
+        params![
+            number,
+            existing(db, number)?.stage,
+            spent.wall.as_secs_f64(),
+            spent.core.as_secs_f64()
+        ],
+    )?;
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! The SQLite catalogue: everything that a run knows, apart from the contents of its files.
+
+mod column;
+mod events;
+mod generations;
+mod matches;
+mod nets;
+mod publications;
+mod ratings;
+mod schema;
+mod shards;
+mod status;
+mod trainings;
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use rusqlite::{Connection, Params, Row, TransactionBehavior};
+
+use crate::{CheckpointId, Error, NetId, Result, Store, durable};
+
+pub use column::Timestamp;
+pub use events::{Event, Severity};
+pub use generations::{Generation, Spent, Stage, StageTime, Verdict, VerdictKind};
+pub use matches::{LlrPoint, Match, MatchId, Pairing, Purpose, Standing};
+pub use nets::NetEntry;
+pub use publications::Publication;
+pub use ratings::Rating;
+pub(crate) use schema::DRAFT;
+pub use shards::{Recorded, ShardEntry, ShardKind};
+pub use status::{RunInfo, Status};
+pub use trainings::{Band, LossPoint, Probe, Training};
+
+/// A connection to a run's catalogue, which threads may share.
+///
+/// Every method is one transaction: after a crash it has happened entirely or not at all. A
+/// writable catalogue comes from [`Run::open`](crate::Run::open).
+#[derive(Debug)]
+pub struct Catalogue {
+    connection: Mutex<Connection>,
+    store: Store,
+}
+
+/// Why a transaction was rolled back.
+enum Abort {
+    Sqlite(rusqlite::Error),
+    Conflict(String),
+}
+
+impl From<rusqlite::Error> for Abort {
+    fn from(cause: rusqlite::Error) -> Self {
+        Self::Sqlite(cause)
+    }
+}
+
+type Sql<T> = Result<T, Abort>;
+
+/// Every file that the catalogue refers to.
+pub(crate) struct Files {
+    pub shards: Vec<ShardEntry>,
+    pub nets: Vec<NetId>,
+    pub checkpoint: Option<CheckpointId>,
+}
+
+impl Catalogue {
+    /// The files that this catalogue describes.
+    pub const fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub(crate) fn files(&self) -> Result<Files> {
+        self.read(|db| {
+            let nets = all(db, "SELECT id FROM nets", [], |row| row.get(0))?;
+            let shards = shards::kept(db, "TRUE", [])?;
+            Ok(Files { shards, nets, checkpoint: trainings::checkpoint(db)? })
+        })
+    }
+
+    /// What SQLite finds wrong with its own pages and references.
+    pub(crate) fn check_integrity(&self) -> Vec<String> {
+        let sql = "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
+                   UNION ALL SELECT format('row %d of %s refers to a missing row of %s',
+                                           rowid, \"table\", parent) FROM pragma_foreign_key_check";
+        let finding =
+            |row: &Row| Ok(format!("{}: {}", self.path().display(), row.get::<_, String>(0)?));
+        self.read(|db| all(db, sql, [], finding)).unwrap_or_else(|error| vec![error.to_string()])
+    }
+
+    fn path(&self) -> PathBuf {
+        schema::path(self.store.dir())
+    }
+
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Sql<T>) -> Result<T> {
+        self.transact(TransactionBehavior::Deferred, work)
+    }
+
+    fn write<T>(&self, work: impl FnOnce(&Connection) -> Sql<T>) -> Result<T> {
+        self.transact(TransactionBehavior::Immediate, work)
+    }
+
+    fn transact<T>(
+        &self,
+        behavior: TransactionBehavior,
+        work: impl FnOnce(&Connection) -> Sql<T>,
+    ) -> Result<T> {
+        // A panic rolls its transaction back, which leaves the connection sound.
+        let mut connection = self.connection.lock().unwrap_or_else(PoisonError::into_inner);
+        let attempt = || {
+            let transaction = connection.transaction_with_behavior(behavior)?;
+            let value = work(&transaction)?;
+            transaction.commit()?;
+            Ok(value)
+        };
+        attempt().map_err(|abort| match abort {
+            Abort::Sqlite(cause) => Error::Sqlite { path: self.path(), cause },
+            Abort::Conflict(why) => Error::Conflict(why),
+        })
+    }
+}
+
+/// Deletes a file that a committed transaction has let go of.
+fn discard(path: &std::path::Path) {
+    if let Err(error) = durable::remove(path) {
+        // The transaction stands, so this must not look like its failure.
+        tracing::warn!("{error}; it will be swept at the next start");
+    }
+}
+
+fn all<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> Sql<Vec<T>> {
+    Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+}
+
+/// The first row of a query that has one at most.
+fn first<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> Sql<Option<T>> {
+    Ok(db.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
+}

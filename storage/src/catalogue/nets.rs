@@ -1,0 +1,58 @@
+//! Nets and their lineage.
+
+use rusqlite::{Connection, Row, params};
+use serde::Serialize;
+
+use super::{Catalogue, Sql, all, first};
+use crate::{NetId, Result, StoredNet};
+
+/// A net that the run keeps.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct NetEntry {
+    /// The file's name.
+    pub id: NetId,
+    /// The name of the net's shape.
+    pub shape: String,
+    /// The file's size.
+    pub bytes: u64,
+    /// The net that its training began from.
+    pub parent: Option<NetId>,
+    /// The generation that first trained it; `None` if it came from outside the run.
+    pub generation: Option<u32>,
+}
+
+impl Catalogue {
+    /// Keeps a net from outside the run, such as an anchor.
+    pub fn add_net(&self, net: &StoredNet) -> Result<()> {
+        self.write(|db| insert(db, net, None, None))
+    }
+
+    /// The net with this name.
+    pub fn net(&self, id: NetId) -> Result<Option<NetEntry>> {
+        self.read(|db| first(db, "SELECT * FROM nets WHERE id = ?", [id], read))
+    }
+
+    /// Every net, oldest first.
+    pub fn nets(&self) -> Result<Vec<NetEntry>> {
+        self.read(|db| all(db, "SELECT * FROM nets ORDER BY rowid", [], read))
+    }
+}
+
+/// A net that is already known keeps the lineage that it has.
+pub(super) fn insert(
+    db: &Connection,
+    net: &StoredNet,
+    parent: Option<NetId>,
+    generation: Option<u32>,
+) -> Sql<()> {
+    db.execute(
+        "INSERT INTO nets VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        params![net.id, net.shape.to_string(), net.bytes, parent, generation],
+    )?;
+    Ok(())
+}
+
+fn read(row: &Row) -> rusqlite::Result<NetEntry> {
+    let (id, shape, bytes, parent, generation) = row.try_into()?;
+    Ok(NetEntry { id, shape, bytes, parent, generation })
+}

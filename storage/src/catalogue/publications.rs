@@ -1,0 +1,58 @@
+//! Which net went where, and when.
+
+use rusqlite::{Connection, Row, params};
+use serde::Serialize;
+
+use super::{Catalogue, Sql, all};
+use crate::{NetId, Result, Timestamp};
+
+/// One attempt to put a net on a site.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Publication {
+    /// The net.
+    pub net: NetId,
+    /// When the attempt ended.
+    pub time: Timestamp,
+    /// The name of the site.
+    pub target: String,
+    /// Why it failed; `None` if the net went live.
+    pub failure: Option<String>,
+}
+
+const SELECT: &str = "SELECT net, time, target, failure FROM publications";
+
+impl Catalogue {
+    /// Records an attempt to publish, with the reason if it failed.
+    pub fn record_publication(
+        &self,
+        net: NetId,
+        target: &str,
+        outcome: Result<(), &str>,
+    ) -> Result<()> {
+        let sql = "INSERT INTO publications (net, time, target, failure) VALUES (?, ?, ?, ?)";
+        self.write(|db| {
+            db.execute(sql, params![net, Timestamp::now(), target, outcome.err()])?;
+            Ok(())
+        })
+    }
+
+    /// Every attempt to publish a net, oldest first.
+    pub fn publications(&self, net: NetId) -> Result<Vec<Publication>> {
+        self.read(|db| all(db, &format!("{SELECT} WHERE net = ? ORDER BY id"), [net], read))
+    }
+
+    /// The last success on each target.
+    pub fn published(&self) -> Result<Vec<Publication>> {
+        self.read(live)
+    }
+}
+
+pub(super) fn live(db: &Connection) -> Sql<Vec<Publication>> {
+    let latest = "SELECT max(id) FROM publications WHERE failure IS NULL GROUP BY target";
+    all(db, &format!("{SELECT} WHERE id IN ({latest}) ORDER BY target"), [], read)
+}
+
+fn read(row: &Row) -> rusqlite::Result<Publication> {
+    let (net, time, target, failure) = row.try_into()?;
+    Ok(Publication { net, time, target, failure })
+}

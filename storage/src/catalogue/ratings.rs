@@ -1,0 +1,44 @@
+//! The latest fit of ratings to the anchor matches.
+
+use rusqlite::{Row, params};
+use serde::Serialize;
+
+use super::column::real;
+use super::{Catalogue, all};
+use crate::Result;
+
+/// A player's fitted strength.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rating {
+    /// The player, named as in its matches.
+    pub player: String,
+    /// Its Elo above generation zero.
+    pub elo: f64,
+    /// Half the width of the 95% interval.
+    pub elo_error: f64,
+    /// The games that it has in the fit.
+    pub games: u64,
+}
+
+impl Catalogue {
+    /// Replaces all ratings with those of a new fit.
+    pub fn replace_ratings(&self, ratings: &[Rating]) -> Result<()> {
+        self.write(|db| {
+            db.execute("DELETE FROM ratings", [])?;
+            let mut insert = db.prepare("INSERT INTO ratings VALUES (?, ?, ?, ?)")?;
+            for Rating { player, elo, elo_error, games } in ratings {
+                insert.execute(params![player, elo, elo_error, games])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Every rating, weakest first.
+    pub fn ratings(&self) -> Result<Vec<Rating>> {
+        let read = |row: &Row| {
+            let (elo, elo_error) = (real(row, "elo")?, real(row, "elo_error")?);
+            Ok(Rating { player: row.get("player")?, elo, elo_error, games: row.get("games")? })
+        };
+        self.read(|db| all(db, "SELECT * FROM ratings ORDER BY elo, player", [], read))
+    }
+}

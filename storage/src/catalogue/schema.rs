@@ -1,0 +1,107 @@
+//! Creating, recognising and migrating a catalogue.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use super::Catalogue;
+use crate::{Error, Result, Store, durable};
+
+/// A new catalogue is built under this name, so that one under the real name is always complete.
+pub const DRAFT: &str = "catalogue.draft";
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"YNBE");
+/// `user_version` counts how many of these have run. One that has been released never changes.
+const MIGRATIONS: [&str; 1] = [include_str!("1.sql")];
+
+pub fn path(dir: &Path) -> PathBuf {
+    dir.join("catalogue.sqlite")
+}
+
+impl Catalogue {
+    /// Opens the run in `dir` for reading, whether or not a daemon is writing to it.
+    pub fn open_read_only(dir: &Path) -> Result<Self> {
+        if !Self::exists(dir)? {
+            return Err(Error::NoRun(dir.to_owned()));
+        }
+        match recognise(&path(dir), OpenFlags::SQLITE_OPEN_READ_ONLY)? {
+            (_, version) if version < MIGRATIONS.len() => Err(Error::Older(path(dir))),
+            (db, _) => Ok(Self::new(db, dir)),
+        }
+    }
+
+    pub(crate) fn exists(dir: &Path) -> Result<bool> {
+        path(dir).try_exists().map_err(Error::io("look in", dir))
+    }
+
+    /// Refuses a foreign or newer catalogue without writing to it.
+    pub(crate) fn check_format(dir: &Path) -> Result<()> {
+        recognise(&path(dir), OpenFlags::SQLITE_OPEN_READ_ONLY).map(drop)
+    }
+
+    /// The caller holds the run's lock.
+    pub(crate) fn open_or_create(dir: &Path) -> Result<Self> {
+        let path = path(dir);
+        if !Self::exists(dir)? {
+            create(dir)?;
+        }
+        let (mut db, version) = recognise(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        // Files are deleted on the strength of a commit, so a commit must survive a power cut.
+        db.execute_batch("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+            .and_then(|()| migrate(&mut db, version))
+            .map_err(|cause| Error::Sqlite { path, cause })?;
+        Ok(Self::new(db, dir))
+    }
+
+    fn new(db: Connection, dir: &Path) -> Self {
+        Self { connection: Mutex::new(db), store: Store::new(dir) }
+    }
+}
+
+/// Opens a catalogue that this build understands, and gives its version.
+fn recognise(path: &Path, flags: OpenFlags) -> Result<(Connection, usize)> {
+    let open = || {
+        // SQLite would take a relative path that begins with `file:` for a URI.
+        let db = Connection::open_with_flags(Path::new(".").join(path), flags)?;
+        db.busy_timeout(Duration::from_secs(10))?;
+        let sql = "SELECT * FROM pragma_application_id, pragma_user_version";
+        let (application, version) = db.query_row(sql, [], |row| row.try_into())?;
+        Ok::<_, rusqlite::Error>((db, application, version))
+    };
+    let path = path.to_owned();
+    match open() {
+        Ok((db, APPLICATION_ID, version)) if version <= MIGRATIONS.len() => Ok((db, version)),
+        Ok((_, APPLICATION_ID, found)) => Err(Error::Newer { path, found }),
+        Err(cause) if cause.sqlite_error_code() != Some(ErrorCode::NotADatabase) => {
+            Err(Error::Sqlite { path, cause })
+        }
+        Ok(_) | Err(_) => Err(Error::Foreign(path)),
+    }
+}
+
+fn create(dir: &Path) -> Result<()> {
+    for name in durable::list(dir)?.iter().filter(|name| name.starts_with(DRAFT)) {
+        durable::remove(&dir.join(name))?;
+    }
+    let draft = Path::new(".").join(dir).join(DRAFT);
+    let build = || {
+        let mut db = Connection::open(&draft)?;
+        db.pragma_update(None, "application_id", APPLICATION_ID)?;
+        migrate(&mut db, 0)?;
+        db.pragma_update(None, "journal_mode", "WAL")?;
+        db.close().map_err(|(_, cause)| cause)
+    };
+    build().map_err(|cause| Error::Sqlite { path: draft.clone(), cause })?;
+    durable::rename(&draft, &path(dir))
+}
+
+fn migrate(db: &mut Connection, from: usize) -> rusqlite::Result<()> {
+    for (version, sql) in (1..).zip(MIGRATIONS).skip(from) {
+        let transaction = db.transaction()?;
+        transaction.execute_batch(sql)?;
+        transaction.pragma_update(None, "user_version", version)?;
+        transaction.commit()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,237 @@
+//! Which shard each unit of work made.
+
+use std::collections::BTreeMap;
+
+use rusqlite::{Connection, Params, Row, params};
+use serde::Serialize;
+
+use super::column::words;
+use super::{Abort, Catalogue, Sql, all, discard, events, generations};
+use crate::store::DAMAGED;
+use crate::{Counts, MatchId, Result, Severity, ShardId, Spent, StoredShard, durable};
+
+words! {
+    /// What a shard is for.
+    ShardKind {
+        /// Self-play games, with positions that wait for the teacher.
+        Positions = "positions",
+        /// The same once the teacher has been through them.
+        Labels = "labels",
+        /// Games of a match.
+        Match = "match",
+    }
+}
+
+/// A shard that the run keeps.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ShardEntry {
+    /// The file's name.
+    pub id: ShardId,
+    /// What it is for.
+    pub kind: ShardKind,
+    /// The generation whose self-play made it; `None` in a match.
+    pub generation: Option<u32>,
+    /// Its unit's number within that generation or match.
+    pub unit: u32,
+    /// The file's size.
+    pub bytes: u64,
+    /// What is in it.
+    pub counts: Counts,
+    /// The name of the teacher that labelled it.
+    pub teacher: Option<String>,
+}
+
+/// Whether a unit's result counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recorded {
+    /// It did.
+    Now,
+    /// The unit already had a result, so nothing changed.
+    Before,
+}
+
+/// The work that a unit is numbered within.
+#[derive(Clone, Copy)]
+pub(super) enum Owner {
+    Generation(u32, ShardKind),
+    Match(MatchId),
+}
+
+impl Catalogue {
+    /// Records the result of a self-play unit.
+    pub fn record_positions(
+        &self,
+        generation: u32,
+        unit: u32,
+        shard: &StoredShard,
+        spent: Spent,
+    ) -> Result<Recorded> {
+        self.record(shard, |db| {
+            let recorded =
+                insert(db, Owner::Generation(generation, ShardKind::Positions), unit, shard)?;
+            if recorded == Recorded::Now {
+                generations::charge(db, generation, spent)?;
+            }
+            Ok((recorded, None))
+        })
+    }
+
+    /// Puts a unit's labelled shard in the place of its positions, whose file is then deleted.
+    pub fn record_labels(
+        &self,
+        generation: u32,
+        unit: u32,
+        shard: &StoredShard,
+        spent: Spent,
+    ) -> Result<Recorded> {
+        self.record(shard, |db| {
+            let missing = || format!("generation {generation} has no positions for unit {unit}");
+            let old = kept(db, "generation = ? AND unit = ?", [generation, unit])?.pop();
+            let old = old.ok_or_else(|| Abort::Conflict(missing()))?;
+            if old.kind == ShardKind::Labels {
+                return Ok((Recorded::Before, None));
+            }
+            let sql = "DELETE FROM shards WHERE generation = ? AND unit = ? AND set_aside IS NULL";
+            db.execute(sql, [generation, unit])?;
+            generations::charge(db, generation, spent)?;
+            Ok((
+                insert(db, Owner::Generation(generation, ShardKind::Labels), unit, shard)?,
+                Some(old.id),
+            ))
+        })
+    }
+
+    /// Stops using a damaged shard, logs why, and moves what is left of it to `damaged/`.
+    ///
+    /// A self-play unit may then be recorded again. A match keeps the results that it counted.
+    pub fn set_aside(&self, id: ShardId, reason: &str) -> Result<()> {
+        self.write(|db| {
+            let missing = || Abort::Conflict(format!("no shard {id} is kept"));
+            let entry = kept(db, "id = ?", [id])?.pop().ok_or_else(missing)?;
+            db.execute("UPDATE shards SET set_aside = ? WHERE id = ?", params![reason, id])?;
+            let message = format!("shard {} was set aside: {reason}", id.short());
+            events::insert(db, Severity::Warning, entry.generation, &message)
+        })?;
+        let path = self.store.shard_path(id);
+        if !path.exists() {
+            return Ok(());
+        }
+        durable::create_dir(&self.store.dir().join(DAMAGED.dir))?;
+        durable::rename(&path, &self.store.path(DAMAGED, id))
+    }
+
+    /// The shards of a generation's self-play, labelled or not, in the order of their units.
+    pub fn shards(&self, generation: u32) -> Result<Vec<ShardEntry>> {
+        self.read(|db| kept(db, "generation = ?", [generation]))
+    }
+
+    /// Every labelled shard, oldest first.
+    pub fn labelled_shards(&self) -> Result<Vec<ShardEntry>> {
+        self.read(|db| kept(db, "kind = ?", [ShardKind::Labels]))
+    }
+
+    /// A match's shards, in the order of their units.
+    pub fn match_shards(&self, id: MatchId) -> Result<Vec<ShardEntry>> {
+        self.read(|db| kept(db, "match_id = ?", [id.0]))
+    }
+
+    /// What the shards of each generation's self-play hold together, by its number.
+    pub fn generation_counts(&self) -> Result<BTreeMap<u32, Counts>> {
+        let sql = "SELECT generation, sum(games) AS games, sum(plies) AS plies,
+                          sum(black_wins) AS black_wins, sum(white_wins) AS white_wins,
+                          sum(draws) AS draws, sum(records) AS records,
+                          sum(static_labels) AS static_labels, sum(search_labels) AS search_labels
+                   FROM shards WHERE generation NOT NULL AND set_aside IS NULL GROUP BY generation";
+        let rows = self.read(|db| all(db, sql, [], |row| Ok((row.get(0)?, counts(row)?))))?;
+        Ok(rows.into_iter().collect())
+    }
+
+    pub(crate) fn keeps_shard(&self, id: ShardId) -> Result<bool> {
+        self.read(|db| Ok(!kept(db, "id = ?", [id])?.is_empty()))
+    }
+
+    /// Runs `work`, which also names the shard that it superseded, then deletes whichever of that
+    /// and `shard` no row refers to. Two units can make the same file, so only the rows can say.
+    pub(super) fn record(
+        &self,
+        shard: &StoredShard,
+        work: impl FnOnce(&Connection) -> Sql<(Recorded, Option<ShardId>)>,
+    ) -> Result<Recorded> {
+        let (recorded, spare) = self.write(|db| {
+            let (recorded, superseded) = work(db)?;
+            let id = superseded.unwrap_or(shard.id);
+            Ok((recorded, kept(db, "id = ?", [id])?.is_empty().then_some(id)))
+        })?;
+        if let Some(id) = spare {
+            discard(&self.store.shard_path(id));
+        }
+        Ok(recorded)
+    }
+}
+
+pub(super) fn insert(
+    db: &Connection,
+    owner: Owner,
+    unit: u32,
+    shard: &StoredShard,
+) -> Sql<Recorded> {
+    let (kind, generation, match_id) = match owner {
+        Owner::Generation(number, kind) => (kind, Some(number), None),
+        Owner::Match(id) => (ShardKind::Match, None, Some(id.0)),
+    };
+    let StoredShard { id, bytes, counts, teacher } = shard;
+    let inserted = db.execute(
+        "INSERT INTO shards (id, kind, generation, match_id, unit, bytes, teacher, games, plies,
+                             black_wins, white_wins, draws, records, static_labels, search_labels)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        params![
+            id,
+            kind,
+            generation,
+            match_id,
+            unit,
+            bytes,
+            teacher,
+            counts.games,
+            counts.plies,
+            counts.black_wins,
+            counts.white_wins,
+            counts.draws,
+            counts.records,
+            counts.static_labels,
+            counts.search_labels,
+        ],
+    )?;
+    Ok(if inserted == 1 { Recorded::Now } else { Recorded::Before })
+}
+
+/// The shards that meet an SQL condition and have not been set aside.
+pub(super) fn kept(db: &Connection, condition: &str, params: impl Params) -> Sql<Vec<ShardEntry>> {
+    let sql = format!(
+        "SELECT * FROM shards WHERE set_aside IS NULL AND {condition} ORDER BY generation, unit"
+    );
+    all(db, &sql, params, |row| {
+        Ok(ShardEntry {
+            id: row.get("id")?,
+            kind: row.get("kind")?,
+            generation: row.get("generation")?,
+            unit: row.get("unit")?,
+            bytes: row.get("bytes")?,
+            counts: counts(row)?,
+            teacher: row.get("teacher")?,
+        })
+    })
+}
+
+fn counts(row: &Row) -> rusqlite::Result<Counts> {
+    Ok(Counts {
+        games: row.get("games")?,
+        plies: row.get("plies")?,
+        black_wins: row.get("black_wins")?,
+        white_wins: row.get("white_wins")?,
+        draws: row.get("draws")?,
+        records: row.get("records")?,
+        static_labels: row.get("static_labels")?,
+        search_labels: row.get("search_labels")?,
+    })
+}

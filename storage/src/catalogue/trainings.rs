@@ -1,0 +1,162 @@
+//! How each candidate was trained, and what the probes found in it.
+
+use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
+
+use super::column::{Json, json, json_real, real};
+use super::{Catalogue, Sql, all, discard, first, generations, nets};
+use crate::{CheckpointId, NetId, Result, Spent, Stage, StoredNet};
+
+/// How one candidate was trained.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Training {
+    /// The positions trained on, counting repeats.
+    pub positions: u64,
+    /// How long that took.
+    pub seconds: f64,
+    /// The training loss along the way.
+    pub loss_curve: Vec<LossPoint>,
+    /// The final loss on games that were held out, if there were any.
+    pub holdout_loss: Option<f64>,
+    /// The window and the sample, by score.
+    pub bands: Vec<Band>,
+    /// The trainer's state at the end. It is kept until a later training brings one.
+    pub checkpoint: Option<CheckpointId>,
+}
+
+/// A point on a loss curve.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LossPoint {
+    /// The positions trained on so far.
+    pub positions: u64,
+    /// The mean loss since the last point.
+    #[serde(deserialize_with = "json_real")]
+    pub loss: f64,
+}
+
+/// The positions whose scores lie in one range.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Band {
+    /// The range in a few characters, such as `300–800`.
+    pub name: String,
+    /// How many the window had.
+    pub stored: u64,
+    /// How many were drawn for training.
+    pub sampled: u64,
+}
+
+/// One measurement of a candidate.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Probe {
+    /// What was measured.
+    pub name: String,
+    /// The measurement.
+    pub value: f64,
+    /// The value at which the probe vetoes, if it can.
+    pub limit: Option<f64>,
+    /// Whether it let the candidate through.
+    pub passed: bool,
+}
+
+impl Catalogue {
+    /// Makes `net` the candidate of a generation in [`Stage::Train`], and moves on to the gate.
+    ///
+    /// `parent` is the net that training began from. A checkpoint replaces the one before it,
+    /// whose file is then deleted.
+    pub fn record_training(
+        &self,
+        generation: u32,
+        net: &StoredNet,
+        parent: Option<NetId>,
+        training: &Training,
+        spent: Spent,
+    ) -> Result<()> {
+        let superseded = self.write(|db| {
+            generations::in_stage(db, generation, Stage::Train)?;
+            let superseded = training.checkpoint.and(checkpoint(db)?);
+            db.execute(
+                "UPDATE trainings SET checkpoint = NULL WHERE checkpoint = ?",
+                [superseded],
+            )?;
+            nets::insert(db, net, parent, Some(generation))?;
+            let Training { positions, seconds, loss_curve, holdout_loss, bands, checkpoint } =
+                training;
+            db.execute(
+                "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                params![
+                    generation,
+                    net.id,
+                    positions,
+                    seconds,
+                    Json(loss_curve),
+                    holdout_loss,
+                    Json(bands),
+                    checkpoint
+                ],
+            )?;
+            db.execute(
+                "UPDATE generations SET candidate = ? WHERE number = ?",
+                params![net.id, generation],
+            )?;
+            generations::charge(db, generation, spent)?;
+            generations::enter(db, generation, Stage::Gate)?;
+            Ok(superseded)
+        })?;
+        if let Some(id) = superseded.filter(|&id| Some(id) != training.checkpoint) {
+            discard(&self.store.checkpoint_path(id));
+        }
+        Ok(())
+    }
+
+    /// How a generation's candidate was trained.
+    pub fn training(&self, generation: u32) -> Result<Option<Training>> {
+        self.read(|db| {
+            first(db, "SELECT * FROM trainings WHERE generation = ?", [generation], |row| {
+                Ok(Training {
+                    positions: row.get("positions")?,
+                    seconds: row.get("seconds")?,
+                    loss_curve: json(row, "loss_curve")?,
+                    holdout_loss: row.get("holdout_loss")?,
+                    bands: json(row, "bands")?,
+                    checkpoint: row.get("checkpoint")?,
+                })
+            })
+        })
+    }
+
+    /// The latest checkpoint.
+    pub fn checkpoint(&self) -> Result<Option<CheckpointId>> {
+        self.read(checkpoint)
+    }
+
+    /// Replaces the probes of a generation's candidate.
+    pub fn record_probes(&self, generation: u32, probes: &[Probe]) -> Result<()> {
+        self.write(|db| {
+            db.execute("DELETE FROM probes WHERE generation = ?", [generation])?;
+            for Probe { name, value, limit, passed } in probes {
+                let values = params![generation, name, value, limit, passed];
+                db.execute("INSERT INTO probes VALUES (?, ?, ?, ?, ?)", values)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The probes of a generation's candidate, in the order they were given.
+    pub fn probes(&self, generation: u32) -> Result<Vec<Probe>> {
+        let sql = "SELECT * FROM probes WHERE generation = ? ORDER BY rowid";
+        self.read(|db| {
+            all(db, sql, [generation], |row| {
+                Ok(Probe {
+                    name: row.get("name")?,
+                    value: real(row, "value")?,
+                    limit: row.get("threshold")?,
+                    passed: row.get("passed")?,
+                })
+            })
+        })
+    }
+}
+
+pub(super) fn checkpoint(db: &Connection) -> Sql<Option<CheckpointId>> {
+    first(db, "SELECT checkpoint FROM trainings WHERE checkpoint NOT NULL", [], |row| row.get(0))
+}

@@ -1,0 +1,184 @@
+//! The immutable files of a run, named by their contents.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use yonabe_engine::{Evaluator, Net, Shape};
+
+use crate::{
+    CheckpointId, Counts, Error, EvaluatorId, NetId, Provenance, Record, Result, Shard, ShardError,
+    ShardId, write_atomically,
+};
+
+/// A directory of files named by their hashes, and the extension that they have.
+#[derive(Clone, Copy)]
+pub(crate) struct Shelf {
+    pub dir: &'static str,
+    pub extension: &'static str,
+}
+
+pub(crate) const SHARDS: Shelf = Shelf { dir: "shards", extension: "shard" };
+pub(crate) const NETS: Shelf = Shelf { dir: "nets", extension: "nnue" };
+pub(crate) const CHECKPOINTS: Shelf = Shelf { dir: "checkpoints", extension: "ckpt" };
+pub(crate) const DAMAGED: Shelf = Shelf { dir: "damaged", ..SHARDS };
+
+/// Reads and writes a run's shards, nets and checkpoints, from any thread, without the catalogue.
+///
+/// A file is durable once its `put_` method returns, and belongs to the run once the catalogue
+/// has recorded it. Until then, the next [`Run::open`](crate::Run::open) would sweep it away.
+#[derive(Clone, Debug)]
+pub struct Store {
+    dir: Arc<Path>,
+}
+
+/// A shard that is on the disk, as the catalogue records it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredShard {
+    /// The file's name.
+    pub id: ShardId,
+    /// The file's size.
+    pub bytes: u64,
+    /// What is in it.
+    pub counts: Counts,
+    /// The name of the teacher that labelled it.
+    pub teacher: Option<String>,
+}
+
+/// A net that is on the disk, as the catalogue records it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StoredNet {
+    /// The file's name.
+    pub id: NetId,
+    /// The net's shape.
+    pub shape: Shape,
+    /// The file's size.
+    pub bytes: u64,
+}
+
+impl StoredShard {
+    pub(crate) fn describe(shard: &Shard, file: &[u8]) -> Self {
+        Self {
+            id: ShardId::of(file),
+            bytes: file.len() as u64,
+            counts: Counts::of(shard),
+            teacher: shard.provenance.teacher.as_ref().map(|teacher| teacher.name.clone()),
+        }
+    }
+}
+
+impl Store {
+    /// The files of the run in `dir`. This touches nothing.
+    pub fn new(dir: &Path) -> Self {
+        Self { dir: dir.into() }
+    }
+
+    /// The run directory.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// The directory of the run's own static site.
+    pub fn site_dir(&self) -> PathBuf {
+        self.dir.join("site")
+    }
+
+    /// Where a shard is kept.
+    pub fn shard_path(&self, id: ShardId) -> PathBuf {
+        self.path(SHARDS, id)
+    }
+
+    /// Where a net is kept.
+    pub fn net_path(&self, id: NetId) -> PathBuf {
+        self.path(NETS, id)
+    }
+
+    /// Where a checkpoint is kept.
+    pub fn checkpoint_path(&self, id: CheckpointId) -> PathBuf {
+        self.path(CHECKPOINTS, id)
+    }
+
+    /// Validates, encodes and writes a shard.
+    pub fn put_shard(&self, shard: &Shard) -> Result<StoredShard> {
+        shard.validate().map_err(Error::InvalidShard)?;
+        let file = shard.encode();
+        let stored = StoredShard::describe(shard, &file);
+        write_atomically(&self.shard_path(stored.id), &file)?;
+        Ok(stored)
+    }
+
+    /// Reads a whole shard.
+    pub fn shard(&self, id: ShardId) -> Result<Shard> {
+        self.read_shard(id, Shard::decode)
+    }
+
+    /// Reads a shard without its games.
+    pub fn records(&self, id: ShardId) -> Result<(Provenance, Vec<Record>)> {
+        self.read_shard(id, Shard::decode_records)
+    }
+
+    /// Writes a net file of any known format, byte for byte.
+    pub fn put_net(&self, file: &[u8]) -> Result<StoredNet> {
+        let shape = Net::from_bytes(file).map_err(Error::InvalidNet)?.shape();
+        let id = NetId::of(file);
+        write_atomically(&self.net_path(id), file)?;
+        Ok(StoredNet { id, shape, bytes: file.len() as u64 })
+    }
+
+    /// Reads a net's file, checked against its name.
+    pub fn net_bytes(&self, id: NetId) -> Result<Vec<u8>> {
+        read_checked(self.net_path(id), |file| NetId::of(file) == id)
+    }
+
+    /// Loads a net.
+    pub fn net(&self, id: NetId) -> Result<Net> {
+        Net::from_bytes(&self.net_bytes(id)?).map_err(Error::InvalidNet)
+    }
+
+    /// Loads what a player needs to evaluate positions.
+    pub fn evaluator(&self, id: EvaluatorId) -> Result<Evaluator> {
+        Ok(match id {
+            EvaluatorId::Handwritten => Evaluator::Handwritten,
+            EvaluatorId::Net(id) => Evaluator::Net(Arc::new(self.net(id)?)),
+        })
+    }
+
+    /// Writes a trainer's checkpoint, whose format is the trainer's own.
+    pub fn put_checkpoint(&self, file: &[u8]) -> Result<CheckpointId> {
+        let id = CheckpointId::of(file);
+        write_atomically(&self.checkpoint_path(id), file)?;
+        Ok(id)
+    }
+
+    /// Reads a checkpoint, checked against its name.
+    pub fn checkpoint(&self, id: CheckpointId) -> Result<Vec<u8>> {
+        read_checked(self.checkpoint_path(id), |file| CheckpointId::of(file) == id)
+    }
+
+    pub(crate) fn path(&self, shelf: Shelf, id: impl std::fmt::Display) -> PathBuf {
+        self.dir.join(shelf.dir).join(format!("{id}.{}", shelf.extension))
+    }
+
+    /// Shards are read so often that this relies on their checksum, and leaves SHA-256 to `verify`.
+    pub(crate) fn read_shard<T>(
+        &self,
+        id: ShardId,
+        decode: impl FnOnce(&[u8]) -> Result<T, ShardError>,
+    ) -> Result<T> {
+        let path = self.shard_path(id);
+        let read = || {
+            let file = File::open(&path)?;
+            let length = file.metadata()?.len().min(Shard::MAX_FILE_BYTES as u64 + 1);
+            let mut contents = Vec::with_capacity(length as usize);
+            file.take(length).read_to_end(&mut contents).map(|_| contents)
+        };
+        let file = read().map_err(Error::io("read", &path))?;
+        decode(&file).map_err(|cause| Error::Shard { path, cause })
+    }
+}
+
+fn read_checked(path: PathBuf, is_intact: impl FnOnce(&[u8]) -> bool) -> Result<Vec<u8>> {
+    let file = std::fs::read(&path).map_err(Error::io("read", &path))?;
+    if is_intact(&file) { Ok(file) } else { Err(Error::Altered(path)) }
+}
