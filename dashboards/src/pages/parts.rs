@@ -1,0 +1,97 @@
+//! Pieces that several pages use.
+
+use maud::{Markup, html};
+use yonabe_storage::{Event, Stage, StageTime, Timestamp, Verdict};
+
+use crate::words;
+
+/// Figures, each with its name.
+pub fn figures(figures: &[(&str, String)]) -> Markup {
+    html! { dl.figures { @for (name, value) in figures { div { dt { (name) } dd { (value) } } } } }
+}
+
+/// A bar that fills `part` of `whole` of its track.
+pub fn bar(part: f64, whole: f64) -> Markup {
+    let percent = if whole > 0.0 { 100.0 * part / whole } else { 0.0 };
+    html! { span.bar { span style=(format!("width:{percent:.1}%")) {} } }
+}
+
+/// The verdict, or failing that the stage.
+pub fn badge(verdict: Option<&Verdict>, stage: Stage) -> Markup {
+    html! {
+        @match verdict {
+            Some(Verdict { kind, reason }) => span.badge.(kind) title=(reason) { (kind) },
+            None if stage == Stage::Done => span.badge { "no candidate" },
+            None => span.badge.current { (stage) },
+        }
+    }
+}
+
+/// The stages in order, with the present one marked.
+pub fn stages(present: Stage) -> Markup {
+    html! {
+        ol.stages {
+            @for &stage in Stage::ALL.iter().filter(|&&stage| stage != Stage::Done) {
+                li.past[stage < present] aria-current=[(stage == present).then_some("step")] {
+                    (stage)
+                }
+            }
+        }
+    }
+}
+
+pub fn time(moment: Timestamp) -> Markup {
+    let text = moment.to_string();
+    html! { time datetime=(text) { (format!("{:.16} UTC", text.replace('T', " "))) } }
+}
+
+pub fn stage_times(times: &[StageTime]) -> Markup {
+    let total = times.iter().map(|time| time.wall_seconds).sum();
+    html! {
+        @if !times.is_empty() {
+            section {
+                h2 { "Where the time went" }
+                table {
+                    thead {
+                        tr { th { "Stage" } th.wide { "Share" } th { "Clock" } th { "Cores" } }
+                    }
+                    @for time in times {
+                        tr {
+                            td { (time.stage) }
+                            td { (bar(time.wall_seconds, total)) }
+                            td { (words::duration(time.wall_seconds)) }
+                            td { (words::duration(time.core_seconds)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn events(events: &[Event]) -> Markup {
+    html! {
+        @if !events.is_empty() {
+            section {
+                h2 { "Recent events" }
+                ul.events {
+                    @for event in events {
+                        li.(event.severity) {
+                            small {
+                                (time(event.time)) " · " (event.severity)
+                                @if let Some(number) = event.generation {
+                                    " · generation\u{a0}" (number)
+                                }
+                            }
+                            (event.message)
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn settings(settings: &serde_json::Value) -> Markup {
+    html! { details { summary { "Settings" } pre { (format!("{settings:#}")) } } }
+}

@@ -1,0 +1,45 @@
+//! The run's static site, served as its host would serve it.
+
+use std::path::{Path, PathBuf};
+
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use yonabe_storage::Error;
+
+use crate::routes::Failure;
+
+pub fn file(site: &Path, request: &str) -> Result<Response, Failure> {
+    let path = locate(site, request).ok_or_else(|| {
+        Failure::NotFound(match request {
+            "index.html" => "No net has been published yet.".into(),
+            _ => format!("The site has no {request}."),
+        })
+    })?;
+    let contents = std::fs::read(&path).map_err(Error::io("read", &path))?;
+    let headers =
+        [(header::CONTENT_TYPE, content_type(&path)), (header::CACHE_CONTROL, "no-cache")];
+    Ok((headers, contents).into_response())
+}
+
+/// The file that a request names, if it is not hidden and, links followed, lies within the site.
+fn locate(site: &Path, request: &str) -> Option<PathBuf> {
+    let is_plain =
+        |name: &str| !name.is_empty() && !name.starts_with('.') && !name.contains(['\\', ':']);
+    if !request.split('/').all(is_plain) {
+        return None;
+    }
+    let site = site.canonicalize().ok()?;
+    site.join(request).canonicalize().ok().filter(|path| path.starts_with(&site) && path.is_file())
+}
+
+fn content_type(path: &Path) -> &'static str {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("json") => "application/json",
+        Some("svg") => "image/svg+xml",
+        Some("wasm") => "application/wasm",
+        _ => "application/octet-stream",
+    }
+}
