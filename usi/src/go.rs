@@ -4,6 +4,11 @@ use std::time::Duration;
 
 use yonabe_engine::{Color, Nodes};
 
+use crate::EngineOption;
+
+/// The range of GPS Shogi's `LimitDepth`.
+const GPS_DEPTHS: (u8, u8) = (4, 10);
+
 /// How long an engine may search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Go {
@@ -35,7 +40,7 @@ pub(crate) enum Dialect {
     Common,
     /// Some versions read `btime` as White's time, so both clocks are given as the mover's.
     FairyStockfish,
-    /// Aborts on `depth`, `nodes`, `movetime` and `binc`, so we watch its effort and say `stop`.
+    /// Aborts on `depth`, `nodes`, `movetime` and `binc`, and takes its depth as an option.
     /// Hangs if one `position` follows another, so it is not probed for static evaluations.
     GpsShogi,
 }
@@ -95,12 +100,23 @@ impl Go {
         }
     }
 
-    /// Whether a search that has come this far is past a limit that the engine was not told.
-    pub(crate) fn needs_stop(&self, dialect: Dialect, reached: u8, spent: Nodes) -> bool {
-        let (Self::Effort { depth, nodes }, Dialect::GpsShogi) = (*self, dialect) else {
-            return false;
+    /// The `setoption` that stands in for a depth, for an engine whose `go` cannot carry one.
+    pub(crate) fn depth_option(&self, dialect: Dialect) -> Option<EngineOption> {
+        let (shallowest, deepest) = GPS_DEPTHS;
+        let depth = match *self {
+            Self::Effort { depth: Some(depth), .. } => depth.clamp(shallowest, deepest),
+            _ => deepest,
         };
-        depth.is_some_and(|depth| reached > depth) || nodes.is_some_and(|nodes| spent.0 >= nodes.0)
+        (dialect == Dialect::GpsShogi)
+            .then(|| EngineOption { name: "LimitDepth".into(), value: depth.to_string() })
+    }
+
+    /// The node cap, if the engine cannot be told it and must be stopped there.
+    pub(crate) fn untold_nodes(&self, dialect: Dialect) -> Option<Nodes> {
+        match (*self, dialect) {
+            (Self::Effort { nodes, .. }, Dialect::GpsShogi) => nodes,
+            _ => None,
+        }
     }
 }
 

@@ -55,6 +55,11 @@ impl Engine {
                 engine.synchronize(cancel, |_| {})?;
             }
             engine.process.discard_output()?;
+            if let Some(depth) = go.depth_option(engine.dialect)
+                && engine.options().iter().all(|users| users.name != depth.name)
+            {
+                engine.process.send(depth.command());
+            }
             let command = go.command(engine.dialect, game.position().side_to_move());
             engine.process.send(format!("position {game}\n{command}\n"));
             let answer = engine.await_answer(game.position(), go, deadline, cancel)?;
@@ -73,7 +78,8 @@ impl Engine {
         let start = Instant::now();
         let mut deadline = Deadline::new("bestmove", limit);
         let mut thinking = Thinking::new(position);
-        let (mut stopped, mut overran) = (false, false);
+        let mut node_cap = go.untold_nodes(self.dialect);
+        let mut overran = false;
         loop {
             let line = match self.process.line(&deadline, cancel) {
                 Err(Problem::Timeout { .. }) if !overran => {
@@ -93,9 +99,8 @@ impl Engine {
                 _ => continue,
             }
             // Stopped before its first score, GPS Shogi resigns.
-            let can_stop = !stopped && thinking.exact.is_some();
-            if can_stop && go.needs_stop(self.dialect, thinking.deepest, thinking.nodes) {
-                stopped = true;
+            if thinking.exact.is_some() && node_cap.take_if(|cap| thinking.nodes >= *cap).is_some()
+            {
                 self.process.send("stop\n");
             }
         }
