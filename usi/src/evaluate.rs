@@ -10,7 +10,6 @@ use std::fmt::Write;
 use yonabe_engine::{Position, Score};
 use yonabe_stage::Cancel;
 
-use crate::go::Dialect;
 use crate::message::{Message, is_complaint};
 use crate::process::Deadline;
 use crate::{Engine, EngineError, Problem};
@@ -46,9 +45,6 @@ impl Engine {
     ///
     /// Some engines exit on a command that they do not know, which is an error like any other.
     pub fn probe_evaluation(&mut self, cancel: &Cancel) -> Result<bool, EngineError> {
-        if self.dialect == Dialect::GpsShogi {
-            return Ok(false);
-        }
         self.converse(|engine| {
             for word in COMMANDS {
                 engine.process.send(landmark_requests(word).repeat(2));

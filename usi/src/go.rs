@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use yonabe_engine::{Color, Nodes};
+use yonabe_engine::{Color, Game, Nodes};
 
 use crate::EngineOption;
 
@@ -41,7 +41,7 @@ pub(crate) enum Dialect {
     /// Some versions read `btime` as White's time, so both clocks are given as the mover's.
     FairyStockfish,
     /// Aborts on `depth`, `nodes`, `movetime` and `binc`, and takes its depth as an option.
-    /// Hangs if one `position` follows another, so it is not probed for static evaluations.
+    /// Hangs on `startpos moves` once it has seen an SFEN.
     GpsShogi,
 }
 
@@ -52,6 +52,14 @@ impl Dialect {
             name if name.starts_with("gpsshogi") => Self::GpsShogi,
             _ => Self::Common,
         }
+    }
+
+    pub fn position(self, game: &Game) -> String {
+        if self != Self::GpsShogi || game.moves().is_empty() {
+            return format!("position {game}");
+        }
+        let moves: String = game.moves().iter().map(|mv| format!(" {mv}")).collect();
+        format!("position sfen {} moves{moves}", game.start())
     }
 }
 

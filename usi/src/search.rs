@@ -61,7 +61,7 @@ impl Engine {
                 engine.process.send(depth.command());
             }
             let command = go.command(engine.dialect, game.position().side_to_move());
-            engine.process.send(format!("position {game}\n{command}\n"));
+            engine.process.send(format!("{}\n{command}\n", engine.dialect.position(game)));
             let answer = engine.await_answer(game.position(), go, deadline, cancel)?;
             engine.unsettled = answer.last.is_none();
             Ok(answer)

@@ -29,6 +29,7 @@ fn plays_under_every_limit(command: &str) {
     engine.new_game(&cancel).unwrap();
     let answer = search(&mut engine, &MATE_IN_ONE.parse::<Game>().unwrap()).unwrap();
     assert_eq!(answer.choice.to_string(), "G*1b");
+    assert!(search(&mut engine, &game).unwrap().score().is_some());
     assert_eq!(engine.warnings(), [""; 0]);
 }
 
