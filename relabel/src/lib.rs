@@ -1,1 +1,22 @@
-//! Scores shogi positions with a pool of teachers.
+//! Gives the positions of a shard their labels. `docs/teachers.md` is the manual.
+//!
+//! A [`Teacher`] is one worker, and [`Teacher::label`] is the unit of work. A [`Pool`] lends a
+//! teacher to each thread that asks, and keeps the processes alive between units.
+
+mod error;
+mod identity;
+mod outcome;
+mod outside;
+mod own;
+mod pool;
+mod profile;
+mod settings;
+mod teacher;
+
+pub use error::RelabelError;
+pub use outcome::Summary;
+pub use own::Champion;
+pub use pool::Pool;
+pub use settings::Settings;
+pub use teacher::Teacher;
+pub use yonabe_usi::EngineOption;

@@ -1,0 +1,74 @@
+//! Teachers shared between threads.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use yonabe_stage::{Cancel, Progress};
+use yonabe_storage::{Shard, TeacherInfo};
+
+use crate::profile::{Profile, Source};
+use crate::{Champion, RelabelError, Settings, Summary, Teacher};
+
+/// As many copies of one teacher as there are threads that use it at once.
+///
+/// Their processes wait between units, and end when the pool is dropped.
+pub struct Pool {
+    profile: Profile,
+    idle: Mutex<Vec<Teacher>>,
+}
+
+impl Pool {
+    /// Starts the first [`Teacher`], so that one that does not work is found out at once.
+    pub fn start(
+        settings: &Settings,
+        champion: &Champion,
+        cancel: &Cancel,
+    ) -> Result<Self, RelabelError> {
+        let first = Teacher::start(settings, champion, cancel)?;
+        Ok(Self { profile: first.profile.clone(), idle: Mutex::new(vec![first]) })
+    }
+
+    /// See [`Teacher::info`].
+    pub fn info(&self) -> &TeacherInfo {
+        &self.profile.identity.info
+    }
+
+    /// See [`Teacher::has_static_labels`].
+    pub fn has_static_labels(&self) -> bool {
+        self.profile.identity.static_labels
+    }
+
+    /// Whether the teacher is the champion's own search.
+    pub fn is_built_in(&self) -> bool {
+        matches!(self.profile.source, Source::BuiltIn(_))
+    }
+
+    /// Makes the built-in teacher search with `champion`. An outside teacher is unchanged.
+    pub fn set_champion(&mut self, champion: &Champion) {
+        if self.is_built_in() {
+            self.profile = Profile::built_in(&self.profile.settings, champion);
+            self.rest();
+        }
+    }
+
+    /// Runs [`Teacher::label`] on this thread, with an idle teacher or else a new one.
+    pub fn label(
+        &self,
+        shard: &Shard,
+        progress: &dyn Progress,
+        cancel: &Cancel,
+    ) -> Result<(Shard, Summary), RelabelError> {
+        let mut teacher = self.idle().pop().unwrap_or_else(|| Teacher::new(self.profile.clone()));
+        let labelled = teacher.label(shard, progress, cancel);
+        self.idle().push(teacher);
+        labelled
+    }
+
+    /// Ends the processes, to free their memory. They start again when next needed.
+    pub fn rest(&self) {
+        self.idle().clear();
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Teacher>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

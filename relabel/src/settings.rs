@@ -1,0 +1,85 @@
+//! Who teaches, and which labels they give.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use yonabe_engine::Nodes;
+use yonabe_usi::{EngineOption, EngineSpec, Go};
+
+use crate::RelabelError;
+
+/// For equal teacher time, many shallow labels make a stronger net than a few deep ones.
+const OUTSIDE_DEPTH: u8 = 1;
+/// The built-in teacher has the champion's own evaluation, so depth is all that it has to teach.
+const BUILT_IN_DEPTH: u8 = 3;
+const MAX_DEPTH: u8 = 64;
+
+/// The teacher, and the labels that it is asked for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// A USI engine. Without one, the champion's own search teaches.
+    pub command: Option<String>,
+    /// `NAME=VALUE` for that engine, sent after the safe defaults.
+    pub options: Vec<EngineOption>,
+    /// Whether to use the engine's static evaluation, if it has one.
+    pub static_labels: bool,
+    /// The share of played positions that are searched even so.
+    pub search_share: f64,
+    /// How deep a search goes: unless set, 1 for an outside engine and 3 for the built-in teacher.
+    pub depth: Option<u8>,
+    /// The most nodes that one search may take.
+    pub nodes: u64,
+    /// How long an engine may take over any one reply.
+    pub timeout_seconds: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            command: None,
+            options: Vec::new(),
+            static_labels: true,
+            search_share: 0.0,
+            depth: None,
+            nodes: 100_000,
+            timeout_seconds: 60,
+        }
+    }
+}
+
+impl Settings {
+    /// Refuses impossible values, naming the key.
+    pub fn validate(&self) -> Result<(), RelabelError> {
+        let (key, rule) = if self.command.is_none() && !self.options.is_empty() {
+            ("options", "needs a `command`, since the built-in teacher has no options")
+        } else if !(0.0..=1.0).contains(&self.search_share) {
+            ("search_share", "must be from 0 to 1")
+        } else if !(1..=MAX_DEPTH).contains(&self.search_depth()) {
+            ("depth", "must be from 1 to 64")
+        } else if self.nodes == 0 {
+            ("nodes", "must be at least 1")
+        } else if self.timeout_seconds == 0 {
+            ("timeout_seconds", "must be at least 1")
+        } else {
+            return Ok(());
+        };
+        Err(RelabelError::Setting { key, rule })
+    }
+
+    pub(crate) fn spec(&self) -> Option<EngineSpec> {
+        Some(EngineSpec { command: self.command.clone()?, options: self.options.clone() })
+    }
+
+    pub(crate) fn search_depth(&self) -> u8 {
+        self.depth.unwrap_or(if self.command.is_some() { OUTSIDE_DEPTH } else { BUILT_IN_DEPTH })
+    }
+
+    pub(crate) fn go(&self) -> Go {
+        Go::Effort { depth: Some(self.search_depth()), nodes: Some(Nodes(self.nodes)) }
+    }
+
+    pub(crate) fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout_seconds.into())
+    }
+}
