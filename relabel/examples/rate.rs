@@ -1,6 +1,6 @@
 //! Measures how fast a teacher labels positions from random games.
 //!
-//! `cargo run --release -p yonabe-relabel --example rate -- RECORDS static|DEPTH [COMMAND]`
+//! `cargo run -p yonabe-relabel --example rate -- RECORDS static|DEPTH [COMMAND]`
 
 use std::error::Error;
 use std::time::Instant;

@@ -43,7 +43,7 @@ fn yaneuraou_binary_gives_a_label_even_where_a_node_cap_ends_on_a_bound() {
 
 #[test]
 #[ignore = "needs YANEURAOU"]
-fn yaneuraou_binary_gives_the_published_static_labels_of_its_kp_net() {
+fn yaneuraou_binary_gives_the_reference_static_labels_of_its_kp_net() {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/data/yaneuraou-kp/evals.tsv");
     let table = std::fs::read_to_string(file).unwrap();
     let rows = || table.lines().skip(1).map(|row| row.split_once('\t').unwrap());
