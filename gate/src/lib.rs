@@ -1,7 +1,21 @@
 //! Shogi matches, their statistics, probes and the verdict on a candidate net.
+//!
+//! - A [`Match`] plays colour-swapped pairs under [`Terms`] and keeps a [`Standing`].
+//! - [`Pentanomial`], [`Sprt`] and [`fit_ratings`] say what the pairs prove.
+//! - A [`Holdout`] gives the [`Probes`], which catch a collapse that games may miss.
+//! - The [`Gate`] puts these together for one generation of a run, and rates its champion.
 
+mod judge;
+mod matches;
+mod probes;
 mod stats;
 
+pub use judge::{Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, ratings};
+pub use matches::{
+    Conclusion, Conduct, Contestant, Faults, FolderError, Match, MatchError, MatchFolder, Notation,
+    Side, Standing, Terms,
+};
+pub use probes::{BandError, Holdout, Probes, Readings, Spread};
 pub use stats::{
     Decision, Elo, Encounter, InvalidPairs, InvalidSprt, Model, Pentanomial, Rung, Sprt,
     fit_ratings,

@@ -1,0 +1,133 @@
+//! Keeps a generation's matches in the run, and resumes them from it.
+
+use std::time::{Duration, Instant};
+
+use yonabe_storage::{
+    self as storage, GameRecord, LlrPoint, MatchId, Pairing, Purpose, Shard, Spent,
+};
+
+use super::{Gate, GateError};
+use crate::{Contestant, Match, Pentanomial, Standing, Terms};
+
+/// About this many points of a test's path are kept for its chart.
+const PATH_POINTS: usize = 200;
+
+/// The [`Gate`]'s only way to write to a run. Each method is one of the catalogue's.
+pub trait Ledger {
+    /// Begins a match, or returns the one that was begun for this pairing.
+    fn begin_match(&self, pairing: &Pairing, terms: &Terms) -> storage::Result<storage::Match>;
+
+    /// Stores a batch of games and records it with the standing that includes it.
+    fn record_games(
+        &self,
+        id: MatchId,
+        unit: u32,
+        games: &Shard,
+        standing: &storage::Standing,
+        spent: Spent,
+    ) -> storage::Result<()>;
+
+    /// Records how a match ended, and the time since its last batch.
+    fn end_match(
+        &self,
+        id: MatchId,
+        standing: &storage::Standing,
+        spent: Spent,
+    ) -> storage::Result<()>;
+}
+
+impl Gate<'_> {
+    /// Plays a match of this generation and returns its terms and final standing.
+    ///
+    /// One that has been begun keeps its own terms, and `terms` is not called.
+    pub(super) fn play(
+        &self,
+        purpose: Purpose,
+        [first, second]: [String; 2],
+        allowance: Option<Duration>,
+        terms: impl FnOnce() -> Result<Terms, GateError>,
+    ) -> Result<(Terms, Standing), GateError> {
+        let mut since = Instant::now();
+        let mut spent = || {
+            let wall = std::mem::replace(&mut since, Instant::now()).elapsed();
+            Spent { wall, core: wall * self.threads.get() as u32 }
+        };
+        let pairing = Pairing { generation: Some(self.generation.number), purpose, first, second };
+        let entry = self.begin(&pairing, terms)?;
+        let terms: Terms = serde_json::from_value(entry.settings)
+            .map_err(|cause| GateError::Terms { id: entry.id, cause })?;
+        let mut stored = Vec::new();
+        for shard in self.catalogue.match_shards(entry.id)? {
+            stored.extend(self.catalogue.store().shard(shard.id)?.games);
+        }
+
+        let own = terms.sides.iter().filter_map(|side| match side.contestant {
+            Contestant::Own(id) => Some(id),
+            Contestant::Usi(_) => None,
+        });
+        let used = match entry.standing.conclusion {
+            Some(_) => Duration::MAX,
+            None => thinking_time(&stored) / self.threads.get() as u32,
+        };
+        let mut unit = entry.units;
+        let standing = Match {
+            terms: &terms,
+            evaluators: &self.load(own)?,
+            threads: self.threads,
+            allowance: allowance.map(|time| time.saturating_sub(used)),
+            progress: self.progress,
+            cancel: self.cancel,
+        }
+        .play(&stored, |games, standing| {
+            self.ledger.record_games(entry.id, unit, games, &row(standing, &terms), spent())?;
+            unit += 1;
+            Ok::<(), GateError>(())
+        })?;
+        self.ledger.end_match(entry.id, &row(&standing, &terms), spent())?;
+        Ok((terms, standing))
+    }
+
+    fn begin(
+        &self,
+        pairing: &Pairing,
+        terms: impl FnOnce() -> Result<Terms, GateError>,
+    ) -> Result<storage::Match, GateError> {
+        let number = self.generation.number;
+        let begun = self.catalogue.matches(number)?;
+        if let Some(entry) = begun.iter().find(|entry| entry.pairing == *pairing) {
+            return Ok(entry.clone());
+        }
+        let seed = self.seed.derive("matches", number.into()).derive("match", begun.len() as u64);
+        Ok(self.ledger.begin_match(pairing, &Terms { seed, ..terms()? })?)
+    }
+}
+
+/// The pairs of a match in the catalogue, unless it was void.
+pub(super) fn usable_pairs(entry: &storage::Match) -> Option<Pentanomial> {
+    let is_void = entry.standing.conclusion == Some(crate::Conclusion::Void.to_string());
+    (!is_void).then(|| Pentanomial(entry.standing.pairs.map(|count| count as u32)))
+}
+
+fn thinking_time(games: &[GameRecord]) -> Duration {
+    games.iter().flat_map(|game| &game.moves).map(|played| played.time).sum()
+}
+
+fn row(standing: &Standing, terms: &Terms) -> storage::Standing {
+    let elo = (standing.pairs.pairs() > 0).then(|| standing.pairs.elo());
+    // Thinned from the end, which is the point that matters.
+    let path = standing.llr_path.iter().enumerate().rev();
+    let path = path.step_by(standing.llr_path.len() / PATH_POINTS + 1).rev();
+    storage::Standing {
+        pairs: standing.pairs.0.map(u64::from),
+        wins: standing.wins.into(),
+        draws: standing.draws.into(),
+        losses: standing.losses.into(),
+        faults: standing.faults().into(),
+        duplicates: (standing.identical_pairs + standing.duplicate_pairs).into(),
+        elo: elo.map(|elo| elo.value),
+        elo_error: elo.map(|elo| elo.error),
+        llr_path: path.map(|(before, &llr)| LlrPoint { pairs: before as u64 + 1, llr }).collect(),
+        llr_bounds: terms.sprt.map(|sprt| sprt.llr_bounds()),
+        conclusion: standing.conclusion.map(|conclusion| conclusion.to_string()),
+    }
+}

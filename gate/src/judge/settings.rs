@@ -1,0 +1,82 @@
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use yonabe_selfplay::InvalidSetting;
+use yonabe_storage::EvaluatorId;
+use yonabe_usi::EngineOption;
+
+/// The `[gate]` table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Nodes a move in the test that decides a promotion, and in anchor games.
+    pub nodes: u64,
+    /// Caps the test below its rung's own cap.
+    pub max_games: Option<u32>,
+    /// Nodes a move in the longer check: about what the site's visitors face.
+    pub visitor_nodes: u64,
+    /// The share of the run's time that longer checks may take.
+    pub check_share: f64,
+    /// The share of the run's time that anchor games may take.
+    pub anchor_share: f64,
+    /// A file of openings to use in place of made ones.
+    pub openings: Option<PathBuf>,
+    /// Outside engines that champions are rated against.
+    pub anchors: Vec<OutsideAnchor>,
+}
+
+/// A USI engine at a fixed strength.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OutsideAnchor {
+    /// Its name in the ratings. An anchor whose strength changes needs a new one.
+    pub name: String,
+    /// The command that starts it.
+    pub command: String,
+    /// Its options, each `NAME=VALUE`.
+    #[serde(default)]
+    pub options: Vec<EngineOption>,
+    /// Its nodes a move.
+    pub nodes: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            nodes: 2_000,
+            max_games: None,
+            visitor_nodes: 50_000,
+            check_share: 0.05,
+            anchor_share: 0.08,
+            openings: None,
+            anchors: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// Names the first setting that cannot work.
+    pub fn validate(&self) -> Result<(), InvalidSetting> {
+        let is_nodes = |nodes: u64| (1..=1_000_000_000).contains(&nodes);
+        let is_share = |share: f64| (0.0..=1.0).contains(&share);
+        let mut names = HashSet::new();
+        let is_named = |OutsideAnchor { name, .. }: &OutsideAnchor| {
+            !name.is_empty() && name.parse::<EvaluatorId>().is_err() && names.insert(name.clone())
+        };
+        let nodes = "from 1 to 1000000000";
+        let checks = [
+            (is_nodes(self.nodes), "nodes", nodes),
+            (self.max_games.is_none_or(|games| games >= 2), "max_games", "at least 2"),
+            (is_nodes(self.visitor_nodes), "visitor_nodes", nodes),
+            (is_share(self.check_share), "check_share", "from 0 to 1"),
+            (is_share(self.anchor_share), "anchor_share", "from 0 to 1"),
+            (self.anchors.iter().all(is_named), "anchors.name", "a name that no other player has"),
+            (self.anchors.iter().all(|anchor| is_nodes(anchor.nodes)), "anchors.nodes", nodes),
+        ];
+        match checks.into_iter().find(|(holds, ..)| !holds) {
+            Some((_, key, expected)) => Err(InvalidSetting { key, expected }),
+            None => Ok(()),
+        }
+    }
+}

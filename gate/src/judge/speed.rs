@@ -1,0 +1,47 @@
+//! How fast evaluators search on this machine.
+
+use std::time::{Duration, Instant};
+
+use yonabe_engine::{Evaluator, Game, Limits, Nodes, Position, Searcher, Stopwatch};
+use yonabe_selfplay::{Control, OwnPlayer, Rules, play};
+use yonabe_stage::{Cancel, Cancelled};
+
+const NODES: Nodes = Nodes(2_000);
+const ROUNDS: usize = 4;
+
+/// The speed of each evaluator over the same positions, in a fraction of a second.
+///
+/// They take turns, and each search counts at its best of several times, so other work on the
+/// machine hardly moves the ratios.
+pub(super) fn nodes_per_second<const N: usize>(
+    evaluators: [&Evaluator; N],
+    cancel: &Cancel,
+) -> Result<[f64; N], Cancelled> {
+    let mut searchers = evaluators.map(|evaluator| Searcher::new(evaluator.clone(), 1));
+    let mut totals = [(0, Duration::ZERO); N];
+    for game in sample_positions(cancel)?.into_iter().map(Game::new) {
+        let mut best = [(0, Duration::MAX); N];
+        for side in (0..N).cycle().take(ROUNDS * N) {
+            cancel.check()?;
+            searchers[side].clear();
+            let started = Instant::now();
+            let report =
+                searchers[side].search(&game, &Limits::nodes(NODES), &Stopwatch::start(|| false));
+            best[side] = (report.nodes.0, started.elapsed().min(best[side].1));
+        }
+        for (total, (nodes, time)) in totals.iter_mut().zip(best) {
+            *total = (total.0 + nodes, total.1 + time);
+        }
+    }
+    Ok(totals.map(|(nodes, time)| nodes as f64 / time.as_secs_f64()))
+}
+
+/// Every phase of one quick game, which is always the same.
+fn sample_positions(cancel: &Cancel) -> Result<Vec<Position>, Cancelled> {
+    let [mut black, mut white] = [(); 2].map(|()| OwnPlayer::new(Evaluator::Handwritten, 1));
+    let controls = [200, 300].map(|nodes| Control::Nodes(Nodes(nodes)));
+    let rules = Rules { controls, max_plies: 120, ..Rules::new(controls[0]) };
+    let game = play(&Game::new(Position::start()), [&mut black, &mut white], &rules, cancel)?;
+    let positions = game.replay().map(|(position, _)| position);
+    Ok(positions.step_by(game.moves.len().div_ceil(8)).collect())
+}

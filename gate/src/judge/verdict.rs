@@ -1,0 +1,134 @@
+//! From a candidate to a verdict: probes, the test, the longer check.
+
+use std::time::Duration;
+
+use yonabe_storage::{EvaluatorId, Purpose, Verdict, VerdictKind};
+
+use super::ledger::usable_pairs;
+use super::{Gate, GateError};
+use crate::{Conclusion, Holdout, Probes, Rung, Terms};
+
+/// The probes read back through the newest shards no further than this.
+const MAX_RECORDS_READ: u64 = 4_000_000;
+
+/// A check with time for fewer pairs than the first could hardly veto, so the time is saved up.
+const MIN_CHECK_PAIRS: usize = 4;
+const MAX_CHECK_GAMES: u32 = 400;
+
+impl Gate<'_> {
+    /// Probes the candidate on the run's newest held-out labels. `quantization_error` is the
+    /// trainer's mean absolute difference between the float net and the candidate.
+    pub fn probe(&self, quantization_error: Option<f64>) -> Result<Probes, GateError> {
+        let mut holdout = Holdout::default();
+        let mut records_read = 0;
+        for shard in self.catalogue.labelled_shards()?.iter().rev() {
+            if holdout.is_full() || records_read >= MAX_RECORDS_READ {
+                break;
+            }
+            self.cancel.check()?;
+            let (provenance, records) = self.catalogue.store().records(shard.id)?;
+            holdout.add(&provenance, &records);
+            records_read += shard.counts.records;
+        }
+        let rivals = self.rivals()?;
+        let evaluators = self.load(rivals)?;
+        let [candidate, champion] =
+            rivals.map(|id| holdout.read(|position| evaluators[&id].evaluate(position)));
+        Ok(Probes { candidate, champion, quantization_error })
+    }
+
+    /// The time that the longer check has earned: its share of the generations since the last one.
+    pub fn check_allowance(&self) -> Result<Duration, GateError> {
+        let number = self.generation.number;
+        let checks = self.catalogue.matches_for(Purpose::Check)?;
+        let checked = checks.iter().filter_map(|check| check.pairing.generation);
+        let last = checked.filter(|&generation| generation < number).max().unwrap_or(0);
+        let seconds: f64 = (last + 1..=number).map(|n| self.seconds_in(n)).sum::<Result<_, _>>()?;
+        Ok(Duration::from_secs_f64(seconds * self.settings.check_share))
+    }
+
+    /// Promotes the candidate if no probe vetoes it, it passes the test at fixed nodes, and it does
+    /// not clearly lose a longer check that takes at most `check_allowance`.
+    pub fn judge(&self, probes: &Probes, check_allowance: Duration) -> Result<Verdict, GateError> {
+        if let Some(collapse) = probes.collapse() {
+            return Ok(Verdict { kind: VerdictKind::Vetoed, reason: collapse });
+        }
+        let mut verdict = self.test()?;
+        if verdict.kind == VerdictKind::Promoted {
+            let check = self.check(check_allowance)?;
+            verdict = Verdict {
+                kind: check.kind,
+                reason: format!("{}; {}", verdict.reason, check.reason),
+            };
+        }
+        verdict.reason.extend(probes.shortfall().map(|shortfall| format!("; {shortfall}")));
+        Ok(verdict)
+    }
+
+    fn test(&self) -> Result<Verdict, GateError> {
+        let rivals = self.rivals()?;
+        if rivals[0] == rivals[1] {
+            let reason = "it is the champion's own net, so training changed nothing".into();
+            return Ok(Verdict { kind: VerdictKind::Rejected, reason });
+        }
+        let (terms, standing) =
+            self.play(Purpose::Gate, rivals.map(|id| id.to_string()), None, || {
+                let earlier = self.catalogue.matches_for(Purpose::Gate)?;
+                let Rung { sprt, max_games } = Rung::after(earlier.iter().filter_map(usable_pairs));
+                let max_games = max_games.min(self.settings.max_games.unwrap_or(u32::MAX));
+                Ok(Terms {
+                    sprt: Some(sprt),
+                    ..self.own_terms(rivals, self.settings.nodes, max_games)?
+                })
+            })?;
+        let (kind, outcome) = match standing.conclusion {
+            Some(Conclusion::Accepted) => (VerdictKind::Promoted, "it passed"),
+            Some(Conclusion::Rejected) => (VerdictKind::Rejected, "it failed"),
+            Some(Conclusion::Void) => (VerdictKind::Void, "faults voided"),
+            Some(Conclusion::OutOfOpenings) => {
+                (VerdictKind::Undecided, "the opening file ran out in")
+            }
+            _ => (VerdictKind::Undecided, "the game cap cut short"),
+        };
+        let gain = terms.sprt.map_or(0.0, |sprt| sprt.elo1);
+        let reason = format!("{outcome} the test for a gain of {gain} Elo ({standing})");
+        Ok(Verdict { kind, reason })
+    }
+
+    fn check(&self, allowance: Duration) -> Result<Verdict, GateError> {
+        let (rivals, nodes) = (self.rivals()?, self.settings.visitor_nodes);
+        let matches = self.catalogue.matches(self.generation.number)?;
+        let is_begun = matches.iter().any(|entry| entry.pairing.purpose == Purpose::Check);
+        // A round more than is needed, since the pairs under way at the end are lost.
+        let rounds = MIN_CHECK_PAIRS.div_ceil(self.threads.get()) + 1;
+        let needed = self.pair_time_per_node(rivals[0])?.mul_f64(nodes as f64 * rounds as f64);
+        if !is_begun && allowance < needed {
+            let reason = format!(
+                "the longer check was left out, as it needs {:.0} s and its share of the time is {:.0} s",
+                needed.as_secs_f64().ceil(),
+                allowance.as_secs_f64().floor(),
+            );
+            return Ok(Verdict { kind: VerdictKind::Promoted, reason });
+        }
+        let names = rivals.map(|id| id.to_string());
+        let terms = || self.own_terms(rivals, nodes, MAX_CHECK_GAMES);
+        let (terms, standing) = self.play(Purpose::Check, names, Some(allowance), terms)?;
+        let (kind, outcome) = if standing.is_void() {
+            (VerdictKind::Void, "but faults voided")
+        } else if standing.pairs.is_clear_loss() {
+            (VerdictKind::Vetoed, "but it clearly lost")
+        } else {
+            (VerdictKind::Promoted, "no loss was shown by")
+        };
+        let reason =
+            format!("{outcome} the longer check at {} ({standing})", terms.sides[0].control);
+        Ok(Verdict { kind, reason })
+    }
+
+    /// The candidate and the champion.
+    fn rivals(&self) -> Result<[EvaluatorId; 2], GateError> {
+        let candidate =
+            self.generation.candidate.ok_or(GateError::NoCandidate(self.generation.number))?;
+        Ok([candidate.into(), self.generation.champion])
+    }
+}

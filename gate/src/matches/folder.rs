@@ -1,0 +1,147 @@
+//! A match that is kept outside any run.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use yonabe_storage::{GameRecord, Shard, to_csa, to_kif, write_atomically};
+
+use super::Terms;
+
+const TERMS: &str = "match.json";
+const LOCK: &str = "match.lock";
+
+/// The form in which games are saved for people and other programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// KIF in UTF-8, as `.kifu`.
+    Kif,
+    /// CSA, as `.csa`.
+    Csa,
+}
+
+/// A directory with a match's terms, its games for reading, and the shards that it resumes from.
+#[derive(Debug)]
+pub struct MatchFolder {
+    dir: PathBuf,
+    notation: Notation,
+    names: [String; 2],
+    games: usize,
+    _lock: File,
+}
+
+/// Why a match's directory cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum FolderError {
+    /// A file could not be read, or is not what it should be.
+    #[error("cannot use {path}: {cause}")]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A file could not be written.
+    #[error(transparent)]
+    Write(#[from] yonabe_storage::Error),
+    /// The directory holds something else.
+    #[error("{0} is neither empty nor a match; choose another directory")]
+    Occupied(PathBuf),
+    /// Another process has the directory.
+    #[error("a match is being played in {0}; wait for it, or choose another directory")]
+    Busy(PathBuf),
+    /// The directory holds a match under other terms.
+    #[error(
+        "the match in {dir} has other settings ({difference}); repeat them, or choose another directory"
+    )]
+    OtherTerms {
+        /// The directory.
+        dir: PathBuf,
+        /// The first setting that differs, with both values.
+        difference: String,
+    },
+}
+
+impl MatchFolder {
+    /// Starts a match in `dir`, or reopens the one that is there and returns its games.
+    ///
+    /// The terms must be the same as before, except that the number of games may change.
+    /// `names` are the sides' names in the saved games.
+    pub fn open(
+        dir: &Path,
+        terms: &Terms,
+        names: [String; 2],
+        notation: Notation,
+    ) -> Result<(Self, Vec<GameRecord>), FolderError> {
+        let path = dir.join(TERMS);
+        fs::create_dir_all(dir).map_err(at(dir))?;
+        let is_visible = |entry: fs::DirEntry| {
+            entry.file_name() != LOCK && !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        if !path.exists() && fs::read_dir(dir).map_err(at(dir))?.flatten().any(is_visible) {
+            return Err(FolderError::Occupied(dir.into()));
+        }
+        let lock = File::create(dir.join(LOCK)).map_err(at(dir))?;
+        lock.try_lock().map_err(|error| match error {
+            fs::TryLockError::WouldBlock => FolderError::Busy(dir.into()),
+            fs::TryLockError::Error(cause) => at(dir)(cause),
+        })?;
+
+        let wanted = serde_json::to_value(terms).map_err(at(&path))?;
+        if let Some(file) = read_if_there(&path)? {
+            let stored: serde_json::Value = serde_json::from_slice(&file).map_err(at(&path))?;
+            let mut settings = wanted.as_object().into_iter().flatten();
+            if let Some((key, now)) =
+                settings.find(|&(key, now)| key != "max_games" && stored[key] != *now)
+            {
+                let difference = format!("`{key}` was {} and is now {now}", stored[key]);
+                return Err(FolderError::OtherTerms { dir: dir.into(), difference });
+            }
+        }
+        write_atomically(&path, format!("{wanted:#}\n").as_bytes())?;
+
+        let mut folder = Self { dir: dir.into(), notation, names, games: 0, _lock: lock };
+        let mut games = Vec::new();
+        while let Some(file) = read_if_there(&folder.next_shard())? {
+            let shard = Shard::decode(&file).map_err(at(&folder.next_shard()))?;
+            if shard.games.is_empty() {
+                return Err(at(&folder.next_shard())("it holds no games"));
+            }
+            games.extend(shard.games);
+            folder.games = games.len();
+        }
+        Ok((folder, games))
+    }
+
+    /// Saves the next games. The shard is written last, so after a crash they are played again.
+    pub fn store(&mut self, batch: &Shard) -> Result<(), FolderError> {
+        for (index, game) in (self.games..).zip(&batch.games) {
+            let names = [index % 2, 1 - index % 2].map(|side| self.names[side].as_str());
+            let (extension, text) = match self.notation {
+                Notation::Kif => ("kifu", to_kif(game, names)),
+                Notation::Csa => ("csa", to_csa(game, names)),
+            };
+            let path = self.dir.join(format!("{:06}.{extension}", index + 1));
+            write_atomically(&path, text.map_err(at(&path))?.as_bytes())?;
+        }
+        write_atomically(&self.next_shard(), &batch.encode())?;
+        self.games += batch.games.len();
+        Ok(())
+    }
+
+    /// Shards are named for their first game, so each leads to the next.
+    fn next_shard(&self) -> PathBuf {
+        self.dir.join("shards").join(format!("{:06}.shard", self.games + 1))
+    }
+}
+
+fn at<E: ToString>(path: &Path) -> impl Fn(E) -> FolderError {
+    move |cause| FolderError::File { path: path.into(), cause: cause.to_string() }
+}
+
+fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, FolderError> {
+    match fs::read(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(at(path)),
+    }
+}

@@ -1,0 +1,15 @@
+//! Colour-swapped pairs of games between two contestants.
+
+mod folder;
+mod openings;
+mod runner;
+mod seats;
+mod standing;
+mod tally;
+mod terms;
+mod usi_player;
+
+pub use folder::{FolderError, MatchFolder, Notation};
+pub use runner::{Match, MatchError};
+pub use standing::{Conclusion, Conduct, Faults, Standing};
+pub use terms::{Contestant, Side, Terms};

@@ -1,0 +1,72 @@
+//! Deals each pair of a match an opening of its own.
+
+use std::collections::HashSet;
+
+use yonabe_engine::{Evaluator, Game, Position};
+use yonabe_selfplay::{OpeningFile, Openings, Purpose};
+use yonabe_stage::{Cancel, Seed};
+use yonabe_storage::{GameRecord, Source};
+
+use super::tally::Pair;
+use super::{MatchError, Terms};
+
+pub(super) struct Dealer {
+    seed: Seed,
+    /// The user's openings, shuffled.
+    file: Option<Vec<Game>>,
+    used: HashSet<u64>,
+    /// The place in the sequence of openings. Skipped repeats put it ahead of `next_pair`.
+    next_opening: usize,
+    next_pair: usize,
+    max_pairs: usize,
+}
+
+impl Dealer {
+    /// Carries on after `played`, with the openings that an unbroken match would have had.
+    pub fn new(terms: &Terms, played: &[Pair]) -> Result<Self, MatchError> {
+        let file = terms.openings.as_deref().map(OpeningFile::read).transpose()?.map(|mut file| {
+            terms.seed.derive("shuffle", 0).rng().shuffle(&mut file.openings);
+            file.openings
+        });
+        Ok(Self {
+            seed: terms.seed,
+            file,
+            used: played.iter().map(|[game, _]| identity(&end_of_opening(game))).collect(),
+            next_opening: played.len(),
+            next_pair: played.len(),
+            max_pairs: terms.max_pairs() as usize,
+        })
+    }
+
+    /// The next pair's number and opening, unless the pairs or the openings are used up.
+    pub fn deal(&mut self, cancel: &Cancel) -> Result<Option<(usize, Game)>, MatchError> {
+        while self.next_pair < self.max_pairs {
+            let Some(opening) = self.opening(self.next_opening, cancel)? else { break };
+            self.next_opening += 1;
+            if self.used.insert(identity(opening.position())) {
+                self.next_pair += 1;
+                return Ok(Some((self.next_pair - 1, opening)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn opening(&self, index: usize, cancel: &Cancel) -> Result<Option<Game>, MatchError> {
+        if let Some(file) = &self.file {
+            return Ok(file.get(index).cloned());
+        }
+        // The hand-written evaluation judges balance, so that no net chooses its own ground.
+        let seed = self.seed.derive("opening", index as u64);
+        Ok(Some(Openings::new(Evaluator::Handwritten, Purpose::Match, seed).make(cancel)?))
+    }
+}
+
+fn end_of_opening(game: &GameRecord) -> Position {
+    let opening = game.moves.iter().take_while(|played| played.source == Source::Opening);
+    opening.fold(game.start, |position, played| position.after(played.mv))
+}
+
+/// The same for a position and its mirror image.
+fn identity(position: &Position) -> u64 {
+    position.key().min(position.mirrored().key())
+}

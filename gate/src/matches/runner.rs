@@ -1,0 +1,213 @@
+//! Plays pairs on several threads and counts them in the order they were started.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use yonabe_engine::Evaluator;
+use yonabe_selfplay::{OpeningError, OpeningFileError};
+use yonabe_stage::{Cancel, Cancelled, Progress};
+use yonabe_storage::{Ending, EvaluatorId, GameRecord, Provenance, Shard};
+use yonabe_usi::EngineError;
+
+use super::openings::Dealer;
+use super::seats::Seats;
+use super::tally::{Pair, Tally};
+use super::{Conclusion, Standing, Terms};
+use crate::InvalidSprt;
+
+/// How long a counted pair may wait to be stored.
+const BATCH_AGE: Duration = Duration::from_secs(5);
+const POLL: Duration = Duration::from_millis(50);
+
+/// A match that is ready to be played.
+///
+/// ```
+/// use yonabe_engine::Evaluator;
+/// use yonabe_gate::{Contestant, Match, MatchError, Side, Terms};
+/// use yonabe_stage::{Cancel, Seed, Silent};
+/// use yonabe_storage::EvaluatorId::Handwritten;
+///
+/// let sides = ["nodes 400", "nodes 100"]
+///     .map(|nodes| Side { contestant: Contestant::Own(Handwritten), control: nodes.parse().unwrap() });
+/// let standing = Match {
+///     terms: &Terms::new(sides, 4, Seed(1)),
+///     evaluators: &[(Handwritten, Evaluator::Handwritten)].into(),
+///     threads: 2.try_into().unwrap(),
+///     allowance: None,
+///     progress: &Silent,
+///     cancel: &Cancel::default(),
+/// }
+/// .play(&[], |_games, _standing| Ok::<(), MatchError>(()))?;
+/// assert_eq!(standing.games, 4);
+/// # Ok::<(), MatchError>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Match<'a> {
+    /// What is to be played.
+    pub terms: &'a Terms,
+    /// The evaluators that the terms name.
+    pub evaluators: &'a BTreeMap<EvaluatorId, Evaluator>,
+    /// How many games run at once. At fixed nodes or depth this changes no result.
+    pub threads: NonZeroUsize,
+    /// After this long the match ends, and the pairs that are under way are dropped.
+    pub allowance: Option<Duration>,
+    /// Counts games, those of an earlier sitting included.
+    pub progress: &'a dyn Progress,
+    /// Stops the match, which can then be resumed.
+    pub cancel: &'a Cancel,
+}
+
+/// Why a match could not go on. The pairs that were counted before it have been stored.
+#[derive(Debug, thiserror::Error)]
+pub enum MatchError {
+    /// The terms' test cannot be run.
+    #[error(transparent)]
+    Sprt(#[from] InvalidSprt),
+    /// The user's opening file is no good.
+    #[error(transparent)]
+    OpeningFile(#[from] OpeningFileError),
+    /// No opening could be made.
+    #[error(transparent)]
+    Opening(#[from] OpeningError),
+    /// An outside engine did not start.
+    #[error(transparent)]
+    Engine(#[from] Box<EngineError>),
+    /// The terms name an evaluator that the caller did not supply.
+    #[error("the match needs the net {0}, which was not loaded")]
+    MissingNet(EvaluatorId),
+    /// The stored games are not whole pairs.
+    #[error("{0} stored games are not whole pairs, so the match cannot resume; start a new one")]
+    BrokenPair(usize),
+    /// The caller asked for a stop.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl From<EngineError> for MatchError {
+    fn from(error: EngineError) -> Self {
+        Box::new(error).into()
+    }
+}
+
+/// A pair with its number, or what stopped a thread.
+type Finished = Result<(usize, Pair), MatchError>;
+
+impl Match<'_> {
+    /// Plays the match to its conclusion, carrying on from the `stored` games of earlier sittings.
+    ///
+    /// Every few seconds, and before returning for any reason, the newly counted pairs are handed
+    /// to `store` with the standing after them. Those games, in order, are the `stored` of a resume.
+    pub fn play<E: From<MatchError>>(
+        &self,
+        stored: &[GameRecord],
+        mut store: impl FnMut(&Shard, &Standing) -> Result<(), E>,
+    ) -> Result<Standing, E> {
+        let (played, []) = stored.as_chunks() else {
+            return Err(MatchError::BrokenPair(stored.len()).into());
+        };
+        self.terms.sprt.map_or(Ok(()), |sprt| sprt.validate()).map_err(MatchError::from)?;
+        let mut tally = Tally::new(self.terms);
+        played.iter().for_each(|pair| tally.add(pair));
+        self.progress.advance(stored.len() as u64);
+        let pairs_left = (self.terms.max_pairs() as usize).saturating_sub(played.len());
+        if pairs_left == 0 && !tally.is_over() {
+            tally.end(Conclusion::AllPlayed);
+        }
+        if tally.is_over() {
+            return Ok(tally.standing);
+        }
+
+        let dealer = Mutex::new(Dealer::new(self.terms, played)?);
+        let stop = self.cancel.child();
+        thread::scope(|scope| {
+            let (sender, receiver) = mpsc::channel();
+            for sender in vec![sender; self.threads.get().min(pairs_left)] {
+                let (dealer, stop) = (&dealer, &stop);
+                scope.spawn(move || {
+                    if let Err(error) = self.work(dealer, &sender, stop) {
+                        // Nobody is listening if the match is already over.
+                        sender.send(Err(error)).ok();
+                    }
+                });
+            }
+            let outcome = self.count(&receiver, &mut tally, &mut store);
+            stop.cancel();
+            outcome
+        })?;
+        Ok(tally.standing)
+    }
+
+    fn work(
+        &self,
+        dealer: &Mutex<Dealer>,
+        finished: &Sender<Finished>,
+        stop: &Cancel,
+    ) -> Result<(), MatchError> {
+        let mut seats = Seats::new(self, stop)?;
+        let deal = || dealer.lock().expect("dealing does not panic").deal(stop);
+        while let Some((number, opening)) = deal()? {
+            let pair = seats.play_pair(&opening, stop)?;
+            finished.send(Ok((number, pair))).map_err(|_| Cancelled)?;
+        }
+        Ok(())
+    }
+
+    /// Counts and stores pairs until the match is over or cannot go on.
+    fn count<E: From<MatchError>>(
+        &self,
+        finished: &Receiver<Finished>,
+        tally: &mut Tally,
+        store: &mut impl FnMut(&Shard, &Standing) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let provenance = Provenance { seed: self.terms.seed.0, ..Provenance::default() };
+        let mut batch = Shard { provenance, ..Shard::default() };
+        // Quick pairs wait here for the slower ones that were started before them.
+        let mut waiting = BTreeMap::new();
+        let started = Instant::now();
+        let mut last_stored = started;
+        let mut failure = None;
+        while !tally.is_over() && failure.is_none() {
+            if let Some(pair) = waiting.remove(&(tally.standing.games as usize / 2)) {
+                tally.add(&pair);
+                self.report(&pair, &tally.standing);
+                batch.games.extend(pair);
+            } else if self.allowance.is_some_and(|allowance| started.elapsed() >= allowance) {
+                tally.end(Conclusion::OutOfTime);
+            } else {
+                match finished.recv_timeout(POLL) {
+                    Ok(Ok((number, pair))) => drop(waiting.insert(number, pair)),
+                    Ok(Err(error)) => failure = Some(error),
+                    Err(RecvTimeoutError::Disconnected) => tally.end(Conclusion::OutOfOpenings),
+                    Err(RecvTimeoutError::Timeout) => {}
+                }
+            }
+            let is_due = tally.is_over() || failure.is_some() || last_stored.elapsed() >= BATCH_AGE;
+            if is_due && !batch.games.is_empty() {
+                store(&batch, &tally.standing)?;
+                batch.games.clear();
+                last_stored = Instant::now();
+            }
+        }
+        match failure {
+            // However a thread noticed the stop, the caller hears of it in one form.
+            Some(_) if self.cancel.is_cancelled() => Err(MatchError::from(Cancelled).into()),
+            Some(error) => Err(error.into()),
+            None => Ok(()),
+        }
+    }
+
+    fn report(&self, pair: &Pair, standing: &Standing) {
+        for (black, game) in pair.iter().enumerate() {
+            if let Ending::Fault(fault) = &game.ending {
+                let culprit = &self.terms.sides[fault.side.index() ^ black].contestant;
+                tracing::warn!("{culprit} as {fault}");
+            }
+        }
+        self.progress.advance(2);
+        self.progress.note(&standing.to_string());
+    }
+}
