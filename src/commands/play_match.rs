@@ -1,0 +1,122 @@
+//! `yonabe match`: two nets or USI engines, under the gate's rules.
+
+mod contestant;
+mod control;
+mod report;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::thread::available_parallelism;
+
+use anyhow::ensure;
+use clap::value_parser;
+use yonabe_gate::{Match, MatchFolder, Notation, Side, Terms};
+use yonabe_stage::{Cancel, Seed, Silent};
+use yonabe_usi::EngineOption;
+
+use super::sprt::Bounds;
+
+/// Play two nets or USI engines against each other
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// `handwritten`, `shipped`, `champion`, a net's id in the run, a net file or a USI command
+    a: String,
+    /// Its opponent, likewise. Results are given from A's view
+    b: String,
+    /// The run that `champion` and net ids refer to
+    #[arg(long, default_value = "yonabe-run")]
+    dir: PathBuf,
+    /// A USI option for A; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    option_a: Vec<EngineOption>,
+    /// A USI option for B; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    option_b: Vec<EngineOption>,
+    /// Games to play, in colour-swapped pairs [default: 100, or at most 100000 under a test]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
+    games: Option<u32>,
+    /// Games at a time [default: one for each core]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<NonZeroUsize>,
+    /// A file of openings, one SFEN or `startpos moves ...` a line [default: made from the seed]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Makes the openings, or shuffles the file's
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Save the games here. The same command resumes the match, and more --games extend it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// How games are saved
+    #[arg(long, value_enum, default_value_t = Format::Kif, requires = "out")]
+    format: Format,
+    /// Print JSON alone
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    thinking: control::Thinking,
+    #[command(flatten)]
+    bounds: Bounds,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    Kif,
+    Csa,
+}
+
+/// Plays the match and prints its result. A void match is an error.
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut evaluators = BTreeMap::new();
+    let mut side = |text, options, control| {
+        let contestant = contestant::resolve(text, options, &args.dir, &mut evaluators)?;
+        anyhow::Ok(Side { contestant, control })
+    };
+    let [control_a, control_b] = args.thinking.controls()?;
+    let sides =
+        [side(&args.a, &args.option_a, control_a)?, side(&args.b, &args.option_b, control_b)?];
+    let sprt = args.bounds.are_given().then(|| args.bounds.sprt()).transpose()?;
+    let games = args.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 });
+    let usual = Terms::new(sides, games, Seed(args.seed));
+    let time_margin_ms = args.thinking.time_margin.unwrap_or(usual.time_margin_ms);
+    let terms = Terms { sprt, openings: args.openings, time_margin_ms, ..usual };
+
+    let names = [args.a, args.b];
+    let notation = match args.format {
+        Format::Kif => Notation::Kif,
+        Format::Csa => Notation::Csa,
+    };
+    let opened = args.out.map(|dir| MatchFolder::open(&dir, &terms, names.clone(), notation));
+    let (mut folder, stored) = opened.transpose()?.unzip();
+
+    let standing = Match {
+        terms: &terms,
+        evaluators: &evaluators,
+        threads: args.concurrency.map_or_else(available_parallelism, Ok)?,
+        allowance: None,
+        progress: &Silent,
+        cancel: &Cancel::default(),
+    }
+    .play(&stored.unwrap_or_default(), |batch, standing| {
+        folder.as_mut().map(|folder| folder.store(batch)).transpose()?;
+        if standing.conclusion.is_none() {
+            eprintln!("{} games: {standing}", standing.games);
+        }
+        anyhow::Ok(())
+    })?;
+
+    if args.json {
+        println!("{}", report::json(&terms, &standing));
+    } else {
+        report::print(&names, &terms, &standing);
+    }
+    ensure!(
+        !standing.is_void(),
+        "the match is void: {} of {} games ended in a fault. If an engine is merely slow to \
+         answer, raise --time-margin",
+        standing.faults(),
+        standing.games,
+    );
+    Ok(())
+}

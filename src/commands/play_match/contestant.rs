@@ -1,0 +1,81 @@
+//! From the word that names a side to the player that it means.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, bail, ensure};
+use yonabe_engine::{Evaluator, Net};
+use yonabe_gate::Contestant;
+use yonabe_storage::{Catalogue, EvaluatorId, NetId};
+use yonabe_usi::{EngineOption, EngineSpec};
+
+/// Anything shorter might be a command's name.
+const SHORTEST_ID: usize = 6;
+
+/// The contestant that `text` names. If it is one of ours, its evaluator joins `evaluators`.
+pub(super) fn resolve(
+    text: &str,
+    options: &[EngineOption],
+    run: &Path,
+    evaluators: &mut BTreeMap<EvaluatorId, Evaluator>,
+) -> anyhow::Result<Contestant> {
+    let Some((id, evaluator)) = own(text, run)? else {
+        return Ok(Contestant::Usi(EngineSpec { command: text.into(), options: options.into() }));
+    };
+    ensure!(options.is_empty(), "{text} is not a USI engine, so it takes no options");
+    evaluators.insert(id, evaluator);
+    Ok(Contestant::Own(id))
+}
+
+fn own(text: &str, run: &Path) -> anyhow::Result<Option<(EvaluatorId, Evaluator)>> {
+    let loaded = |file: &[u8], net| (NetId::of(file).into(), Evaluator::Net(Arc::new(net)));
+    let path = Path::new(text);
+    let is_id = text.len() >= SHORTEST_ID && text.bytes().all(|c| c.is_ascii_hexdigit());
+    Ok(match text {
+        "handwritten" => Some((EvaluatorId::Handwritten, Evaluator::Handwritten)),
+        "champion" => Some(from_run(run, |catalogue| Ok(catalogue.champion()?))?),
+        _ if path.is_file() => {
+            let file = fs::read(path).with_context(|| format!("cannot read {text}"))?;
+            match Net::from_bytes(&file) {
+                Ok(net) => Some(loaded(&file, net)),
+                Err(_) if is_program(path) => None,
+                Err(error) => bail!("{text} is not executable, and is not a net either: {error}"),
+            }
+        }
+        _ if is_id => Some(from_run(run, |catalogue| net_named(text, catalogue))?),
+        _ => None,
+    })
+}
+
+fn from_run(
+    run: &Path,
+    pick: impl FnOnce(&Catalogue) -> anyhow::Result<EvaluatorId>,
+) -> anyhow::Result<(EvaluatorId, Evaluator)> {
+    let catalogue = Catalogue::open_read_only(run)?;
+    let id = pick(&catalogue)?;
+    Ok((id, catalogue.store().evaluator(id)?))
+}
+
+fn net_named(prefix: &str, catalogue: &Catalogue) -> anyhow::Result<EvaluatorId> {
+    let mut nets = catalogue.nets()?;
+    nets.retain(|net| net.id.to_string().starts_with(&prefix.to_lowercase()));
+    match nets.as_slice() {
+        [net] => Ok(net.id.into()),
+        [] => bail!("the run in {} has no net {prefix}", catalogue.store().dir().display()),
+        several => bail!("{} nets begin with {prefix}; give more digits", several.len()),
+    }
+}
+
+#[cfg(unix)]
+fn is_program(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_program(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["exe", "bat", "cmd"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
