@@ -22,6 +22,9 @@ pub enum Shape {
 /// How many features describe the pieces other than kings, in the shapes that YaneuraOu knows.
 const PIECE_FEATURES: usize = 1548;
 
+/// How many of those are for pieces in hand. They come first.
+const HAND_FEATURES: usize = 90;
+
 impl Shape {
     /// Every shape.
     pub const ALL: [Self; 3] = [Self::Kp256, Self::P256, Self::HalfKp256];
@@ -55,6 +58,21 @@ impl Shape {
         match self {
             Self::P256 => &[(256, 32), (32, 1)],
             Self::Kp256 | Self::HalfKp256 => &[(512, 32), (32, 32), (32, 1)],
+        }
+    }
+
+    /// What `feature` becomes when the position is [mirrored](Position::mirrored).
+    pub fn mirrored_feature(self, feature: usize) -> usize {
+        let square = |index: usize| Square::at(index).mirrored().index();
+        let planes = |n: usize| n / 81 * 81 + square(n % 81);
+        let paired = |n: usize| n.checked_sub(HAND_FEATURES).map_or(n, |n| HAND_FEATURES + planes(n));
+        match self {
+            Self::Kp256 => paired(feature),
+            Self::P256 if feature < 28 * 81 => planes(feature),
+            Self::P256 => feature,
+            Self::HalfKp256 => {
+                square(feature / PIECE_FEATURES) * PIECE_FEATURES + paired(feature % PIECE_FEATURES)
+            }
         }
     }
 
@@ -109,7 +127,7 @@ impl Layout {
             layout.board[piece.index()] = match (shape, piece.kind()) {
                 (Shape::P256, _) => Some((14 * enemy + FLAT_PLANE[kind]) * 81),
                 (Shape::HalfKp256, PieceKind::King) => None,
-                _ => Some(90 + (2 * PAIRED_PLANE[kind] + enemy) * 81),
+                _ => Some(HAND_FEATURES as u16 + (2 * PAIRED_PLANE[kind] + enemy) * 81),
             };
             if kind < 7 {
                 layout.hand[piece.index()] = match shape {
@@ -187,5 +205,23 @@ impl FromStr for Shape {
     fn from_str(text: &str) -> Result<Self, ParseShapeError> {
         let named = Self::ALL.into_iter().find(|shape| shape.to_string() == text);
         named.ok_or_else(|| ParseShapeError(text.into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_positions;
+
+    #[test]
+    fn mirrored_features_are_those_of_the_mirrored_position() {
+        for (position, shape) in random_positions(3).zip(Shape::ALL.into_iter().cycle()) {
+            let (mut direct, mut mapped) = (Vec::new(), Vec::new());
+            shape.active_features(&position.mirrored(), Color::White, |n| direct.push(n));
+            shape.active_features(&position, Color::White, |n| mapped.push(shape.mirrored_feature(n)));
+            direct.sort_unstable();
+            mapped.sort_unstable();
+            assert_eq!(mapped, direct, "{shape}: {position}");
+        }
     }
 }

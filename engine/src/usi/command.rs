@@ -14,7 +14,7 @@ pub(super) enum Command<'a> {
     SetOption { name: &'a str, value: &'a str },
     NewGame,
     Position(&'a str),
-    Go(Go),
+    Go(Box<Go>),
     Mate(Option<Duration>),
     Perft(u8),
     Stop,
@@ -109,7 +109,7 @@ impl<'a> Command<'a> {
                 _ => return Err(format!("go does not take {word:.40}")),
             }
         }
-        Ok(Self::Go(go))
+        Ok(Self::Go(Box::new(go)))
     }
 }
 

@@ -1,0 +1,112 @@
+//! Which shards go into which pool, and how much of each.
+
+use std::ops::Range;
+
+use yonabe_stage::Seed;
+use yonabe_storage::ShardId;
+
+use super::{Source, Window, labels};
+use crate::Settings;
+
+/// About how many samples a pool has. They take 36 bytes each.
+const POOL: f64 = 16e6;
+
+/// The share of a shard that a visit aims to take. Less mixes more games into a pool, and costs
+/// more decoding for each sample.
+const VISIT: f64 = 1.0 / 3.0;
+
+/// One reading of a shard.
+pub(super) struct Visit {
+    pub(super) shard: ShardId,
+    /// The same for all visits to the shard.
+    pub(super) seed: Seed,
+    /// The part of the passes over the shard that this visit makes: `0.5..1.5` is one pass.
+    pub(super) span: Range<f64>,
+}
+
+pub(super) struct Plan {
+    pub(super) pools: Vec<Vec<Visit>>,
+}
+
+impl Plan {
+    /// Every label in the window is drawn equally often, except that each fresh one comes once.
+    pub(super) fn new(window: &Window, settings: &Settings, seed: Seed) -> Self {
+        let fresh = labels(&window.fresh) as f64;
+        let positions = window.positions(settings) as f64;
+        let older = newest(&window.older, settings.window.saturating_sub(fresh as u64));
+        let all = fresh + labels(older) as f64;
+        let fresh_passes = (positions / all).max(settings.reuse.min(1.0));
+        let older_passes = (positions - fresh * fresh_passes) / (all - fresh).max(1.0);
+
+        let count = (positions / POOL).ceil().max(1.0) as usize;
+        let mut pools: Vec<Vec<Visit>> = (0..count).map(|_| Vec::new()).collect();
+        let mut rng = seed.derive("plan", 0).rng();
+        let mut sources: Vec<_> =
+            window.fresh.iter().map(|source| (source, fresh_passes)).collect();
+        // Rather than read all of a large window for a little of each shard, read some of it.
+        let chosen = older.iter().filter(|_| rng.f64() < older_passes / VISIT);
+        sources.extend(chosen.map(|source| (source, older_passes.max(VISIT))));
+
+        let mut turns = (0..count).cycle();
+        for (n, (source, passes)) in (0..).zip(sources) {
+            let visits = ((passes / VISIT).ceil() as usize).clamp(1, count);
+            let at = |visit: usize| passes * visit as f64 / visits as f64;
+            for (visit, pool) in (0..visits).zip(&mut turns) {
+                let (shard, seed) = (source.id, seed.derive("phases", n));
+                pools[pool].push(Visit { shard, seed, span: at(visit)..at(visit + 1) });
+            }
+        }
+        Self { pools }
+    }
+}
+
+/// The last of `sources` that hold no more than `room` labels.
+fn newest(sources: &[Source], mut room: u64) -> &[Source] {
+    let overflows =
+        |source: &Source| room.checked_sub(source.labels).map(|left| room = left).is_none();
+    &sources[sources.iter().rposition(overflows).map_or(0, |n| n + 1)..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn window(older: u32, fresh: u32) -> Window {
+        let source = |n: u32| Source { id: ShardId::of(&n.to_le_bytes()), labels: 300_000 };
+        Window {
+            older: (0..older).map(source).collect(),
+            fresh: (older..older + fresh).map(source).collect(),
+        }
+    }
+
+    fn passes<'a>(visits: impl IntoIterator<Item = &'a Visit>) -> f64 {
+        visits.into_iter().map(|visit| visit.span.end - visit.span.start).sum()
+    }
+
+    #[test]
+    fn pools_stay_small_and_reading_stays_cheap_however_large_the_window() {
+        let settings = Settings::default();
+        for window in [window(0, 50), window(100, 50), window(1500, 100)] {
+            let plan = Plan::new(&window, &settings, Seed(1));
+            let wanted = window.positions(&settings) as f64 / 300_000.0;
+            let visits = || plan.pools.iter().flatten();
+            assert!((passes(visits()) / wanted - 1.0).abs() < 0.05);
+            assert!((visits().count() as f64) < 4.5 * wanted);
+            assert!(plan.pools.iter().all(|pool| passes(pool) * 300_000.0 < 1.1 * POOL));
+            for fresh in &window.fresh {
+                assert!(passes(visits().filter(|visit| visit.shard == fresh.id)) > 0.999);
+            }
+        }
+    }
+
+    #[test]
+    fn the_oldest_shards_leave_the_window() {
+        let (window, settings) =
+            (window(10, 2), Settings { window: 1_600_000, ..Settings::default() });
+        let plan = Plan::new(&window, &settings, Seed(1));
+        let read: Vec<_> = plan.pools[0].iter().map(|visit| visit.shard).collect();
+        let expected: Vec<_> =
+            window.fresh.iter().chain(&window.older[7..]).map(|source| source.id).collect();
+        assert_eq!(read, expected);
+    }
+}

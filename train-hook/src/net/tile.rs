@@ -1,0 +1,78 @@
+//! 32 × 32 matrices. Every dense layer is a column of them, and positions go through 32 at a time.
+
+use super::simd::kernel;
+
+pub(super) const SIDE: usize = 32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(64))]
+pub(super) struct Line(pub(super) [f32; SIDE]);
+
+pub(super) type Tile = [Line; SIDE];
+
+pub(super) const ZERO_TILE: Tile = [Line([0.0; SIDE]); SIDE];
+
+impl Line {
+    #[inline(always)]
+    pub(super) fn add(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, value)| *sum += value);
+    }
+}
+
+pub(super) fn transposed(tile: &Tile) -> Tile {
+    std::array::from_fn(|row| Line(std::array::from_fn(|column| tile[column].0[row])))
+}
+
+kernel! {
+    /// `sum += a · b`
+    pub(super) fn add_product(sum: &mut Tile, a: &Tile, b: &Tile) {
+        multiply::<FUSED, ROWS>(sum, |row, k| a[row].0[k], b);
+    }
+}
+
+kernel! {
+    /// `sum += aᵀ · b`
+    pub(super) fn add_transposed_product(sum: &mut Tile, a: &Tile, b: &Tile) {
+        multiply::<FUSED, ROWS>(sum, |row, k| a[k].0[row], b);
+    }
+}
+
+#[inline(always)]
+fn multiply<const FUSED: bool, const ROWS: usize>(
+    sum: &mut Tile,
+    a: impl Fn(usize, usize) -> f32,
+    b: &Tile,
+) {
+    for (band, lines) in sum.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
+        let mut held = *lines;
+        for (k, b) in b.iter().enumerate() {
+            for (row, line) in held.iter_mut().enumerate() {
+                let a = a(band * ROWS + row, k);
+                for (sum, &b) in line.0.iter_mut().zip(&b.0) {
+                    *sum = if FUSED { a.mul_add(b, *sum) } else { a * b + *sum };
+                }
+            }
+        }
+        *lines = held;
+    }
+}
+
+kernel! {
+    /// The activation: clips to 0..=1.
+    pub(super) fn clip(tile: &mut Tile) {
+        for line in tile {
+            line.0.iter_mut().for_each(|value| *value = value.clamp(0.0, 1.0));
+        }
+    }
+}
+
+kernel! {
+    /// Replaces what [`clip`] put out by the slopes of what it took in, given those of the former.
+    pub(super) fn unclip(clipped: &mut Tile, slopes: &Tile) {
+        for (clipped, slopes) in clipped.iter_mut().zip(slopes) {
+            for (value, &slope) in clipped.0.iter_mut().zip(&slopes.0) {
+                *value = if (*value > 0.0) & (*value < 1.0) { slope } else { 0.0 };
+            }
+        }
+    }
+}
