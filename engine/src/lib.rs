@@ -5,6 +5,7 @@
 
 mod board;
 mod eval;
+mod mate;
 mod nnue;
 mod search;
 #[cfg(test)]
@@ -15,6 +16,7 @@ pub mod usi;
 
 pub use board::{Game, GameError, IllegalMove, PackedSfen, Position, PositionError, Repetition};
 pub use eval::Evaluator;
+pub use mate::{MateSolver, Solution};
 pub use nnue::{
     Layer, LoadError, Net, NetError, NetFormat, ParseShapeError, Scale, Shape, Simd, Weights,
 };

@@ -1,6 +1,7 @@
 //! The rules of shogi.
 
 pub(crate) mod attacks;
+mod checks;
 mod exchange;
 mod game;
 mod legality;
