@@ -75,7 +75,7 @@ impl Openings {
         Self { evaluator, player, purpose, rng: seed.rng(), used: HashSet::new() }
     }
 
-    /// Makes the next opening, in a few milliseconds. The sequence is no longer reproducible once
+    /// Makes the next opening, for a few thousand nodes. The sequence is not reproducible once
     /// a call has been cancelled.
     pub fn make(&mut self, cancel: &Cancel) -> Result<Game, OpeningError> {
         // Drawn once, or the lengths that are balanced more often would crowd out the others.

@@ -1,8 +1,12 @@
 use std::collections::HashSet;
 use std::fs;
 
-use yonabe_engine::{Color, Evaluator, Game, Limits, Nodes, Position, Searcher, Stopwatch};
-use yonabe_selfplay::{OpeningFile, OpeningFileError, Openings, Purpose, is_reserved};
+use yonabe_engine::{
+    Color, Evaluator, Game, Limits, Net, Nodes, Position, Searcher, Shape, Stopwatch,
+};
+use yonabe_selfplay::{
+    OpeningError, OpeningFile, OpeningFileError, Openings, Purpose, is_reserved,
+};
 use yonabe_stage::{Cancel, Seed};
 
 use crate::support::shared;
@@ -58,6 +62,15 @@ fn the_seed_decides_the_openings() {
     let text = |seed| make(Purpose::Match, seed, 3).iter().map(Game::to_string).collect::<Vec<_>>();
     assert_eq!(text(4), text(4));
     assert_ne!(text(4), text(5));
+}
+
+#[test]
+fn a_net_that_always_sees_a_leader_is_an_error_and_not_a_stall() {
+    let mut weights = Net::random(Shape::Kp256, 1).weights();
+    weights.dense.last_mut().unwrap().biases[0] = 200_000;
+    let lopsided = Evaluator::Net(Net::from_weights(weights).unwrap().into());
+    let opening = Openings::new(lopsided, Purpose::SelfPlay, Seed(1)).make(&Cancel::default());
+    assert_eq!(opening, Err(OpeningError::NoneBalanced));
 }
 
 fn read(content: &[u8]) -> Result<OpeningFile, OpeningFileError> {

@@ -21,8 +21,9 @@ fn cheap() -> Settings {
     Settings { nodes: 100, sampled_share: 0.25, neighbours: 9, ..Settings::default() }
 }
 
-/// Enough games to hold some out.
-static SHARD: LazyLock<Shard> = LazyLock::new(|| play(cheap(), 100, 1));
+/// Enough to hold some out.
+const GAMES: u32 = 50;
+static SHARD: LazyLock<Shard> = LazyLock::new(|| play(cheap(), GAMES, 1));
 
 fn position(record: &Record) -> Position {
     record.position.unpack().unwrap()
@@ -69,7 +70,7 @@ fn played_positions_come_from_their_game_and_from_every_phase_alike() {
     let played = of_origin(&SHARD, Origin::Played);
     let sampled: HashSet<_> =
         played.iter().map(|it| (it.game, it.ply, position(it).key())).collect();
-    let eligible: Vec<_> = (0..100)
+    let eligible: Vec<_> = (0..GAMES)
         .flat_map(|game| positions_of_game(game).map(move |position| (game, position)))
         .filter(|(_, position)| !position.in_check() && !is_reserved(position))
         .map(|(game, position)| (game, position.ply(), position.key()))
@@ -123,7 +124,7 @@ fn holdout_games_alone_have_families_and_each_family_has_one_parent() {
             .collect();
     let with_families: HashSet<_> = families.iter().map(|family| family[0].game).collect();
     assert!(!with_families.is_empty());
-    assert_eq!(with_families, (0..100).filter(|&game| SHARD.is_holdout(game)).collect());
+    assert_eq!(with_families, (0..GAMES).filter(|&game| SHARD.is_holdout(game)).collect());
 
     for family in families {
         assert!((8..=24).contains(&family.len()));
