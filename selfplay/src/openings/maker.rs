@@ -135,7 +135,9 @@ impl Openings {
     }
 
     fn is_balanced(&mut self, game: &Game, cancel: &Cancel) -> Result<bool, Cancelled> {
-        let report = self.player.search(game, self.purpose.judge(), cancel)?;
+        // Without its history, or a side that can repeat a position would pass for level.
+        let report =
+            self.player.search(&Game::new(*game.position()), self.purpose.judge(), cancel)?;
         Ok(report.score.get().abs() <= MAX_LEAD)
     }
 }

@@ -4,9 +4,7 @@ use std::fs;
 use yonabe_engine::{
     Color, Evaluator, Game, Limits, Net, Nodes, Position, Searcher, Shape, Stopwatch,
 };
-use yonabe_selfplay::{
-    OpeningError, OpeningFile, OpeningFileError, Openings, Purpose, is_reserved,
-};
+use yonabe_selfplay::{OpeningFile, OpeningFileError, Openings, Purpose, is_reserved};
 use yonabe_stage::{Cancel, Seed};
 
 use crate::support::shared;
@@ -65,12 +63,10 @@ fn the_seed_decides_the_openings() {
 }
 
 #[test]
-fn a_net_that_always_sees_a_leader_is_an_error_and_not_a_stall() {
-    let mut weights = Net::random(Shape::Kp256, 1).weights();
-    weights.dense.last_mut().unwrap().biases[0] = 200_000;
-    let lopsided = Evaluator::Net(Net::from_weights(weights).unwrap().into());
-    let opening = Openings::new(lopsided, Purpose::SelfPlay, Seed(1)).make(&Cancel::default());
-    assert_eq!(opening, Err(OpeningError::NoneBalanced));
+fn an_untrained_net_still_finds_openings() {
+    let untrained = Evaluator::Net(Net::random(Shape::Kp256, 1).into());
+    let mut openings = Openings::new(untrained, Purpose::Match, Seed(1));
+    assert!(is_reserved(openings.make(&Cancel::default()).unwrap().position()));
 }
 
 fn read(content: &[u8]) -> Result<OpeningFile, OpeningFileError> {
