@@ -1,3 +1,59 @@
 //! The `yonabe` command.
 
-fn main() {}
+mod commands;
+mod config;
+mod daemon;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Trains a shogi NNUE overnight and publishes the winner to a static site
+#[derive(Debug, Parser)]
+#[command(version)]
+enum Command {
+    Run(commands::run::Args),
+    Status(commands::status::Args),
+    Init(commands::init::Args),
+    Verify(commands::verify::Args),
+    Serve(commands::serve::Args),
+    Match(Box<commands::play_match::Args>),
+    Sprt(commands::sprt::Args),
+    #[command(subcommand)]
+    Net(commands::net::Args),
+    Bench(commands::bench::Args),
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    terminal::start_logging();
+    let outcome = match command {
+        Command::Run(args) => commands::run::run(args),
+        Command::Status(args) => commands::status::run(args),
+        Command::Init(args) => commands::init::run(args),
+        Command::Verify(args) => commands::verify::run(args),
+        Command::Serve(args) => commands::serve::run(args),
+        Command::Match(args) => commands::play_match::run(*args),
+        Command::Sprt(args) => commands::sprt::run(args),
+        Command::Net(args) => commands::net::run(args),
+        Command::Bench(args) => commands::bench::run(args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn the_flags_do_not_contradict_each_other() {
+        super::Command::command().debug_assert();
+    }
+}

@@ -18,7 +18,8 @@ pub use board::{Game, GameError, IllegalMove, PackedSfen, Position, PositionErro
 pub use eval::Evaluator;
 pub use mate::{MateSolver, Solution};
 pub use nnue::{
-    Layer, LoadError, Net, NetError, NetFormat, ParseShapeError, Scale, Shape, Simd, Weights,
+    Layer, LoadError, Net, NetError, NetFormat, ParseShapeError, ParseSimdError, Scale, Shape,
+    Simd, Weights,
 };
 pub use search::{Bound, Clock, Host, Info, Limits, Report, Searcher, Stopwatch, TimeLimit};
 pub use types::{

@@ -15,6 +15,7 @@ use yonabe_gate::{Match, MatchFolder, Notation, Side, Terms};
 use yonabe_stage::{Cancel, Seed, Silent};
 use yonabe_usi::EngineOption;
 
+use super::Place;
 use super::sprt::Bounds;
 
 /// Play two nets or USI engines against each other
@@ -24,9 +25,8 @@ pub struct Args {
     a: String,
     /// Its opponent, likewise. Results are given from A's view
     b: String,
-    /// The run that `champion` and net ids refer to
-    #[arg(long, default_value = "yonabe-run")]
-    dir: PathBuf,
+    #[command(flatten)]
+    place: Place,
     /// A USI option for A; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     option_a: Vec<EngineOption>,
@@ -70,7 +70,7 @@ enum Format {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut evaluators = BTreeMap::new();
     let mut side = |text, options, control| {
-        let contestant = contestant::resolve(text, options, &args.dir, &mut evaluators)?;
+        let contestant = contestant::resolve(text, options, &args.place.dir, &mut evaluators)?;
         anyhow::Ok(Side { contestant, control })
     };
     let [control_a, control_b] = args.thinking.controls()?;

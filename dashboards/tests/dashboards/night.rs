@@ -69,6 +69,7 @@ fn training() -> Training {
         seconds: 70.0,
         loss_curve: (1..=20).map(point).collect(),
         holdout_loss: Some(0.5125),
+        quantization_error: None,
         bands: vec![band("0–800", 200_000, 450_000), band("over 800", 100_000, 450_000)],
         checkpoint: None,
     }

@@ -13,5 +13,5 @@ pub use format::NetFormat;
 pub use load::LoadError;
 pub use net::Net;
 pub use shape::{ParseShapeError, Shape};
-pub use simd::Simd;
+pub use simd::{ParseSimdError, Simd};
 pub use weights::{Layer, NetError, Scale, Weights};

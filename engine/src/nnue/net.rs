@@ -49,6 +49,11 @@ impl Net {
         })
     }
 
+    /// The net that comes with yonabe.
+    pub fn shipped() -> Self {
+        Self::from_bytes(include_bytes!("../../shipped.nnue")).expect("the shipped net is sound")
+    }
+
     /// A net that knows nothing, for tests.
     pub fn random(shape: Shape, seed: u64) -> Self {
         Self::from_weights(Weights::random(shape, seed)).expect("the weights fit their shape")

@@ -65,7 +65,8 @@ impl Shape {
     pub fn mirrored_feature(self, feature: usize) -> usize {
         let square = |index: usize| Square::at(index).mirrored().index();
         let planes = |n: usize| n / 81 * 81 + square(n % 81);
-        let paired = |n: usize| n.checked_sub(HAND_FEATURES).map_or(n, |n| HAND_FEATURES + planes(n));
+        let paired =
+            |n: usize| n.checked_sub(HAND_FEATURES).map_or(n, |n| HAND_FEATURES + planes(n));
         match self {
             Self::Kp256 => paired(feature),
             Self::P256 if feature < 28 * 81 => planes(feature),
@@ -218,7 +219,9 @@ mod tests {
         for (position, shape) in random_positions(3).zip(Shape::ALL.into_iter().cycle()) {
             let (mut direct, mut mapped) = (Vec::new(), Vec::new());
             shape.active_features(&position.mirrored(), Color::White, |n| direct.push(n));
-            shape.active_features(&position, Color::White, |n| mapped.push(shape.mirrored_feature(n)));
+            shape.active_features(&position, Color::White, |n| {
+                mapped.push(shape.mirrored_feature(n))
+            });
             direct.sort_unstable();
             mapped.sort_unstable();
             assert_eq!(mapped, direct, "{shape}: {position}");

@@ -26,7 +26,7 @@ pub(super) struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let (eval_file, simd) = ("handwritten".into(), Simd::best());
+        let (eval_file, simd) = ("shipped".into(), Simd::best());
         let hardware = Hardware { hash_mib: 64, threads: 1, eval_file, fv_scale: 0, simd };
         Self { hardware, lines: 1, overhead_ms: 50, pruning: true }
     }
@@ -74,10 +74,7 @@ impl Options {
             "usi_ponder" => {}
             "evalfile" => self.hardware.eval_file = value.trim_matches('"').into(),
             "pruning" => self.pruning = value.parse().map_err(|_| refusal("true or false"))?,
-            "simd" => {
-                let simd = Simd::available().find(|simd| simd.to_string() == value);
-                self.hardware.simd = simd.ok_or_else(|| refusal("one that this CPU has"))?;
-            }
+            "simd" => self.hardware.simd = value.parse().map_err(|error| format!("{error}"))?,
             _ => return Err(format!("there is no option {name:.40}")),
         }
         Ok(())
@@ -88,6 +85,7 @@ impl Hardware {
     pub(super) fn evaluator(&self) -> Result<Evaluator, LoadError> {
         let mut net = match self.eval_file.as_str() {
             "handwritten" => return Ok(Evaluator::Handwritten),
+            "shipped" | "" | "<empty>" => Net::shipped(),
             path => Net::load(Path::new(path))?,
         };
         if self.fv_scale != 0 {

@@ -138,8 +138,15 @@ impl Session {
         Ok(())
     }
 
-    fn go_mate(&mut self, _time: Option<Duration>) {
-        self.output.line("checkmate notimplemented");
+    fn go_mate(&mut self, time: Option<Duration>) {
+        self.settle();
+        let signals = Signals::new(self.output.clone(), false, false);
+        let position = self.game().map(|game| *game.position());
+        let hash_mib = self.options.hardware.hash_mib;
+        self.think(signals, move |_, signals| match position {
+            Some(position) => thinking::checkmate(&position, hash_mib, time, signals),
+            None => "checkmate timeout".into(),
+        });
     }
 
     fn think(

@@ -7,7 +7,10 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::Output;
-use crate::{Bound, Centipawns, Game, Host, Info, Limits, Move, Report, Searcher, Stopwatch};
+use crate::{
+    Bound, Centipawns, Game, Host, Info, Limits, MateSolver, Move, Nodes, Position, Report,
+    Searcher, Solution, Stopwatch,
+};
 
 /// What the session can tell a search that is under way, and the search's [`Host`].
 pub(super) struct Signals {
@@ -70,7 +73,7 @@ impl Host for Signals {
 }
 
 /// Each move after a space.
-pub(super) fn spaced(moves: &[Move]) -> String {
+fn spaced(moves: &[Move]) -> String {
     moves.iter().map(|mv| format!(" {mv}")).collect()
 }
 
@@ -143,5 +146,20 @@ pub(super) fn best_move(
     match report.pv.get(1) {
         Some(reply) => format!("bestmove {} ponder {reply}", report.choice),
         None => format!("bestmove {}", report.choice),
+    }
+}
+
+/// The answer to `go mate`.
+pub(super) fn checkmate(
+    position: &Position,
+    hash_mib: usize,
+    time: Option<Duration>,
+    signals: &Signals,
+) -> String {
+    let is_over = || signals.should_stop() || time.is_some_and(|time| signals.elapsed() >= time);
+    match MateSolver::new(hash_mib).solve(position, Nodes(u64::MAX), &Stopwatch::start(is_over)) {
+        Solution::Mate(line) => format!("checkmate{}", spaced(&line)),
+        Solution::NoMate => "checkmate nomate".into(),
+        Solution::Unknown => "checkmate timeout".into(),
     }
 }

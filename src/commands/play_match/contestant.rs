@@ -35,6 +35,7 @@ fn own(text: &str, run: &Path) -> anyhow::Result<Option<(EvaluatorId, Evaluator)
     let is_id = text.len() >= SHORTEST_ID && text.bytes().all(|c| c.is_ascii_hexdigit());
     Ok(match text {
         "handwritten" => Some((EvaluatorId::Handwritten, Evaluator::Handwritten)),
+        "shipped" => Some(loaded(&Net::shipped().to_bytes(), Net::shipped())),
         "champion" => Some(from_run(run, |catalogue| Ok(catalogue.champion()?))?),
         _ if path.is_file() => {
             let file = fs::read(path).with_context(|| format!("cannot read {text}"))?;

@@ -66,6 +66,7 @@ CREATE TABLE trainings (
     seconds      REAL NOT NULL,
     loss_curve   TEXT NOT NULL,
     holdout_loss REAL,
+    quantization_error REAL,
     bands        TEXT NOT NULL,
     checkpoint   TEXT -- set in one row at most
 ) STRICT;

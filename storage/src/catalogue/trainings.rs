@@ -18,6 +18,8 @@ pub struct Training {
     pub loss_curve: Vec<LossPoint>,
     /// The final loss on games that were held out, if there were any.
     pub holdout_loss: Option<f64>,
+    /// How far the net's scores on those games are from the trainer's floats, on average.
+    pub quantization_error: Option<f64>,
     /// The window and the sample, by score.
     pub bands: Vec<Band>,
     /// The trainer's state at the end. It is kept until a later training brings one.
@@ -79,10 +81,17 @@ impl Catalogue {
                 [superseded],
             )?;
             nets::insert(db, net, parent, Some(generation))?;
-            let Training { positions, seconds, loss_curve, holdout_loss, bands, checkpoint } =
-                training;
+            let Training {
+                positions,
+                seconds,
+                loss_curve,
+                holdout_loss,
+                quantization_error,
+                bands,
+                checkpoint,
+            } = training;
             db.execute(
-                "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     generation,
                     net.id,
@@ -90,6 +99,7 @@ impl Catalogue {
                     seconds,
                     Json(loss_curve),
                     holdout_loss,
+                    quantization_error,
                     Json(bands),
                     checkpoint
                 ],
@@ -117,6 +127,7 @@ impl Catalogue {
                     seconds: row.get("seconds")?,
                     loss_curve: json(row, "loss_curve")?,
                     holdout_loss: row.get("holdout_loss")?,
+                    quantization_error: row.get("quantization_error")?,
                     bands: json(row, "bands")?,
                     checkpoint: row.get("checkpoint")?,
                 })

@@ -135,6 +135,7 @@ fn a_training_is_kept_whole_but_only_the_latest_checkpoint() {
         seconds: 1.5,
         loss_curve: vec![LossPoint { positions: 300, loss: 0.5 }],
         holdout_loss: Some(0.25),
+        quantization_error: Some(3.5),
         bands: vec![Band { name: "0–300".into(), stored: 7, sampled: 5 }],
         checkpoint: None,
     };

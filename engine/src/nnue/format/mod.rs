@@ -6,7 +6,7 @@ mod yaneuraou;
 
 use std::fmt;
 
-use super::{NetError, Weights};
+use super::{NetError, Shape, Weights};
 
 /// A kind of net file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,14 @@ pub enum NetFormat {
 impl NetFormat {
     /// No net file is larger, so a larger file need not be read.
     pub const MAX_BYTES: u64 = 65 << 20;
+
+    /// The format in which other programs keep nets of `shape`.
+    pub const fn foreign(shape: Shape) -> Self {
+        match shape {
+            Shape::P256 => Self::Flat,
+            Shape::Kp256 | Shape::HalfKp256 => Self::YaneuraOu,
+        }
+    }
 
     /// The format that `bytes` appear to be in.
     pub fn of(bytes: &[u8]) -> Option<Self> {

@@ -11,6 +11,7 @@ mod neon;
 mod portable;
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::{Layer, Shape};
 
@@ -139,6 +140,20 @@ impl Simd {
     #[inline]
     pub(super) fn propagate(self, views: &[&Row], layers: &Narrow) -> i32 {
         dispatch!(self, propagate(views, layers))
+    }
+}
+
+/// Text that names no code path that this CPU can run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("this CPU has no code path {0:?}; try portable or {best}", best = Simd::best())]
+pub struct ParseSimdError(String);
+
+impl FromStr for Simd {
+    type Err = ParseSimdError;
+
+    fn from_str(text: &str) -> Result<Self, ParseSimdError> {
+        let named = Self::available().find(|simd| simd.to_string() == text);
+        named.ok_or_else(|| ParseSimdError(text.into()))
     }
 }
 

@@ -1,0 +1,122 @@
+//! `yonabe bench`.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use serde::Serialize;
+use yonabe_engine::{Game, Limits, Net, Nodes, Searcher, Simd, Stopwatch};
+use yonabe_stage::Cancel;
+use yonabe_usi::{Engine, EngineOption, EngineSpec, Go};
+
+/// From the shipped net's own games.
+const POSITIONS: &str = include_str!("bench.sfen");
+const HASH_MIB: usize = 16;
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// Search fixed positions on one thread; the node count is the same on every CPU
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A net file [default: the shipped net]
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
+    /// A file with one SFEN a line [default: built-in positions]
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+    /// Search each position to this depth
+    #[arg(long, value_name = "PLIES", default_value_t = 12, conflicts_with = "nodes")]
+    depth: u8,
+    /// Search this many nodes of each position instead, which is fairer between engines
+    #[arg(long, value_name = "N")]
+    nodes: Option<Nodes>,
+    /// The code path: portable, avx2 or neon [default: the fastest]
+    #[arg(long, value_name = "PATH")]
+    simd: Option<Simd>,
+    /// Also time this USI engine, on each position in turn
+    #[arg(long, value_name = "CMD")]
+    against: Option<String>,
+    /// A USI option for that engine; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", requires = "against")]
+    against_option: Vec<EngineOption>,
+    /// Print JSON alone
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Total {
+    name: String,
+    nodes: u64,
+    seconds: f64,
+    nps: u64,
+}
+
+impl Total {
+    fn add(&mut self, Nodes(nodes): Nodes, time: Duration) {
+        self.nodes += nodes;
+        self.seconds += time.as_secs_f64();
+        self.nps = (self.nodes as f64 / self.seconds) as u64;
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let games = read_positions(args.positions)?;
+    let simd = args.simd.unwrap_or_else(Simd::best);
+    let net = args.net.map_or_else(|| Ok(Net::shipped()), |path| Net::load(&path))?;
+    let mut searcher = Searcher::new(net.with_simd(simd).into(), HASH_MIB);
+    let (depth, nodes) = (args.nodes.is_none().then_some(args.depth), args.nodes);
+
+    let cancel = Cancel::default();
+    let spec = args.against.map(|command| EngineSpec { command, options: args.against_option });
+    let mut peer = spec.map(|spec| Engine::start(&spec, PATIENCE, &cancel)).transpose()?;
+    let mut ours = Total { name: format!("yonabe ({simd})"), ..Total::default() };
+    let mut theirs =
+        peer.as_ref().map(|peer| Total { name: peer.name().into(), ..Total::default() });
+
+    for game in &games {
+        searcher.clear();
+        let (limits, started) = (Limits { depth, nodes, ..Limits::default() }, Instant::now());
+        ours.add(
+            searcher.search(game, &limits, &Stopwatch::start(|| false)).nodes,
+            started.elapsed(),
+        );
+        if let Some((peer, theirs)) = peer.as_mut().zip(theirs.as_mut()) {
+            peer.new_game(&cancel)?;
+            let answer = peer.search(game, &Go::Effort { depth, nodes }, PATIENCE, &cancel)?;
+            theirs.add(answer.nodes, answer.elapsed);
+        }
+    }
+
+    let ratio = theirs.as_ref().map(|theirs| ours.nps as f64 / theirs.nps as f64);
+    if args.json {
+        let mut report = serde_json::json!(ours);
+        (report["against"], report["ratio"]) = (serde_json::json!(theirs), ratio.into());
+        println!("{report}");
+        return Ok(());
+    }
+    for Total { name, nodes, seconds, nps } in [ours].into_iter().chain(theirs) {
+        println!("{name}: {nodes} nodes in {seconds:.2} s, {nps} nps");
+    }
+    if let Some(ratio) = ratio {
+        println!("Ratio: {ratio:.2}");
+    }
+    Ok(())
+}
+
+fn read_positions(path: Option<PathBuf>) -> anyhow::Result<Vec<Game>> {
+    let Some(path) = path else { return parse_positions(POSITIONS) };
+    let text =
+        fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    parse_positions(&text).with_context(|| format!("in {}", path.display()))
+}
+
+fn parse_positions(text: &str) -> anyhow::Result<Vec<Game>> {
+    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let games: Vec<Game> = lines
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+        .map(|(number, line)| line.parse().with_context(|| format!("line {number}")))
+        .collect::<Result<_, _>>()?;
+    ensure!(!games.is_empty(), "there is no position");
+    Ok(games)
+}

@@ -1,0 +1,21 @@
+//! One module for each subcommand, with its `Args` and its `run`.
+
+pub mod bench;
+pub mod init;
+pub mod net;
+pub mod play_match;
+pub mod run;
+pub mod serve;
+pub mod sprt;
+pub mod status;
+pub mod verify;
+
+use std::path::PathBuf;
+
+/// The flag that every command on a run takes.
+#[derive(Debug, clap::Args)]
+struct Place {
+    /// The run's directory
+    #[arg(long, value_name = "DIR", default_value = "yonabe-run")]
+    dir: PathBuf,
+}

@@ -1,0 +1,75 @@
+//! From a candidate to a verdict, and from a champion to a rating.
+
+use yonabe_gate::{Gate, Ledger, Terms};
+use yonabe_stage::Progress;
+use yonabe_storage::{
+    Generation, Match, MatchId, Pairing, Result, Severity, Shard, Spent, Standing, VerdictKind,
+};
+
+use super::{Daemon, meter};
+
+impl Daemon {
+    pub(super) fn gate(&self, generation: &Generation) -> anyhow::Result<()> {
+        let (number, meter) = (generation.number, meter(generation, None, "games"));
+        let gate = self.gate_for(generation, &meter);
+        let training = self.catalogue().training(number)?;
+        let probes = gate.probe(training.and_then(|training| training.quantization_error))?;
+        self.catalogue().record_probes(number, &probes.rows())?;
+        let verdict = gate.judge(&probes, gate.check_allowance()?)?;
+        self.catalogue().finish_gate(number, &verdict)?;
+
+        let severity = match verdict.kind {
+            VerdictKind::Promoted | VerdictKind::Rejected | VerdictKind::Undecided => {
+                Severity::Info
+            }
+            VerdictKind::Vetoed | VerdictKind::Void => Severity::Warning,
+        };
+        self.announce(severity, Some(number), &format!("{}: {}", verdict.kind, verdict.reason))
+    }
+
+    pub(super) fn rate(&self, generation: &Generation) -> anyhow::Result<()> {
+        let meter = meter(generation, None, "games");
+        let gate = self.gate_for(generation, &meter);
+        for warning in gate.play_anchors(gate.anchor_allowance()?)? {
+            self.announce(Severity::Warning, Some(generation.number), &warning)?;
+        }
+        Ok(self.catalogue().replace_ratings(&yonabe_gate::ratings(self.catalogue())?)?)
+    }
+
+    fn gate_for<'a>(&'a self, generation: &'a Generation, progress: &'a dyn Progress) -> Gate<'a> {
+        Gate {
+            settings: &self.config.gate,
+            catalogue: self.catalogue(),
+            ledger: self,
+            generation,
+            seed: self.seed,
+            threads: self.threads(),
+            progress,
+            cancel: &self.cancel,
+        }
+    }
+}
+
+impl Ledger for Daemon {
+    fn begin_match(&self, pairing: &Pairing, terms: &Terms) -> Result<Match> {
+        self.catalogue().begin_match(pairing, terms)
+    }
+
+    fn record_games(
+        &self,
+        id: MatchId,
+        unit: u32,
+        games: &Shard,
+        standing: &Standing,
+        spent: Spent,
+    ) -> Result<()> {
+        let games = self.store().put_shard(games)?;
+        self.catalogue().record_match_unit(id, unit, &games, standing, spent).map(drop)
+    }
+
+    fn end_match(&self, id: MatchId, standing: &Standing, spent: Spent) -> Result<()> {
+        self.catalogue().update_match(id, standing)?;
+        let generation = self.catalogue().current_generation()?;
+        generation.map_or(Ok(()), |generation| self.catalogue().add_time(generation.number, spent))
+    }
+}
