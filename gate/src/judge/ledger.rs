@@ -7,7 +7,7 @@ use yonabe_storage::{
 };
 
 use super::{Gate, GateError};
-use crate::{Contestant, Match, Pentanomial, Standing, Terms};
+use crate::{Conclusion, Contestant, Match, MatchError, Pentanomial, Standing, Terms};
 
 /// About this many points of a test's path are kept for its chart.
 const PATH_POINTS: usize = 200;
@@ -70,7 +70,7 @@ impl Gate<'_> {
             None => thinking_time(&stored) / self.threads.get() as u32,
         };
         let mut unit = entry.units;
-        let standing = Match {
+        let outcome = Match {
             terms: &terms,
             evaluators: &self.load(own)?,
             threads: self.threads,
@@ -82,7 +82,13 @@ impl Gate<'_> {
             self.ledger.record_games(entry.id, unit, games, &row(standing, &terms), spent())?;
             unit += 1;
             Ok::<(), GateError>(())
-        })?;
+        });
+        if let Err(GateError::Match(MatchError::Engine(_))) = outcome {
+            let conclusion = Some("an engine did not start".into());
+            let standing = storage::Standing { conclusion, ..entry.standing };
+            self.ledger.end_match(entry.id, &standing, spent())?;
+        }
+        let standing = outcome?;
         self.ledger.end_match(entry.id, &row(&standing, &terms), spent())?;
         Ok((terms, standing))
     }
@@ -104,7 +110,7 @@ impl Gate<'_> {
 
 /// The pairs of a match in the catalogue, unless it was void.
 pub(super) fn usable_pairs(entry: &storage::Match) -> Option<Pentanomial> {
-    let is_void = entry.standing.conclusion == Some(crate::Conclusion::Void.to_string());
+    let is_void = entry.standing.conclusion == Some(Conclusion::Void.to_string());
     (!is_void).then(|| Pentanomial(entry.standing.pairs.map(|count| count as u32)))
 }
 

@@ -1,9 +1,9 @@
 //! A match that is kept outside any run.
 
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
 use yonabe_storage::{GameRecord, Shard, to_csa, to_kif, write_atomically};
 
 use super::Terms;
@@ -65,7 +65,7 @@ pub enum FolderError {
 impl MatchFolder {
     /// Starts a match in `dir`, or reopens the one that is there and returns its games.
     ///
-    /// The terms must be the same as before, except that the number of games may change.
+    /// Once it has games, the terms must stay the same in all but the number of games.
     /// `names` are the sides' names in the saved games.
     pub fn open(
         dir: &Path,
@@ -87,29 +87,17 @@ impl MatchFolder {
             fs::TryLockError::Error(cause) => at(dir)(cause),
         })?;
 
+        let mut folder = Self { dir: dir.into(), notation, names, games: 0, _lock: lock };
+        let games = folder.read_games()?;
         let wanted = serde_json::to_value(terms).map_err(at(&path))?;
-        if let Some(file) = read_if_there(&path)? {
-            let stored: serde_json::Value = serde_json::from_slice(&file).map_err(at(&path))?;
-            let mut settings = wanted.as_object().into_iter().flatten();
-            if let Some((key, now)) =
-                settings.find(|&(key, now)| key != "max_games" && stored[key] != *now)
-            {
-                let difference = format!("`{key}` was {} and is now {now}", stored[key]);
+        if !games.is_empty() {
+            let file = fs::read(&path).map_err(at(&path))?;
+            let stored = serde_json::from_slice(&file).map_err(at(&path))?;
+            if let Some(difference) = difference(&stored, &wanted) {
                 return Err(FolderError::OtherTerms { dir: dir.into(), difference });
             }
         }
         write_atomically(&path, format!("{wanted:#}\n").as_bytes())?;
-
-        let mut folder = Self { dir: dir.into(), notation, names, games: 0, _lock: lock };
-        let mut games = Vec::new();
-        while let Some(file) = read_if_there(&folder.next_shard())? {
-            let shard = Shard::decode(&file).map_err(at(&folder.next_shard()))?;
-            if shard.games.is_empty() {
-                return Err(at(&folder.next_shard())("it holds no games"));
-            }
-            games.extend(shard.games);
-            folder.games = games.len();
-        }
         Ok((folder, games))
     }
 
@@ -129,6 +117,22 @@ impl MatchFolder {
         Ok(())
     }
 
+    fn read_games(&mut self) -> Result<Vec<GameRecord>, FolderError> {
+        let mut games = Vec::new();
+        loop {
+            let path = self.next_shard();
+            if !path.try_exists().map_err(at(&path))? {
+                return Ok(games);
+            }
+            let shard = Shard::decode(&fs::read(&path).map_err(at(&path))?).map_err(at(&path))?;
+            if shard.games.is_empty() {
+                return Err(at(&path)("it holds no games"));
+            }
+            games.extend(shard.games);
+            self.games = games.len();
+        }
+    }
+
     /// Shards are named for their first game, so each leads to the next.
     fn next_shard(&self) -> PathBuf {
         self.dir.join("shards").join(format!("{:06}.shard", self.games + 1))
@@ -139,9 +143,9 @@ fn at<E: ToString>(path: &Path) -> impl Fn(E) -> FolderError {
     move |cause| FolderError::File { path: path.into(), cause: cause.to_string() }
 }
 
-fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>, FolderError> {
-    match fs::read(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).map_err(at(path)),
-    }
+/// The first setting that has changed, in words.
+fn difference(stored: &Value, wanted: &Value) -> Option<String> {
+    let mut settings = wanted.as_object()?.iter();
+    let (key, now) = settings.find(|&(key, now)| key != "max_games" && stored[key] != *now)?;
+    Some(format!("`{key}` was {} and is now {now}", stored[key]))
 }

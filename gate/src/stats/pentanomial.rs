@@ -55,11 +55,11 @@ impl Pentanomial {
         self.score() < 0.5 && 2.0 * self.pairs() as f64 * evidence > Z_95 * Z_95
     }
 
-    /// The distribution to estimate from, and its size. Pairs that all ended alike would claim no
-    /// error or an infinite lead, so they get half a double loss and half a double win.
+    /// The distribution to estimate from, and its size. A few pairs, or pairs that all ended alike,
+    /// would claim too small an error, so they get half a double loss and half a double win.
     fn sample(&self) -> (Distribution, f64) {
         let mut counts = self.0.map(f64::from);
-        if self.0.iter().filter(|&&count| count > 0).count() < 2 {
+        if self.pairs() < 10 || self.0.iter().filter(|&&count| count > 0).count() < 2 {
             counts[0] += 0.5;
             counts[4] += 0.5;
         }

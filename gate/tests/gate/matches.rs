@@ -84,6 +84,7 @@ fn a_folder_gives_back_its_games_under_the_same_terms_alone() {
     // A shard does not keep time to the nanosecond.
     games.iter_mut().flat_map(|game| &mut game.moves).for_each(|mv| mv.time = Default::default());
 
+    open(&Terms { seed: Seed(9), ..uneven(4) }).expect("terms bind only once there are games");
     let (mut folder, _) = open(&uneven(4)).unwrap();
     for pair in games.chunks(2) {
         folder.store(&Shard { games: pair.into(), ..Shard::default() }).unwrap();

@@ -42,5 +42,5 @@ fn matches_against_fairy_stockfish_finish_without_fault() {
 #[test]
 #[ignore = "needs Debian's gpsshogi"]
 fn matches_against_gps_shogi_finish_without_fault() {
-    finishes_without_fault("gpsusi", &[("nodes 1000", 4)]);
+    finishes_without_fault("gpsusi", &[("depth 4", 2), ("nodes 1000", 2)]);
 }

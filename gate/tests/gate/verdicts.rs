@@ -3,9 +3,9 @@ use std::time::Duration;
 use yonabe_engine::{Net, Scale, Shape, Weights};
 use yonabe_gate::{Contestant, Gate, GateError, Ledger, OutsideAnchor, Side, Terms, ratings};
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{Match, Pairing, Purpose, VerdictKind};
+use yonabe_storage::{Generation, Match, Pairing, Purpose, VerdictKind};
 
-use crate::fixtures::Interrupter;
+use crate::fixtures::{Interrupter, handwritten};
 use crate::probes::SHARDS;
 use crate::run::TestRun;
 
@@ -34,11 +34,20 @@ fn terms(entry: &Match) -> Terms {
     serde_json::from_value(entry.settings.clone()).unwrap()
 }
 
+/// Begins a match of candidate against champion, whose terms the gate must then keep. If they are
+/// `swapped`, each plays with the other's net.
+fn begin(run: &TestRun, generation: &Generation, purpose: Purpose, swapped: bool, games: u32) {
+    let mut ids = [generation.candidate.unwrap().into(), generation.champion];
+    let [first, second] = ids.map(|id| id.to_string());
+    ids.rotate_left(swapped.into());
+    let sides = ids.map(|id| Side { contestant: Contestant::Own(id), ..handwritten("nodes 150") });
+    let pairing = Pairing { generation: Some(generation.number), purpose, first, second };
+    run.begin_match(&pairing, &Terms::new(sides, games, Seed(1))).unwrap();
+}
+
 #[test]
 fn a_stronger_candidate_is_promoted_and_rated_by_anchor_games_alone() {
-    let mut run = TestRun::new(Some(&ignorant(1)));
-    let (name, command) = ("absent".into(), "./no-such-engine".into());
-    run.settings.anchors.push(OutsideAnchor { name, command, options: Vec::new(), nodes: 1 });
+    let run = TestRun::new(Some(&ignorant(1)));
     let generation = run.trained(&material(), &[]);
     let verdict = run.judge(&generation, Duration::ZERO);
     assert_eq!(verdict.kind, VerdictKind::Promoted);
@@ -48,19 +57,42 @@ fn a_stronger_candidate_is_promoted_and_rated_by_anchor_games_alone() {
     );
     assert_eq!(ratings(run.run.catalogue()).unwrap().len(), 1);
 
-    let warnings = run.gate(&generation).play_anchors(Duration::from_secs(3)).unwrap();
-    assert!(warnings.iter().all(|warning| warning.contains("absent was not played")));
+    // Six pairs are enough, however long a busy machine takes over them.
+    begin(&run, &generation, Purpose::Anchor, false, 12);
+    let warnings = run.gate(&generation).play_anchors(Duration::from_secs(600)).unwrap();
+    assert!(warnings.is_empty(), "{warnings:?}");
     let ratings = ratings(run.run.catalogue()).unwrap();
     let champion =
         ratings.iter().find(|rating| rating.player == generation.candidate.unwrap().to_string());
     assert!(champion.unwrap().elo > 0.0, "{ratings:?}");
     let matches = run.matches(&generation);
     assert_eq!(champion.unwrap().games, 2 * matches[1].standing.pairs.iter().sum::<u64>());
+}
+
+#[test]
+fn an_anchor_that_does_not_start_is_a_warning_and_gets_no_rating() {
+    let mut run = TestRun::new(None);
+    run.settings.anchors = ["one", "two"]
+        .map(|name| OutsideAnchor {
+            name: name.into(),
+            command: "./no-such-engine".into(),
+            options: Vec::new(),
+            nodes: 1,
+        })
+        .into();
+    let generation = run.trained(&ignorant(1), &[]);
+    let warnings = run.gate(&generation).play_anchors(Duration::from_secs(600)).unwrap();
+    assert!(
+        warnings.len() == 2 && warnings.iter().all(|warning| warning.contains("no-such-engine"))
+    );
+    assert_eq!(ratings(run.run.catalogue()).unwrap().len(), 1);
+    let matches = run.matches(&generation);
+    assert!(matches.iter().all(|entry| entry.standing.conclusion.is_some()));
     assert_ne!(terms(&matches[0]).seed, terms(&matches[1]).seed);
 }
 
 #[test]
-fn a_weaker_candidate_is_rejected_and_the_check_s_time_is_saved_up() {
+fn a_weaker_candidate_is_rejected_and_the_time_for_a_check_is_saved_up() {
     let run = TestRun::new(Some(&material()));
     assert_eq!(
         run.judge(&run.trained(&ignorant(1), &[]), Duration::MAX).kind,
@@ -93,13 +125,7 @@ fn a_collapsed_candidate_is_vetoed_without_a_game() {
 fn a_clear_loss_in_the_longer_check_vetoes_a_candidate_that_passed() {
     let run = TestRun::new(Some(&ignorant(1)));
     let generation = run.trained(&material(), &[]);
-    // A check that has begun keeps its terms, and under these the candidate's side must lose.
-    let (candidate, champion) = (generation.candidate.unwrap().into(), generation.champion);
-    let side = |id| Side { contestant: Contestant::Own(id), control: "nodes 150".parse().unwrap() };
-    let (first, second) = (generation.candidate.unwrap().to_string(), champion.to_string());
-    let pairing = Pairing { generation: Some(1), purpose: Purpose::Check, first, second };
-    run.begin_match(&pairing, &Terms::new([side(champion), side(candidate)], 16, Seed(1))).unwrap();
-
+    begin(&run, &generation, Purpose::Check, true, 16);
     let verdict = run.judge(&generation, Duration::from_secs(600));
     assert_eq!(verdict.kind, VerdictKind::Vetoed);
     assert!(
@@ -125,4 +151,14 @@ fn a_stopped_gate_resumes_with_the_nodes_that_it_measured() {
     assert_eq!(terms(&after), terms(&before));
     assert!(after.standing.llr_path.starts_with(&before.standing.llr_path));
     assert!(after.standing.llr_path.last().unwrap().llr <= after.standing.llr_bounds.unwrap().0);
+}
+
+#[test]
+fn a_check_ends_with_its_allowance_and_shows_no_loss() {
+    let run = TestRun::new(Some(&ignorant(1)));
+    let generation = run.trained(&material(), &[]);
+    begin(&run, &generation, Purpose::Check, false, 1_000_000);
+    assert_eq!(run.judge(&generation, Duration::from_millis(200)).kind, VerdictKind::Promoted);
+    let check = run.matches(&generation).remove(0);
+    assert_eq!(check.standing.conclusion.unwrap(), "the time allowance was spent");
 }
