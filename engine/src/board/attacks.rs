@@ -70,15 +70,16 @@ const fn steps_of(kind: PieceKind) -> &'static [Step] {
     }
 }
 
-static STEPS: [[Bitboard; 81]; Piece::SLOTS] = {
-    let mut table = [[Bitboard::EMPTY; 81]; Piece::SLOTS];
+/// By square first, since finding a square's attackers reads several pieces' steps from it.
+static STEPS: [[Bitboard; Piece::SLOTS]; 81] = {
+    let mut table = [[Bitboard::EMPTY; Piece::SLOTS]; 81];
     let mut n = 0;
     while let Some(piece) = Piece::nth(n) {
         let steps = steps_of(piece.kind());
         let forward = if matches!(piece.color(), Color::Black) { 1 } else { -1 };
         each!(from in 81 => each!(s in steps.len() => {
             if let Some(to) = shifted(from, (steps[s].0, steps[s].1 * forward)) {
-                table[piece.index()][from].0 |= 1 << to.index();
+                table[from][piece.index()].0 |= 1 << to.index();
             }
         }));
         n += 1;
@@ -175,7 +176,7 @@ static LINES: [Lines; 81] = {
 /// The squares that a piece attacks without sliding.
 #[inline]
 pub(crate) fn steps(color: Color, kind: PieceKind, from: Square) -> Bitboard {
-    STEPS[Piece::new(color, kind).index()][from.index()]
+    STEPS[from.index()][Piece::new(color, kind).index()]
 }
 
 /// The up to eight squares around `square`.
@@ -204,7 +205,7 @@ pub(crate) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
 /// Everything that `piece` attacks.
 #[inline]
 pub(crate) fn of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
-    let steps = STEPS[piece.index()][from.index()];
+    let steps = STEPS[from.index()][piece.index()];
     match piece.kind() {
         PieceKind::Lance => lance(piece.color(), from, occupied),
         PieceKind::Bishop | PieceKind::Horse => steps | bishop(from, occupied),

@@ -1,16 +1,18 @@
 //! Generating only the moves that give check.
 
-use super::{CheckSquares, Position, Refusals};
+use super::{CheckSquares, Fan, Position, Refusals};
 use crate::{Bitboard, Move, PieceKind};
 
 impl Position {
     /// Every legal move that gives check.
     pub(crate) fn checks(&self, mut sink: impl FnMut(Move)) {
         let squares = CheckSquares::new(self);
-        let mut if_checking = |mv| {
-            if squares.gives_check(self, mv) && self.keeps_king_safe(mv) {
-                sink(mv);
-            }
+        let mut if_checking = |fan: Fan| {
+            fan.for_each(|mv| {
+                if squares.gives_check(self, mv) && self.keeps_king_safe(mv) {
+                    sink(mv);
+                }
+            });
         };
         if self.in_check() {
             return self.evasions(Refusals::All, if_checking);

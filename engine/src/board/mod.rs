@@ -3,6 +3,7 @@
 pub(crate) mod attacks;
 mod checks;
 mod exchange;
+mod fan;
 mod game;
 mod legality;
 mod mate_in_one;
@@ -15,6 +16,7 @@ mod sfen;
 mod tests;
 mod zobrist;
 
+pub(crate) use fan::Fan;
 pub use game::{Game, GameError, IllegalMove, Repetition};
 pub(crate) use legality::CheckSquares;
 pub(crate) use movegen::Refusals;

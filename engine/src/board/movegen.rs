@@ -4,8 +4,9 @@
 //! board may leave the mover's king attacked. [`Position::keeps_king_safe`] settles that, and
 //! the search asks it only of the moves that it gets to.
 
-use super::{Movers, Position, attacks};
-use crate::{Bitboard, Color, Move, MoveList, PieceKind, Square};
+use super::{Fan, Movers, Position, attacks};
+use crate::types::Origin;
+use crate::{Bitboard, Color, Move, MoveList, Piece, PieceKind, Square};
 
 /// Which refusals to promote are generated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,7 @@ impl Position {
 
     #[inline]
     pub(crate) fn candidates(&self, refusals: Refusals, mut sink: impl FnMut(Move)) {
+        let mut sink = |fan: Fan| fan.for_each(&mut sink);
         if self.in_check() {
             self.evasions(refusals, sink);
         } else {
@@ -60,27 +62,25 @@ impl Position {
 
     /// The candidates that capture. The mover must not be in check.
     #[inline]
-    pub(crate) fn captures(&self, refusals: Refusals, mut sink: impl FnMut(Move)) {
+    pub(crate) fn captures(&self, refusals: Refusals, mut sink: impl FnMut(Fan)) {
         self.board_moves(self.of(!self.side_to_move()), Bitboard::ALL, refusals, &mut sink);
     }
 
     /// The candidates that do not capture. The mover must not be in check.
     #[inline]
-    pub(crate) fn quiets(&self, refusals: Refusals, mut sink: impl FnMut(Move)) {
+    pub(crate) fn quiets(&self, refusals: Refusals, mut sink: impl FnMut(Fan)) {
         self.board_moves(!self.occupied(), Bitboard::ALL, refusals, &mut sink);
         self.drops(!self.occupied(), &mut sink);
     }
 
     /// The candidates of a mover who is in check.
     #[inline]
-    pub(crate) fn evasions(&self, refusals: Refusals, mut sink: impl FnMut(Move)) {
+    pub(crate) fn evasions(&self, refusals: Refusals, mut sink: impl FnMut(Fan)) {
         let us = self.side_to_move();
         let (Some(king), Some(checker)) = (self.king(us), self.checkers().first()) else { return };
         let through_king = self.occupied() ^ Bitboard::of(king);
         let swept = attacks::of(self.occupant(checker), checker, through_king);
-        for to in attacks::ring(king).without(self.of(us) | swept) {
-            sink(Move::step(king, to, false));
-        }
+        self.emit(king, false, attacks::ring(king).without(self.of(us) | swept), &mut sink);
         if !self.checkers().several() {
             let gap = attacks::between(king, checker);
             self.board_moves(gap | self.checkers(), !Bitboard::of(king), refusals, &mut sink);
@@ -97,7 +97,7 @@ impl Position {
         targets: Bitboard,
         sources: Bitboard,
         refusals: Refusals,
-        sink: &mut impl FnMut(Move),
+        sink: &mut impl FnMut(Fan),
     ) {
         use PieceKind::*;
         let us = self.side_to_move();
@@ -105,26 +105,20 @@ impl Position {
         let zone = Bitboard::far_ranks(us, 3);
         let every = refusals == Refusals::All;
 
-        let pawn_stays = if every { live_squares(us, Pawn) } else { !zone };
-        for to in (self.all(Movers::Pawn) & ours).advanced(us) & targets {
-            let from = Square::at(if us == Color::Black { to.index() + 1 } else { to.index() - 1 });
-            if zone.has(to) {
-                sink(Move::step(from, to, true));
-            }
-            if pawn_stays.has(to) {
-                sink(Move::step(from, to, false));
-            }
-        }
-
         let mut emit = |from: Square, reach: Bitboard, promoting: Bitboard, staying: Bitboard| {
             let reach = reach & targets;
             if reach.any() {
-                (reach & promoting).into_iter().for_each(|to| sink(Move::step(from, to, true)));
-                (reach & staying).into_iter().for_each(|to| sink(Move::step(from, to, false)));
+                self.emit(from, true, reach & promoting, sink);
+                self.emit(from, false, reach & staying, sink);
             }
         };
         let promoting = |from| if zone.has(from) { Bitboard::ALL } else { zone };
 
+        let pawn_stays = if every { live_squares(us, Pawn) } else { !zone };
+        for to in (self.all(Movers::Pawn) & ours).advanced(us) & targets {
+            let from = Square::at(if us == Color::Black { to.index() + 1 } else { to.index() - 1 });
+            emit(from, Bitboard::of(to), zone, pawn_stays);
+        }
         let lance_stays = live_squares(us, if every { Lance } else { Knight });
         for from in self.all(Movers::Lance) & ours {
             emit(from, attacks::lance(us, from, occupied), zone, lance_stays);
@@ -149,15 +143,22 @@ impl Position {
         }
     }
 
+    #[inline(always)]
+    fn emit(&self, from: Square, promotes: bool, targets: Bitboard, sink: &mut impl FnMut(Fan)) {
+        if targets.any() {
+            let lands = self.occupant(from).promoted_if(promotes);
+            sink(Fan { origin: Origin::Board(from), promotes, lands, targets });
+        }
+    }
+
     /// Legal drops on `targets`, which must be empty, and must block the check if there is one.
     #[inline]
-    pub(crate) fn drops(&self, targets: Bitboard, sink: &mut impl FnMut(Move)) {
-        let hand = self.hand(self.side_to_move());
+    fn drops(&self, targets: Bitboard, sink: &mut impl FnMut(Fan)) {
+        let us = self.side_to_move();
         for kind in PieceKind::IN_HAND {
-            if hand.has(kind) {
-                self.drop_squares(kind, targets)
-                    .into_iter()
-                    .for_each(|to| sink(Move::drop(kind, to)));
+            if self.hand(us).has(kind) {
+                let (lands, targets) = (Piece::new(us, kind), self.drop_squares(kind, targets));
+                sink(Fan { origin: Origin::Hand(kind), promotes: false, lands, targets });
             }
         }
     }
@@ -186,7 +187,9 @@ impl Position {
     /// Whether the mover is in check and has no way out.
     pub fn is_mated(&self) -> bool {
         let mut escapes = false;
-        self.evasions(Refusals::Useful, |mv| escapes = escapes || self.keeps_king_safe(mv));
+        self.evasions(Refusals::Useful, |fan| {
+            fan.for_each(|mv| escapes = escapes || self.keeps_king_safe(mv));
+        });
         self.in_check() && !escapes
     }
 }

@@ -55,7 +55,7 @@ impl Node {
     pub(super) fn moves(&self, mut sink: impl FnMut(Move)) {
         let position = &self.position;
         if !self.attacks {
-            position.evasions(Refusals::All, |mv| {
+            position.candidates(Refusals::All, |mv| {
                 if position.keeps_king_safe(mv) {
                     sink(mv);
                 }

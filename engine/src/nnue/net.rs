@@ -171,11 +171,13 @@ mod tests {
 
     #[test]
     fn every_code_path_computes_the_definition() {
-        for shape in [Shape::Kp256, Shape::P256] {
+        for (shape, low, high) in
+            [(Shape::Kp256, -128, 127), (Shape::Kp256, -64, 64), (Shape::P256, -65, 65)]
+        {
             let mut weights = Weights::random(shape, 1);
             // Neighbouring extremes would show a pairwise sum that saturates.
-            weights.dense[0].weights[..64].fill(-128);
-            weights.dense[0].weights[64..128].fill(127);
+            weights.dense[0].weights[..64].fill(low);
+            weights.dense[0].weights[64..128].fill(high);
             weights.input.biases[..128].fill(120);
             let net = Net::from_weights(weights).unwrap();
             let definition = Net { narrow: None, ..net.clone() };

@@ -1,6 +1,9 @@
 //! Which moves have been good lately, for ordering and for reductions.
 
+use super::memory::large_table;
 use super::value::Depth;
+use crate::board::Fan;
+use crate::types::Origin;
 use crate::{Color, Move, Piece, PieceKind, Position, Square};
 
 /// A tally that saturates smoothly at ±[`LIMIT`](Self::LIMIT).
@@ -37,8 +40,13 @@ impl Arrival {
     pub(super) const NONE: Self = Self(0);
 
     #[inline]
-    pub(super) fn new(position: &Position, mv: Move) -> Self {
-        Self((position.lands(mv).index() * Square::COUNT + mv.to().index()) as u16)
+    pub(super) fn new(piece: Piece, to: Square) -> Self {
+        Self((piece.index() * Square::COUNT + to.index()) as u16)
+    }
+
+    #[inline]
+    pub(super) fn of(position: &Position, mv: Move) -> Self {
+        Self::new(position.lands(mv), mv.to())
     }
 
     #[inline]
@@ -50,13 +58,36 @@ impl Arrival {
 /// The moves made one, two and four plies ago.
 pub(super) type Context = [Arrival; 3];
 
-type ByArrival = [Tally; Arrival::COUNT];
+type ByDestination = [Tally; Square::COUNT];
+type ByArrival = [ByDestination; Piece::SLOTS];
+
+/// The squares, and then the kinds in hand.
+const ORIGINS: usize = Square::COUNT + 8;
+
+#[inline]
+fn origin_index(origin: Origin) -> usize {
+    match origin {
+        Origin::Board(square) => square.index(),
+        Origin::Hand(kind) => Square::COUNT + kind.index() % 8,
+    }
+}
+
+/// The tallies that rate the quiet moves of one piece.
+pub(super) struct Ratings<'a>([&'a ByDestination; 4]);
+
+impl Ratings<'_> {
+    /// Within ±4 × [`Tally::LIMIT`].
+    #[inline(always)]
+    pub(super) fn of(&self, to: Square) -> i32 {
+        self.0.iter().map(|tallies| tallies[to.index()].get()).sum()
+    }
+}
 
 pub(super) struct History {
-    /// By side, then origin and destination.
-    quiet: Box<[[Tally; 1 << 14]]>,
+    /// By side and origin.
+    quiet: Box<[[ByDestination; ORIGINS]; Color::COUNT]>,
     /// By the victim's kind.
-    capture: Box<[ByArrival]>,
+    capture: Box<[ByArrival; PieceKind::COUNT]>,
     /// By an earlier move. The row of [`Arrival::NONE`] stays zero.
     continuation: Box<[ByArrival]>,
     /// The rows of `continuation` that are not all zero. The table has 13 MB, of which a short
@@ -65,57 +96,63 @@ pub(super) struct History {
 }
 
 impl History {
+    const BLANK: ByDestination = [Tally(0); _];
+
     pub(super) fn new() -> Self {
-        let rows = |count| vec![[Tally(0); Arrival::COUNT]; count].into_boxed_slice();
         Self {
-            quiet: vec![[Tally(0); 1 << 14]; Color::COUNT].into(),
-            capture: rows(PieceKind::COUNT),
-            continuation: rows(Arrival::COUNT),
+            quiet: Box::new([[Self::BLANK; _]; _]),
+            capture: Box::new([[Self::BLANK; _]; _]),
+            continuation: large_table(Arrival::COUNT, || [Self::BLANK; _]),
             touched: vec![false; Arrival::COUNT].into(),
         }
     }
 
     pub(super) fn clear(&mut self) {
-        self.quiet.as_flattened_mut().fill(Tally(0));
-        self.capture.as_flattened_mut().fill(Tally(0));
+        self.quiet.as_flattened_mut().fill(Self::BLANK);
+        self.capture.as_flattened_mut().fill(Self::BLANK);
         for (row, touched) in self.continuation.iter_mut().zip(&mut self.touched) {
             if std::mem::take(touched) {
-                row.fill(Tally(0));
+                row.fill(Self::BLANK);
             }
         }
     }
 
-    /// Origins 0–80 are squares, and those above are kinds in hand.
-    #[inline]
-    fn route(mv: Move) -> usize {
-        usize::from(mv.bits() + u16::from(mv.is_drop()) * (81 << 7)) % (1 << 14)
+    /// Gives the ratings of each fan of quiet moves that follows `context`.
+    #[inline(always)]
+    pub(super) fn quiet_rater<'a>(&'a self, context: Context) -> impl Fn(&Fan) -> Ratings<'a> {
+        let rows = context.map(|earlier| &self.continuation[earlier.index()]);
+        move |fan| self.ratings(rows, fan.origin, fan.lands)
     }
 
-    /// Rates the quiet moves of `position`, within ±4 × [`Tally::LIMIT`].
-    #[inline]
-    pub(super) fn quiet_rater(
-        &self,
-        position: &Position,
-        context: Context,
-    ) -> impl Fn(Move, Arrival) -> i32 {
-        let quiet = &self.quiet[position.side_to_move().index()];
-        let [a, b, c] = context.map(|earlier| &self.continuation[earlier.index()]);
-        move |mv, arrival| {
-            let n = arrival.index();
-            quiet[Self::route(mv)].get() + a[n].get() + b[n].get() + c[n].get()
-        }
+    #[inline(always)]
+    fn ratings<'a>(
+        &'a self,
+        rows: [&'a ByArrival; 3],
+        origin: Origin,
+        lands: Piece,
+    ) -> Ratings<'a> {
+        let [a, b, c] = rows.map(|row| &row[lands.index()]);
+        Ratings([&self.quiet[lands.color().index()][origin_index(origin)], a, b, c])
+    }
+
+    #[inline(always)]
+    pub(super) fn of_quiet(&self, context: Context, mv: Move, lands: Piece) -> i32 {
+        let rows = context.map(|earlier| &self.continuation[earlier.index()]);
+        self.ratings(rows, mv.origin(), lands).of(mv.to())
     }
 
     #[inline]
-    pub(super) fn of_capture(&self, victim: PieceKind, arrival: Arrival) -> i32 {
-        self.capture[victim.index()][arrival.index()].get()
+    pub(super) fn of_capture(&self, victim: PieceKind, lands: Piece, to: Square) -> i32 {
+        self.capture[victim.index()][lands.index()][to.index()].get()
     }
 
     /// Credits `mv`, a capture or not, with `bonus`.
     pub(super) fn add(&mut self, position: &Position, context: Context, mv: Move, bonus: i32) {
-        let arrival = Arrival::new(position, mv);
+        let arrival = Arrival::of(position, mv);
         match position.piece_on(mv.to()) {
-            Some(victim) => self.capture[victim.kind().index()][arrival.index()].add(bonus),
+            Some(victim) => {
+                self.capture[victim.kind().index()].as_flattened_mut()[arrival.index()].add(bonus);
+            }
             None => self.add_quiet(position.side_to_move(), context, mv, arrival, bonus),
         }
     }
@@ -123,7 +160,7 @@ impl History {
     /// Credits a quiet move whatever came before it.
     #[inline]
     pub(super) fn add_route(&mut self, side: Color, mv: Move, bonus: i32) {
-        self.quiet[side.index()][Self::route(mv)].add(bonus);
+        self.quiet[side.index()][origin_index(mv.origin())][mv.to().index()].add(bonus);
     }
 
     pub(super) fn add_quiet(
@@ -137,7 +174,7 @@ impl History {
         self.add_route(side, mv, bonus);
         for (earlier, bonus) in context.into_iter().zip([bonus, bonus, bonus / 2]) {
             if earlier != Arrival::NONE {
-                self.continuation[earlier.index()][arrival.index()].add(bonus);
+                self.continuation[earlier.index()].as_flattened_mut()[arrival.index()].add(bonus);
                 self.touched[earlier.index()] = true;
             }
         }

@@ -159,7 +159,7 @@ impl Frame {
     #[inline]
     fn note_move(&mut self, position: &Position, mv: Option<Move>) {
         self.played = mv;
-        self.arrival = mv.map_or(Arrival::NONE, |mv| Arrival::new(position, mv));
+        self.arrival = mv.map_or(Arrival::NONE, |mv| Arrival::of(position, mv));
         self.captures = mv.is_some_and(|mv| position.is_capture(mv));
     }
 }

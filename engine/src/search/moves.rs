@@ -1,6 +1,6 @@
 //! The loop over a node's moves.
 
-use super::history::{self, Arrival};
+use super::history;
 use super::node::{Node, Query};
 use super::picker::Picker;
 use super::reduction::{self, PLY, Singularity};
@@ -103,13 +103,13 @@ impl Tree<'_> {
         if query.excluded.is_some() { best } else { self.conclude(node, best_move, bound, best) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn describe(&self, position: &Position, checks: &CheckSquares, mv: Move) -> Candidate {
-        let (history, arrival) = (&self.ordering.history, Arrival::new(position, mv));
+        let (history, lands) = (&self.ordering.history, position.lands(mv));
         let victim = position.piece_on(mv.to()).map(|piece| piece.kind());
         let history = match victim {
-            Some(victim) => history.of_capture(victim, arrival),
-            None => history.quiet_rater(position, self.line.context(self.ply, 0))(mv, arrival),
+            Some(victim) => history.of_capture(victim, lands, mv.to()),
+            None => history.of_quiet(self.line.context(self.ply, 0), mv, lands),
         };
         Candidate { mv, victim, gives_check: checks.gives_check(position, mv), history }
     }

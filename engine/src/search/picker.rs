@@ -1,30 +1,12 @@
 //! Move ordering. Moves are generated in stages, since a cutoff usually comes before the last.
 
-use super::history::{Arrival, Context, History};
+use std::ops::Range;
+
+use super::history::{Context, History};
+use super::ranking::{Ranking, Rated};
 use super::value::Value;
-use crate::board::{CheckSquares, Refusals};
-use crate::{Move, Position};
-
-/// A move under its rating, so that the best of a list is its maximum as an integer.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rated(i32);
-
-impl Rated {
-    #[inline]
-    fn new(mv: Move, rating: i32) -> Self {
-        Self(rating << 16 | i32::from(mv.bits()))
-    }
-
-    #[inline]
-    fn mv(self) -> Move {
-        Move::from_trusted_bits(self.0 as u16)
-    }
-
-    #[inline]
-    fn rating(self) -> i32 {
-        self.0 >> 16
-    }
-}
+use crate::board::{CheckSquares, Fan, Refusals};
+use crate::{Move, Piece, Position};
 
 /// What all the pickers on a line share.
 pub(super) struct Ordering {
@@ -54,13 +36,12 @@ pub(super) struct Picker {
     killer: Option<Move>,
     context: Context,
     wants_quiets: bool,
-    /// `start..bad_end` of the stack holds the losing captures, and `next..end` what is unseen.
-    start: usize,
-    bad_end: usize,
-    next: usize,
+    /// The moves of the current stage.
+    ranking: Ranking,
+    /// Where the stack holds the losing captures, which wait until the end.
+    deferred: Range<usize>,
+    /// Where this picker's part of the stack ends.
     end: usize,
-    /// How many more moves are picked by a scan before the rest are sorted.
-    scans_left: u32,
 }
 
 impl Picker {
@@ -72,18 +53,15 @@ impl Picker {
         killer: Option<Move>,
         context: Context,
     ) -> Self {
-        let start = ordering.stack.len();
         Self {
             stage: Stage::Hint,
             hint,
             killer,
             context,
             wants_quiets: true,
-            start,
-            bad_end: start,
-            next: start,
-            end: start,
-            scans_left: u32::MAX,
+            ranking: Ranking::new(0..0),
+            deferred: 0..0,
+            end: ordering.stack.len(),
         }
     }
 
@@ -99,7 +77,7 @@ impl Picker {
         self.wants_quiets = false;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(
         &mut self,
         position: &Position,
@@ -119,15 +97,18 @@ impl Picker {
                 Stage::Generate => {
                     let staged = self.wants_quiets && !position.in_check();
                     self.stage = if staged { Stage::GoodCaptures } else { Stage::Remaining };
-                    self.generate_noisy(position, ordering);
+                    ordering.push_noisy(position, self.context);
+                    self.rank_new_moves(ordering);
+                    self.deferred = self.end..self.end;
                 }
-                Stage::GoodCaptures => match self.best(&mut ordering.stack) {
+                Stage::GoodCaptures => match self.best(ordering) {
                     Some(best) if position.see(best.mv(), -best.rating() / 16) => {
                         return Some(best.mv());
                     }
                     Some(best) => {
-                        ordering.stack[self.bad_end] = best;
-                        self.bad_end += 1;
+                        ordering.stack.push(best);
+                        self.end += 1;
+                        self.deferred.end = self.end;
                     }
                     None => self.stage = Stage::Killer,
                 },
@@ -146,93 +127,87 @@ impl Picker {
                 Stage::GenerateQuiets => {
                     self.stage = Stage::Quiets;
                     if self.wants_quiets {
-                        self.generate_quiets(position, checks, ordering);
+                        ordering.push_quiets(position, checks, self.context);
+                        self.rank_new_moves(ordering);
                     }
                 }
-                Stage::Quiets => {
-                    match self.wants_quiets.then(|| self.best(&mut ordering.stack)).flatten() {
-                        Some(best) if Some(best.mv()) == self.killer => {}
-                        Some(best) => return Some(best.mv()),
-                        None => (self.stage, self.next) = (Stage::BadCaptures, self.start),
-                    }
-                }
-                Stage::BadCaptures => {
-                    let rated = ordering.stack[self.next..self.bad_end].first()?;
-                    self.next += 1;
-                    return Some(rated.mv());
-                }
-                Stage::Remaining => return self.best(&mut ordering.stack).map(Rated::mv),
+                Stage::Quiets if !self.wants_quiets => self.stage = Stage::BadCaptures,
+                Stage::Quiets => match self.best(ordering) {
+                    Some(best) if Some(best.mv()) == self.killer => {}
+                    Some(best) => return Some(best.mv()),
+                    None => self.stage = Stage::BadCaptures,
+                },
+                Stage::BadCaptures => return self.deferred.next().map(|n| ordering.stack[n].mv()),
+                Stage::Remaining => return self.best(ordering).map(Rated::mv),
             }
         }
     }
 
-    /// Takes the best unseen move other than the hint.
     #[inline]
-    fn best(&mut self, stack: &mut [Rated]) -> Option<Rated> {
+    fn rank_new_moves(&mut self, ordering: &Ordering) {
+        self.ranking = Ranking::new(self.end..ordering.stack.len());
+        self.end = ordering.stack.len();
+    }
+
+    /// Takes the best unseen move other than the hint.
+    #[inline(always)]
+    fn best(&mut self, ordering: &mut Ordering) -> Option<Rated> {
         loop {
-            let unseen = &mut stack[self.next..self.end];
-            if self.scans_left > 0 {
-                let best = unseen.iter().map(|rated| rated.0).max()?;
-                let place = unseen.iter().position(|rated| rated.0 == best)?;
-                unseen.swap(0, place);
-                self.scans_left -= 1;
-                if self.scans_left == 0 {
-                    unseen[1..].sort_unstable_by(|a, b| b.cmp(a));
-                }
-            }
-            let best = *unseen.first()?;
-            self.next += 1;
+            let best = self.ranking.next(&mut ordering.stack)?;
             if Some(best.mv()) != self.hint {
                 return Some(best);
             }
         }
     }
+}
 
-    fn generate_noisy(&mut self, position: &Position, ordering: &mut Ordering) {
-        let Ordering { history, refusals, stack } = ordering;
-        let capture = |mv: Move| {
+impl Ordering {
+    /// Rates the captures, or when in check all evasions, with the captures first.
+    fn push_noisy(&mut self, position: &Position, context: Context) {
+        let Self { history, refusals, stack } = self;
+        let capture = |fan: &Fan, mv: Move| {
             let victim = position.piece_on(mv.to())?.kind();
-            let history = history.of_capture(victim, Arrival::new(position, mv));
-            Some(4 * (victim.capture_value() + promotion_gain(position, mv)) + history / 2)
+            let gain = victim.capture_value() + promotion_gain(fan.lands, fan.promotes);
+            Some(4 * gain + history.of_capture(victim, fan.lands, mv.to()) / 2)
         };
         if position.in_check() {
-            let quiet = history.quiet_rater(position, self.context);
-            position.evasions(*refusals, |mv| {
-                let rating = match capture(mv) {
-                    Some(rating) => 16_000 + rating,
-                    None => quiet(mv, Arrival::new(position, mv)) / 4,
-                };
-                stack.push(Rated::new(mv, rating));
+            let rater = history.quiet_rater(context);
+            position.evasions(*refusals, |fan| {
+                let quiet = rater(&fan);
+                fan.for_each(|mv| {
+                    let rating = match capture(&fan, mv) {
+                        Some(rating) => 16_000 + rating,
+                        None => quiet.of(mv.to()) / 4,
+                    };
+                    stack.push(Rated::new(mv, rating));
+                });
             });
         } else {
-            position.captures(*refusals, |mv| stack.push(Rated::new(mv, capture(mv).unwrap_or(0))));
+            position.captures(*refusals, |fan| {
+                fan.for_each(|mv| stack.push(Rated::new(mv, capture(&fan, mv).unwrap_or(0))));
+            });
         }
-        self.end = stack.len();
     }
 
-    fn generate_quiets(
-        &mut self,
-        position: &Position,
-        checks: &CheckSquares,
-        ordering: &mut Ordering,
-    ) {
-        let Ordering { history, refusals, stack } = ordering;
-        let quiet = history.quiet_rater(position, self.context);
-        position.quiets(*refusals, |mv| {
-            let mut rating = quiet(mv, Arrival::new(position, mv)) / 2;
-            if checks.of(position.lands(mv).kind()).has(mv.to()) && position.see(mv, -100) {
-                rating += 3000;
-            }
-            stack.push(Rated::new(mv, rating + i32::from(mv.is_promotion()) * 1000));
+    fn push_quiets(&mut self, position: &Position, checks: &CheckSquares, context: Context) {
+        let Self { history, refusals, stack } = self;
+        let rater = history.quiet_rater(context);
+        position.quiets(*refusals, |fan| {
+            let (ratings, bonus) = (rater(&fan), i32::from(fan.promotes) * 1000);
+            let rate = |mv: Move, bonus| Rated::new(mv, (ratings.of(mv.to()) >> 1) + bonus);
+            let checking = fan.targets & checks.of(fan.lands.kind());
+            Fan { targets: fan.targets ^ checking, ..fan }
+                .for_each(|mv| stack.push(rate(mv, bonus)));
+            Fan { targets: checking, ..fan }.for_each(|mv| {
+                stack.push(rate(mv, bonus + i32::from(position.see(mv, -100)) * 3000));
+            });
         });
-        self.end = stack.len();
-        self.scans_left = 12;
     }
 }
 
-/// What the piece that makes `mv` gains by promoting.
+/// What a move that leaves `lands` on the board gains by promoting.
 #[inline]
-pub(super) fn promotion_gain(position: &Position, mv: Move) -> Value {
-    let kind = position.lands(mv).kind();
-    if mv.is_promotion() { kind.value() - kind.unpromoted().value() } else { 0 }
+pub(super) fn promotion_gain(lands: Piece, promotes: bool) -> Value {
+    let kind = lands.kind();
+    if promotes { kind.value() - kind.unpromoted().value() } else { 0 }
 }

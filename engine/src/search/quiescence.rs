@@ -68,7 +68,8 @@ impl Tree<'_> {
 
                 // Futility: only checks and recaptures are worth more than what they take.
                 if !in_check && Some(mv.to()) != last_square && !checks.gives_check(position, mv) {
-                    let gain = victim.kind().capture_value() + promotion_gain(position, mv);
+                    let gain = victim.kind().capture_value()
+                        + promotion_gain(position.lands(mv), mv.is_promotion());
                     let hope = eval + FUTILITY_MARGIN + gain;
                     if hope <= alpha {
                         best = best.max(hope);

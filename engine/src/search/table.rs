@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
+use super::memory::large_table;
 use super::value::{Depth, Value, rebase};
 use crate::Move;
 
@@ -125,7 +126,7 @@ pub(super) struct Table {
 impl Table {
     pub(super) fn new(mib: usize) -> Self {
         let count = mib.clamp(1, 1 << 17).saturating_mul((1 << 20) / size_of::<Bucket>());
-        Self { buckets: (0..count).map(|_| Bucket::default()).collect(), age: AtomicU8::new(0) }
+        Self { buckets: large_table(count, Bucket::default), age: AtomicU8::new(0) }
     }
 
     pub(super) fn clear(&self) {

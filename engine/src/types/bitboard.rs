@@ -122,6 +122,19 @@ impl Iterator for Squares {
         self.0.0 &= self.0.0 - 1;
         Some(square)
     }
+
+    /// A word at a time, which is half the work.
+    #[inline(always)]
+    fn fold<T, F: FnMut(T, Square) -> T>(self, mut total: T, mut step: F) -> T {
+        let Bitboard(bits) = self.0;
+        for (mut word, first) in [(bits as u64, 0), ((bits >> 64) as u64, 64)] {
+            while word != 0 {
+                total = step(total, Square::at(first + word.trailing_zeros() as usize));
+                word &= word - 1;
+            }
+        }
+        total
+    }
 }
 
 impl IntoIterator for Bitboard {

@@ -33,25 +33,27 @@ pub(super) fn replace<const N: usize>(sums: &mut Row, before: &Row, rows: [(&Row
 pub(super) fn propagate(views: &[&Row], layers: &Narrow) -> i32 {
     let mut sums = biases(&layers.first);
     for (view, blocks) in views.iter().zip(layers.first.blocks.as_chunks().0) {
-        add_view(&mut sums, view, blocks);
+        add_view(&mut sums, view, blocks, layers.first.is_mild);
     }
     let mut inputs = activate(sums);
     for layer in &layers.later {
         sums = biases(layer);
         for (&four, block) in fours(inputs).iter().zip(&layer.blocks[..8]) {
-            add_block(&mut sums, four, block);
+            add_blocks(&mut sums, [(four, block)]);
         }
         inputs = activate(sums);
     }
     // SAFETY: both types are 32 bytes of plain integers.
     let weights = unsafe { transmute::<[i8; 32], __m256i>(layers.output) };
-    fours(dot_fours(inputs, weights)).into_iter().fold(layers.output_bias, i32::wrapping_add)
+    fours(widen(_mm256_maddubs_epi16(inputs, weights)))
+        .into_iter()
+        .fold(layers.output_bias, i32::wrapping_add)
 }
 
 /// Clips a view's sums, lists the fours that are not all zero without a branch, and adds those.
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-fn add_view(sums: &mut Sums, view: &Row, blocks: &[Block; 64]) {
+fn add_view(sums: &mut Sums, view: &Row, blocks: &[Block; 64], is_mild: bool) {
     // SAFETY: a row is 512 bytes of plain integers, aligned to 64.
     let view = unsafe { &*std::ptr::from_ref(view).cast::<[[__m256i; 2]; 8]>() };
     let mut inputs = [[0; 8]; 8];
@@ -66,27 +68,42 @@ fn add_view(sums: &mut Sums, view: &Row, blocks: &[Block; 64]) {
         active[count..count + 8].copy_from_slice(&places.to_le_bytes());
         count += mask.count_ones() as usize;
     }
-    for &place in &active[..count] {
+    let at = |place: u8| {
         let place = usize::from(place) % 64;
-        add_block(sums, inputs.as_flattened()[place], &blocks[place]);
+        (inputs.as_flattened()[place], &blocks[place])
+    };
+    let (pairs, singles) =
+        if is_mild { active[..count].as_chunks() } else { (&[][..], &active[..count]) };
+    for &[first, second] in pairs {
+        add_blocks(sums, [at(first), at(second)]);
+    }
+    for &place in singles {
+        add_blocks(sums, [at(place)]);
     }
 }
 
+/// Adds the products of some fours with their blocks. They are summed in 16 bits first, which
+/// holds those of one block, since inputs are at most 127, or those of two mild ones.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn add_block(sums: &mut Sums, four: i32, block: &Block) {
-    // SAFETY: both types are 128 bytes of plain integers.
-    let weights = unsafe { transmute::<Block, [__m256i; 4]>(*block) };
-    for (sum, weights) in sums.iter_mut().zip(weights) {
-        *sum = _mm256_add_epi32(*sum, dot_fours(_mm256_set1_epi32(four), weights));
+fn add_blocks<const N: usize>(sums: &mut Sums, terms: [(i32, &Block); N]) {
+    for (quarter, sum) in sums.iter_mut().enumerate() {
+        let mut products = _mm256_setzero_si256();
+        for (four, block) in terms {
+            // SAFETY: both types are 128 bytes of plain integers.
+            let weights = unsafe { transmute::<Block, [__m256i; 4]>(*block) }[quarter];
+            products =
+                _mm256_add_epi16(products, _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights));
+        }
+        *sum = _mm256_add_epi32(*sum, widen(products));
     }
 }
 
-/// Inputs are at most 127, so the 16-bit sum of two products cannot saturate.
+/// Adds neighbouring 16-bit sums into 32 bits.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn dot_fours(inputs: __m256i, weights: __m256i) -> __m256i {
-    _mm256_madd_epi16(_mm256_maddubs_epi16(inputs, weights), _mm256_set1_epi16(1))
+fn widen(products: __m256i) -> __m256i {
+    _mm256_madd_epi16(products, _mm256_set1_epi16(1))
 }
 
 #[inline]

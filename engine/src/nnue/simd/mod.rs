@@ -34,6 +34,10 @@ struct Block([[i8; 4]; Shape::HIDDEN]);
 struct Hidden {
     blocks: Vec<Block>,
     biases: [i32; Shape::HIDDEN],
+    /// Whether no two neighbouring weights add up to more than 129 either way, as in most nets.
+    /// Twice their products with any inputs then fit in 16 bits.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    is_mild: bool,
 }
 
 impl Hidden {
@@ -46,6 +50,7 @@ impl Hidden {
         Self {
             blocks: (0..inputs).step_by(4).map(block).collect(),
             biases: std::array::from_fn(|output| layer.biases[output]),
+            is_mild: layer.weights.as_chunks().0.iter().all(|[a, b]| (a + b).abs() <= 129),
         }
     }
 }
