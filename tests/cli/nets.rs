@@ -1,0 +1,67 @@
+//! `yonabe net`, and YaneuraOu's opinion of what it writes.
+
+use std::process::Command;
+
+use yonabe_engine::{Net, Shape};
+
+use crate::support::{Folder, Process, shared};
+
+#[test]
+fn a_net_comes_back_whole_from_its_foreign_format() {
+    for (shape, format) in [(Shape::Kp256, "nn.bin"), (Shape::P256, "flat p256")] {
+        let folder = Folder::new();
+        folder.write("ours", Net::random(shape, 1).to_bytes());
+        folder.run("net convert ours foreign");
+        let info = folder.json("net info foreign --json");
+        assert!(info["format"] == format && info["shape"] == shape.to_string(), "{info}");
+        folder.run("net convert foreign back");
+        assert!(folder.read("back") == folder.read("ours"));
+    }
+}
+
+#[test]
+fn a_conversion_that_cannot_be_made_says_why_and_writes_nothing() {
+    let (folder, net) = (Folder::new(), Net::random(Shape::Kp256, 1).to_bytes());
+    folder.write("whole", &net);
+    folder.write("half", &net[..net.len() / 2]);
+    folder.write("page", "<html>");
+    for (arguments, cause) in [
+        ("half out", "cut short"),
+        ("page out", "not a net"),
+        ("whole out --to flat", "cannot be written as flat p256"),
+        ("whole page", "is there already"),
+    ] {
+        let error = folder.refusal(&format!("net convert {arguments}"));
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(!folder.path("out").exists() && folder.read("page") == b"<html>");
+}
+
+fn yaneuraou_agrees(variable: &str, net: &Net) {
+    let folder = Folder::new();
+    folder.write("ours", net.to_bytes());
+    folder.run("net convert ours nn.bin");
+    let mut engine = Process::start(Command::new(std::env::var(variable).expect(variable)));
+    engine.send(format!("setoption name EvalDir value {}", folder.path("").display()));
+    engine.send("setoption name BookFile value no_book\nsetoption name USI_Hash value 1\nisready");
+    let start_up = engine.read_until("readyok").join("\n");
+    assert!(!start_up.contains("Error") && !start_up.contains("Warning"), "{start_up}");
+
+    let table = std::fs::read_to_string(shared("yaneuraou-kp/evals.tsv")).unwrap();
+    for (sfen, _) in table.lines().skip(1).map(|row| row.split_once('\t').unwrap()) {
+        let theirs = engine.ask(&format!("position sfen {sfen}\ne"), "eval =");
+        assert_eq!(net.evaluate(&sfen.parse().unwrap()).to_string(), theirs, "{sfen}");
+    }
+}
+
+#[test]
+#[ignore = "needs YANEURAOU"]
+fn yaneuraou_binary_evaluates_the_shipped_net_as_we_do() {
+    yaneuraou_agrees("YANEURAOU", &Net::shipped());
+}
+
+#[test]
+#[ignore = "needs YANEURAOU_HALFKP"]
+fn the_halfkp_edition_evaluates_an_exported_net_as_we_do() {
+    yaneuraou_agrees("YANEURAOU_HALFKP", &Net::random(Shape::HalfKp256, 1));
+}
