@@ -116,7 +116,8 @@ fn it_resigns_without_a_move_and_declares_when_it_may() {
     let entered = "1p7/KRRBBPPPP/NN7/9/9/9/9/9/8k b 2P 1";
     assert_eq!(search(entered, &Limits::depth(3)).choice, Choice::Declare);
     let one_step_short = "9/1RRBBPPPP/1NN6/K8/9/9/9/9/8k b 2P 1";
-    assert_eq!(search(one_step_short, &Limits::depth(5)).score, Score::mate_in(3));
+    let limits = Limits { exhaustive: true, ..Limits::depth(3) };
+    assert_eq!(search(one_step_short, &limits).score, Score::mate_in(3));
 }
 
 #[test]
