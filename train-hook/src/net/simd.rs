@@ -1,28 +1,33 @@
 //! Compiling a kernel once for each instruction set.
 
+use super::tile::Line;
+
 /// Defines a function whose body, plain Rust over fixed-size arrays, is compiled for AVX-512, for
 /// AVX2 and for any CPU, and which runs the best of these that the CPU has.
 ///
-/// The body sees `FUSED`, whether `mul_add` is one instruction, and `ROWS`, how many lines of 32
-/// floats it can keep in registers.
+/// The body sees that instruction set as the type `Isa`, which is a [`Multiplier`], and `ROWS`, how
+/// many lines it can keep in registers.
 macro_rules! kernel {
     ($(#[$meta:meta])* $vis:vis fn $name:ident($($argument:ident: $type:ty),* $(,)?) $body:block) => {
         $(#[$meta])*
         #[allow(unsafe_code)]
         $vis fn $name($($argument: $type),*) {
+            use $crate::net::simd;
+
             #[inline(always)]
-            fn body<const FUSED: bool, const ROWS: usize>($($argument: $type),*) $body
+            #[allow(clippy::extra_unused_type_parameters)]
+            fn body<Isa: simd::Multiplier, const ROWS: usize>($($argument: $type),*) $body
 
             #[cfg(target_arch = "x86_64")]
             {
                 #[target_feature(enable = "avx512f,avx512bw")]
                 fn avx512($($argument: $type),*) {
-                    body::<true, 8>($($argument),*)
+                    body::<simd::x86::Avx512, 8>($($argument),*)
                 }
 
                 #[target_feature(enable = "avx2,fma")]
                 fn avx2($($argument: $type),*) {
-                    body::<true, 2>($($argument),*)
+                    body::<simd::x86::Avx2, 2>($($argument),*)
                 }
 
                 if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") {
@@ -34,9 +39,62 @@ macro_rules! kernel {
                     return unsafe { avx2($($argument),*) };
                 }
             }
-            body::<{ cfg!(target_arch = "aarch64") }, 2>($($argument),*)
+            body::<simd::Portable, 2>($($argument),*)
         }
     };
 }
 
 pub(super) use kernel;
+
+/// The step of a matrix product. It is spelt out for each instruction set, because an optimiser
+/// that is left to itself may vectorise the product across the rows, which is ten times as slow.
+pub(super) trait Multiplier {
+    /// `sum += factor · line`
+    fn add_scaled(sum: &mut Line, factor: f32, line: &Line);
+}
+
+pub(super) struct Portable;
+
+impl Multiplier for Portable {
+    #[inline(always)]
+    fn add_scaled(sum: &mut Line, factor: f32, line: &Line) {
+        for (sum, &value) in sum.0.iter_mut().zip(&line.0) {
+            let is_fused = cfg!(target_arch = "aarch64");
+            *sum = if is_fused { factor.mul_add(value, *sum) } else { factor * value + *sum };
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+pub(super) mod x86 {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+
+    use super::{Line, Multiplier};
+
+    macro_rules! multiplier {
+        ($name:ident, $vectors:ty, $splat:ident, $multiply_add:ident) => {
+            pub struct $name;
+
+            impl Multiplier for $name {
+                #[inline(always)]
+                fn add_scaled(sum: &mut Line, factor: f32, line: &Line) {
+                    // SAFETY: only `kernel!` names this type, once it has detected the features.
+                    // A line and the vectors are the same floats.
+                    unsafe {
+                        let mut sums = transmute::<Line, $vectors>(*sum);
+                        for (sum, values) in sums.iter_mut().zip(transmute::<Line, $vectors>(*line))
+                        {
+                            *sum = $multiply_add($splat(factor), values, *sum);
+                        }
+                        *sum = transmute::<$vectors, Line>(sums);
+                    }
+                }
+            }
+        };
+    }
+
+    multiplier!(Avx512, [__m512; 2], _mm512_set1_ps, _mm512_fmadd_ps);
+    multiplier!(Avx2, [__m256; 4], _mm256_set1_ps, _mm256_fmadd_ps);
+}

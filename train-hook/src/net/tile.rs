@@ -1,6 +1,6 @@
 //! 32 × 32 matrices. Every dense layer is a column of them, and positions go through 32 at a time.
 
-use super::simd::kernel;
+use super::simd::{Multiplier, kernel};
 
 pub(super) const SIDE: usize = 32;
 
@@ -26,19 +26,19 @@ pub(super) fn transposed(tile: &Tile) -> Tile {
 kernel! {
     /// `sum += a · b`
     pub(super) fn add_product(sum: &mut Tile, a: &Tile, b: &Tile) {
-        multiply::<FUSED, ROWS>(sum, |row, k| a[row].0[k], b);
+        multiply::<Isa, ROWS>(sum, |row, k| a[row].0[k], b);
     }
 }
 
 kernel! {
     /// `sum += aᵀ · b`
     pub(super) fn add_transposed_product(sum: &mut Tile, a: &Tile, b: &Tile) {
-        multiply::<FUSED, ROWS>(sum, |row, k| a[k].0[row], b);
+        multiply::<Isa, ROWS>(sum, |row, k| a[k].0[row], b);
     }
 }
 
 #[inline(always)]
-fn multiply<const FUSED: bool, const ROWS: usize>(
+fn multiply<Isa: Multiplier, const ROWS: usize>(
     sum: &mut Tile,
     a: impl Fn(usize, usize) -> f32,
     b: &Tile,
@@ -47,10 +47,7 @@ fn multiply<const FUSED: bool, const ROWS: usize>(
         let mut held = *lines;
         for (k, b) in b.iter().enumerate() {
             for (row, line) in held.iter_mut().enumerate() {
-                let a = a(band * ROWS + row, k);
-                for (sum, &b) in line.0.iter_mut().zip(&b.0) {
-                    *sum = if FUSED { a.mul_add(b, *sum) } else { a * b + *sum };
-                }
+                Isa::add_scaled(line, a(band * ROWS + row, k), b);
             }
         }
         *lines = held;
