@@ -94,10 +94,8 @@ kernel! {
 
 kernel! {
     fn round(rounded: &mut [Line], lines: &[Line], factor: f32) {
-        for (rounded, line) in rounded.iter_mut().zip(lines) {
-            for (rounded, weight) in rounded.0.iter_mut().zip(line.0) {
-                *rounded = (weight * factor).round_ties_even() * factor.recip();
-            }
+        for (rounded, weight) in tile::floats_mut(rounded).iter_mut().zip(tile::floats(lines)) {
+            *rounded = (weight * factor).round_ties_even() * factor.recip();
         }
     }
 }

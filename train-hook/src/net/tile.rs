@@ -19,6 +19,21 @@ impl Line {
     }
 }
 
+/// Lines as one run of floats. An optimiser would vectorise a loop over lines across them.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn floats(lines: &[Line]) -> &[f32] {
+    // SAFETY: a line is `SIDE` floats with no padding.
+    unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), lines.len() * SIDE) }
+}
+
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn floats_mut(lines: &mut [Line]) -> &mut [f32] {
+    // SAFETY: as for `floats`.
+    unsafe { std::slice::from_raw_parts_mut(lines.as_mut_ptr().cast(), lines.len() * SIDE) }
+}
+
 pub(super) fn transposed(tile: &Tile) -> Tile {
     std::array::from_fn(|row| Line(std::array::from_fn(|column| tile[column].0[row])))
 }
@@ -57,19 +72,15 @@ fn multiply<Isa: Multiplier, const ROWS: usize>(
 kernel! {
     /// The activation: clips to 0..=1.
     pub(super) fn clip(tile: &mut Tile) {
-        for line in tile {
-            line.0.iter_mut().for_each(|value| *value = value.clamp(0.0, 1.0));
-        }
+        floats_mut(tile).iter_mut().for_each(|value| *value = value.clamp(0.0, 1.0));
     }
 }
 
 kernel! {
     /// Replaces what [`clip`] put out by the slopes of what it took in, given those of the former.
     pub(super) fn unclip(clipped: &mut Tile, slopes: &Tile) {
-        for (clipped, slopes) in clipped.iter_mut().zip(slopes) {
-            for (value, &slope) in clipped.0.iter_mut().zip(&slopes.0) {
-                *value = if (*value > 0.0) & (*value < 1.0) { slope } else { 0.0 };
-            }
+        for (value, &slope) in floats_mut(clipped).iter_mut().zip(floats(slopes)) {
+            *value = if (*value > 0.0) & (*value < 1.0) { slope } else { 0.0 };
         }
     }
 }
