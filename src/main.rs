@@ -3,7 +3,11 @@
 mod commands;
 mod config;
 mod daemon;
-mod terminal;
+mod output;
+mod platform;
+mod schedule;
+mod trial;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -16,7 +20,14 @@ enum Command {
     Run(commands::run::Args),
     Status(commands::status::Args),
     Init(commands::init::Args),
+    Doctor(commands::doctor::Args),
     Verify(commands::verify::Args),
+    /// Make the daemon idle until `resume`
+    Pause(commands::Place),
+    /// Let a paused daemon go on
+    Resume(commands::Place),
+    /// Stop the daemon, and wait until it has gone
+    Stop(commands::Place),
     Serve(commands::serve::Args),
     Match(Box<commands::play_match::Args>),
     Sprt(commands::sprt::Args),
@@ -27,12 +38,16 @@ enum Command {
 
 fn main() -> ExitCode {
     let command = Command::parse();
-    terminal::start_logging();
+    output::start_logging();
     let outcome = match command {
         Command::Run(args) => commands::run::run(args),
         Command::Status(args) => commands::status::run(args),
         Command::Init(args) => commands::init::run(args),
         Command::Verify(args) => commands::verify::run(args),
+        Command::Doctor(args) => commands::doctor::run(args),
+        Command::Pause(place) => commands::steer::pause(place),
+        Command::Resume(place) => commands::steer::resume(place),
+        Command::Stop(place) => commands::steer::stop(place),
         Command::Serve(args) => commands::serve::run(args),
         Command::Match(args) => commands::play_match::run(*args),
         Command::Sprt(args) => commands::sprt::run(args),

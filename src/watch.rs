@@ -1,94 +1,94 @@
-//! What waits beside the work: signals, the deadline and the dashboards.
+//! What waits beside the work: the dashboards, and every reason to stop.
 
 use std::future::pending;
 use std::io;
-use std::time::Instant;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
+use jiff::Timestamp;
 use tokio::runtime::{Builder, Runtime};
 use yonabe_dashboards::Dashboards;
 use yonabe_stage::Cancel;
+use yonabe_storage::{Helm, Order};
+
+use crate::platform::Signals;
 
 /// The exit status of a process that was ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
+const POLL: Duration = Duration::from_millis(100);
 
 pub struct Watch {
     runtime: Runtime,
     signals: Signals,
-    cancel: Cancel,
-    deadline: Option<Instant>,
+}
+
+/// What a [`Watch`] tells the work.
+#[derive(Clone, Default)]
+pub struct Stop {
+    pub cancel: Cancel,
+    reason: Arc<OnceLock<&'static str>>,
+}
+
+impl Stop {
+    /// Why the work was cancelled, if it was.
+    pub fn reason(&self) -> Option<&'static str> {
+        self.reason.get().copied()
+    }
 }
 
 impl Watch {
     /// From now on, Ctrl-C and SIGTERM wait for the watch rather than end the process.
-    pub fn new(cancel: Cancel, deadline: Option<Instant>) -> io::Result<Self> {
+    pub fn new() -> io::Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let signals = runtime.block_on(async { Signals::new() })?;
-        Ok(Self { runtime, signals, cancel, deadline })
+        Ok(Self { runtime, signals })
     }
 
-    /// Serves `dashboards` until a signal or the deadline, and then cancels the work.
-    pub fn until_stopped(&mut self, dashboards: Option<Dashboards>) {
-        let serve = async {
-            if let Some(dashboards) = dashboards
-                && let Err(error) = dashboards.serve(pending()).await
-            {
-                tracing::warn!("the dashboards have stopped: {error}");
-            }
-            pending().await
-        };
-        let deadline = async {
-            match self.deadline {
-                Some(deadline) => tokio::time::sleep_until(deadline.into()).await,
-                None => pending().await,
-            }
-        };
-        self.runtime.block_on(async {
-            tokio::select! {
-                () = serve => {}
-                () = deadline => tracing::info!("the time is up"),
-                () = self.signals.next() => tracing::info!("stopping; ask again to stop at once"),
-            }
-        });
-        self.cancel.cancel();
+    /// Serves `dashboards` until a signal.
+    pub fn serve(self, dashboards: Dashboards) -> io::Result<()> {
+        let Self { runtime, mut signals } = self;
+        runtime.block_on(dashboards.serve(async move { signals.next().await }))
     }
 
-    /// The same, and then ends the process at another signal. Stored work survives that too.
-    pub fn until_exit(mut self, dashboards: Option<Dashboards>) {
-        self.until_stopped(dashboards);
-        self.runtime.block_on(self.signals.next());
-        std::process::exit(INTERRUPTED);
+    /// On a thread of its own, serves `dashboards` and stops the work at a signal, at an order or
+    /// at `end`. A signal after that ends the process, which stored work survives too.
+    pub fn guard(self, dashboards: Option<Dashboards>, helm: Helm, end: Option<Timestamp>) -> Stop {
+        let (Self { runtime, mut signals }, stop) = (self, Stop::default());
+        let told = stop.clone();
+        let watch = async move {
+            let reason = tokio::select! {
+                reason = order_or_end(&helm, end) => reason,
+                () = signals.next() => "a signal asked for it",
+                () = serve_regardless(dashboards) => unreachable!("it never returns"),
+            };
+            told.reason.get_or_init(|| reason);
+            told.cancel.cancel();
+            tracing::info!("stopping; Ctrl-C now stops at once");
+            signals.next().await;
+            std::process::exit(INTERRUPTED)
+        };
+        std::thread::spawn(move || runtime.block_on(watch));
+        stop
     }
 }
 
-#[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 2]);
-
-#[cfg(unix)]
-impl Signals {
-    fn new() -> io::Result<Self> {
-        use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
-    }
-
-    async fn next(&mut self) {
-        let [interrupt, terminate] = &mut self.0;
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
+/// Asks the wall clock again and again, since a timer would not count time spent suspended.
+async fn order_or_end(helm: &Helm, end: Option<Timestamp>) -> &'static str {
+    loop {
+        if helm.stands(Order::Stop) {
+            return "`yonabe stop` asked for it";
+        } else if end.is_some_and(|end| Timestamp::now() >= end) {
+            return "the time is up";
         }
+        tokio::time::sleep(POLL).await;
     }
 }
 
-#[cfg(windows)]
-struct Signals(tokio::signal::windows::CtrlC);
-
-#[cfg(windows)]
-impl Signals {
-    fn new() -> io::Result<Self> {
-        tokio::signal::windows::ctrl_c().map(Self)
+async fn serve_regardless(dashboards: Option<Dashboards>) {
+    if let Some(dashboards) = dashboards
+        && let Err(error) = dashboards.serve(pending()).await
+    {
+        tracing::warn!("the dashboards have stopped: {error}");
     }
-
-    async fn next(&mut self) {
-        self.0.recv().await;
-    }
+    pending().await
 }

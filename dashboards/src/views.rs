@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use yonabe_storage::{
-    Catalogue, Counts, EvaluatorId, Event, Generation, Match, NetEntry, Probe, Publication,
-    Purpose, Rating, Result, Stage, StageTime, Standing, Status, Training, Verdict,
+    Activity, Catalogue, Counts, EvaluatorId, Event, Generation, Helm, Match, NetEntry, Probe,
+    Publication, Purpose, Rating, Result, Stage, StageTime, Standing, Status, Training, Verdict,
 };
 
 const RECENT_EVENTS: u32 = 20;
@@ -14,6 +14,7 @@ const RECENT_EVENTS: u32 = 20;
 #[derive(Default, Serialize)]
 pub struct Overview {
     pub status: Option<Status>,
+    pub daemon: Option<Activity>,
     pub ratings: Vec<PlacedRating>,
     /// Newest first.
     pub generations: Vec<GenerationRow>,
@@ -46,6 +47,7 @@ impl Overview {
         Ok(Self {
             ratings: placed_ratings(catalogue, status.run.start)?,
             status: Some(status),
+            daemon: Helm::new(catalogue.store().dir()).activity()?,
             generations: generation_rows(catalogue)?,
             stage_times: catalogue.stage_times(None)?,
             events: catalogue.events(None, RECENT_EVENTS)?,

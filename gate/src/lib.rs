@@ -10,7 +10,9 @@ mod matches;
 mod probes;
 mod stats;
 
-pub use judge::{Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, ratings};
+pub use judge::{
+    Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, longest_test, ratings,
+};
 pub use matches::{
     Conclusion, Conduct, Contestant, Faults, FolderError, Match, MatchError, MatchFolder, Notation,
     Side, Standing, Terms,

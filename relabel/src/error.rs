@@ -1,7 +1,7 @@
 //! Why there are no labels.
 
 use yonabe_engine::PositionError;
-use yonabe_stage::Cancelled;
+use yonabe_stage::{Cancelled, InvalidSetting};
 use yonabe_usi::EngineError;
 
 /// Why a teacher could not start, or a unit could not be finished.
@@ -11,13 +11,8 @@ pub enum RelabelError {
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
     /// A value in the [`Settings`](crate::Settings) is impossible.
-    #[error("the teacher's `{key}` {rule}")]
-    Setting {
-        /// The field.
-        key: &'static str,
-        /// What it must be.
-        rule: &'static str,
-    },
+    #[error("the teacher's {0}")]
+    Setting(InvalidSetting),
     /// The engine failed, with its own words.
     #[error("the teacher does not work: {0}")]
     Engine(Box<EngineError>),

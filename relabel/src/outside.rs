@@ -1,9 +1,9 @@
 //! An outside engine as a teacher: asked, and started again when it fails.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use yonabe_engine::Game;
-use yonabe_stage::{Cancel, Cancelled, Progress};
+use yonabe_stage::{Cancel, Progress};
 use yonabe_storage::{LabelKind, Record};
 use yonabe_usi::{EVALUATION_BLOCK, Engine, EngineSpec};
 
@@ -47,7 +47,8 @@ pub(crate) struct Lesson<'a> {
     pub settings: &'a Settings,
     pub progress: &'a dyn Progress,
     pub cancel: &'a Cancel,
-    pub restarts: &'a mut u64,
+    /// Counts restarts. Without it there are none, and the first failure is an error.
+    pub restarts: Option<&'a mut u64>,
 }
 
 impl Lesson<'_> {
@@ -151,24 +152,16 @@ impl Lesson<'_> {
 
     /// Waits before another try, or passes the error on if there is no point in one.
     fn recover(&mut self, error: RelabelError, failures: &mut u32) -> Result<(), RelabelError> {
-        if matches!(error, RelabelError::Cancelled(_) | RelabelError::BadRecord { .. }) {
+        let is_final = matches!(error, RelabelError::Cancelled(_) | RelabelError::BadRecord { .. });
+        let Some(restarts) = self.restarts.as_deref_mut().filter(|_| !is_final) else {
             return Err(error);
-        }
+        };
         *failures += 1;
         if *failures == MAX_FAILURES_IN_A_ROW {
             return Err(RelabelError::KeepsFailing { failures: *failures, last: Box::new(error) });
         }
         tracing::warn!("restarting after a failure; {error}");
-        *self.restarts += 1;
-        Ok(sleep(FIRST_BACKOFF * 2_u32.pow(*failures - 1), self.cancel)?)
+        *restarts += 1;
+        Ok(self.cancel.sleep(FIRST_BACKOFF * 2_u32.pow(*failures - 1))?)
     }
-}
-
-fn sleep(duration: Duration, cancel: &Cancel) -> Result<(), Cancelled> {
-    let start = Instant::now();
-    while start.elapsed() < duration {
-        cancel.check()?;
-        std::thread::sleep(FIRST_BACKOFF);
-    }
-    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Teachers shared between threads.
 
+use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use yonabe_stage::{Cancel, Progress};
@@ -42,6 +43,12 @@ impl Pool {
         matches!(self.profile.source, Source::BuiltIn(_))
     }
 
+    /// Whether shards that name `other` had this teacher. The built-in one stays the same teacher
+    /// while its champion changes.
+    pub fn is_same_as(&self, other: &TeacherInfo) -> bool {
+        other == self.info() || self.is_built_in() && other.name == self.info().name
+    }
+
     /// Makes the built-in teacher search with `champion`. An outside teacher is unchanged.
     pub fn set_champion(&mut self, champion: &Champion) {
         if self.is_built_in() {
@@ -70,5 +77,20 @@ impl Pool {
 
     fn idle(&self) -> MutexGuard<'_, Vec<Teacher>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A sentence on who teaches, and how.
+impl fmt::Display for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = &self.info().name;
+        match (self.is_built_in(), self.has_static_labels()) {
+            (true, _) => f.write_str(
+                "no teacher is set, so the champion's own deeper search teaches; \
+                 YaneuraOu (--teacher) teaches far faster",
+            ),
+            (_, true) => write!(f, "the teacher is {name}, with static labels"),
+            (_, false) => write!(f, "the teacher is {name}, with search labels only"),
+        }
     }
 }

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::Nodes;
+use yonabe_stage::InvalidSetting;
 use yonabe_usi::{EngineOption, EngineSpec, Go};
-
-use crate::RelabelError;
 
 /// For equal teacher time, many shallow labels make a stronger net than a few deep ones.
 const OUTSIDE_DEPTH: u8 = 1;
@@ -49,22 +48,15 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Refuses impossible values, naming the key.
-    pub fn validate(&self) -> Result<(), RelabelError> {
-        let (key, rule) = if self.command.is_none() && !self.options.is_empty() {
-            ("options", "needs a `command`, since the built-in teacher has no options")
-        } else if !(0.0..=1.0).contains(&self.search_share) {
-            ("search_share", "must be from 0 to 1")
-        } else if !(1..=MAX_DEPTH).contains(&self.search_depth()) {
-            ("depth", "must be from 1 to 64")
-        } else if self.nodes == 0 {
-            ("nodes", "must be at least 1")
-        } else if self.timeout_seconds == 0 {
-            ("timeout_seconds", "must be at least 1")
-        } else {
-            return Ok(());
-        };
-        Err(RelabelError::Setting { key, rule })
+    /// Names the first setting that cannot work.
+    pub fn validate(&self) -> Result<(), InvalidSetting> {
+        let check = InvalidSetting::unless;
+        let has_taker = self.command.is_some() || self.options.is_empty();
+        check(has_taker, "options", "empty without a `command`: the built-in teacher has none")?;
+        InvalidSetting::unless_share(self.search_share, "search_share")?;
+        check((1..=MAX_DEPTH).contains(&self.search_depth()), "depth", "from 1 to 64")?;
+        check(self.nodes > 0, "nodes", "at least 1")?;
+        check(self.timeout_seconds > 0, "timeout_seconds", "at least 1")
     }
 
     pub(crate) fn spec(&self) -> Option<EngineSpec> {

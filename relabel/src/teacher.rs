@@ -12,7 +12,7 @@ use crate::{Champion, RelabelError, Settings, Summary, own};
 /// In a shard smaller than this, one decided game could account for most of the records.
 const FEWEST_RECORDS_TO_JUDGE: u64 = 200;
 
-/// One teacher, which keeps one core busy.
+/// One teacher, which keeps one core busy unless its options give it more.
 pub struct Teacher {
     pub(crate) profile: Profile,
     /// An outside teacher's process, once it has been needed and for as long as it works.
@@ -26,7 +26,7 @@ impl Teacher {
         champion: &Champion,
         cancel: &Cancel,
     ) -> Result<Self, RelabelError> {
-        settings.validate()?;
+        settings.validate().map_err(RelabelError::Setting)?;
         let Some(spec) = settings.spec() else {
             return Ok(Self::new(Profile::built_in(settings, champion)));
         };
@@ -111,10 +111,16 @@ impl Teacher {
             Source::BuiltIn(evaluator) => {
                 own::search(evaluator, settings, records, progress, cancel)
             }
-            Source::Outside(spec) => {
-                Lesson { spec, engine, identity, settings, progress, cancel, restarts }
-                    .teach(kind, records)
+            Source::Outside(spec) => Lesson {
+                spec,
+                engine,
+                identity,
+                settings,
+                progress,
+                cancel,
+                restarts: Some(restarts),
             }
+            .teach(kind, records),
         }
     }
 }

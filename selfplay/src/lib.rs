@@ -17,5 +17,5 @@ pub use openings::{OpeningError, OpeningFile, OpeningFileError, Openings, Purpos
 pub use player::{Decision, OwnPlayer, Player, PlayerError, Turn};
 pub use referee::play;
 pub use reserved::is_reserved;
-pub use rules::{Adjudication, InvalidSetting, Rules};
+pub use rules::{Adjudication, Rules};
 pub use unit::{Settings, Unit, UnitError, play_unit};

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::{Color, Game, Repetition, Score};
+use yonabe_stage::InvalidSetting;
 use yonabe_storage::{DrawReason, Ending, PlayedMove, WinReason};
 
 use crate::Control;
@@ -77,22 +78,6 @@ pub struct Adjudication {
 impl Default for Adjudication {
     fn default() -> Self {
         Self { score: 3000, plies: 6 }
-    }
-}
-
-/// A setting that cannot work.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{key}` must be {expected}")]
-pub struct InvalidSetting {
-    /// The setting's key.
-    pub key: &'static str,
-    /// The values that it can take.
-    pub expected: &'static str,
-}
-
-impl InvalidSetting {
-    pub(crate) fn unless(ok: bool, key: &'static str, expected: &'static str) -> Result<(), Self> {
-        if ok { Ok(()) } else { Err(Self { key, expected }) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! One module for each subcommand, with its `Args` and its `run`.
 
 pub mod bench;
+pub mod doctor;
 pub mod init;
 pub mod net;
 pub mod play_match;
@@ -8,13 +9,14 @@ pub mod run;
 pub mod serve;
 pub mod sprt;
 pub mod status;
+pub mod steer;
 pub mod verify;
 
 use std::path::PathBuf;
 
-/// The flag that every command on a run takes.
+// The flag that every command on a run takes.
 #[derive(Debug, clap::Args)]
-struct Place {
+pub struct Place {
     /// The run's directory
     #[arg(long, value_name = "DIR", default_value = "yonabe-run")]
     dir: PathBuf,

@@ -1,70 +1,42 @@
 //! `yonabe run`.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use jiff::Timestamp;
 use yonabe_engine::Net;
-use yonabe_relabel::EngineOption;
-use yonabe_stage::Cancel;
-use yonabe_storage::Run;
+use yonabe_storage::{Activity, Helm, Run, Severity, State};
 
 use super::Place;
-use crate::config::{Config, Listen};
-use crate::daemon::{Daemon, Start, Watch};
+use crate::config::{ConfigFile, Listen, Overrides};
+use crate::daemon::{Daemon, Start, announce, report};
+use crate::watch::Watch;
+use crate::{output, platform};
 
 /// Run the loop, or resume it if the directory has a run
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
     place: Place,
-    /// A USI engine to label positions, such as YaneuraOu [default: the champion's own search]
-    #[arg(long, value_name = "CMD")]
-    teacher: Option<String>,
-    /// A USI option for the teacher; may be repeated
-    #[arg(long, value_name = "NAME=VALUE")]
-    teacher_option: Vec<EngineOption>,
+    #[command(flatten)]
+    overrides: Overrides,
     /// Begin a new run from the hand-written evaluation, not from the shipped net
     #[arg(long, conflicts_with = "from")]
     from_scratch: bool,
     /// Begin a new run from this net: ours, an nn.bin or a flat p256
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
-    /// Shrink every stage, to try a set-up in seconds
-    #[arg(long)]
-    quick: bool,
     /// Stop once this many more generations have finished
     #[arg(long, value_name = "N")]
     generations: Option<u32>,
     /// Stop after this long, such as 8h or 90m; the last generation is sized to fit
     #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
     duration: Option<Duration>,
-    /// Threads for all work, teachers included [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
-    /// Where to serve the dashboards: HOST:PORT, a port on loopback, or off [default: 127.0.0.1:8642]
-    #[arg(long, value_name = "ADDR")]
-    listen: Option<Listen>,
 }
 
 impl Args {
-    fn config(&self) -> anyhow::Result<Config> {
-        let mut config = Config::load(&self.place.dir)?;
-        config.threads = self.threads.or(config.threads);
-        config.listen = self.listen.clone().or(config.listen);
-        config.teacher.command = self.teacher.clone().or(config.teacher.command);
-        let overridden =
-            |old: &EngineOption| self.teacher_option.iter().any(|new| new.name() == old.name());
-        config.teacher.options.retain(|option| !overridden(option));
-        config.teacher.options.extend(self.teacher_option.iter().cloned());
-        config.validate()?;
-        if self.quick {
-            config.shrink();
-        }
-        Ok(config)
-    }
-
     fn start(&self) -> anyhow::Result<Start> {
         Ok(match &self.from {
             Some(path) => Start::From(Box::new(Net::load(path)?)),
@@ -76,21 +48,37 @@ impl Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     ensure!(args.duration != Some(Duration::ZERO), "--for must be longer than nothing");
-    let end = |duration| Instant::now().checked_add(duration).context("--for is too long");
-    let deadline = args.duration.map(end).transpose()?;
-    let (config, start, cancel) = (args.config()?, args.start()?, Cancel::default());
-
-    let watch = Watch::new(cancel.clone(), deadline)?;
-    let run = Run::open(&args.place.dir)?;
-    let dashboards = Listen::bind(config.listen.as_ref(), &args.place.dir)?;
-    std::thread::spawn(move || watch.until_exit(dashboards));
-
-    let outcome = Daemon::start(run, config, start, deadline, cancel.clone())
-        .and_then(|mut daemon| daemon.work(args.generations));
-    // Whatever a stage reports once it has been told to stop is the stop itself.
-    if cancel.is_cancelled() {
-        tracing::info!("stopped; `yonabe run` goes on from here");
-        return Ok(());
+    let end = |duration| Timestamp::now().checked_add(duration).ok().context("--for is too long");
+    let (dir, end) = (&args.place.dir, args.duration.map(end).transpose()?);
+    let mut file = ConfigFile::new(dir, args.overrides.clone());
+    let (config, start) = (file.load()?, args.start()?);
+    if config.low_priority
+        && let Err(error) = platform::lower_priority()
+    {
+        tracing::warn!("running at the usual priority, since it cannot be lowered: {error}");
     }
-    outcome
+
+    let (watch, helm) = (Watch::new()?, Helm::new(dir));
+    let before = helm.activity()?;
+    let run = Arc::new(Run::open(dir)?);
+    let dashboards = Listen::bind(config.listen.as_ref(), dir)?;
+    output::keep_logs(&dir.join("logs"));
+    report(&helm, State::Working, "");
+    if let Some(Activity { state: State::Killed, reason, .. }) = before {
+        let message = format!("the last daemon did not stop cleanly: {reason}");
+        announce(run.catalogue(), Severity::Warning, None, &message);
+    }
+
+    let stop = watch.guard(dashboards, helm.clone(), end);
+    let outcome = Daemon::start(Arc::clone(&run), (file, config), start, end, stop.cancel.clone())
+        .and_then(|mut daemon| daemon.work(args.generations))
+        // Whatever is reported once the work has been told to stop is the stop itself.
+        .or_else(|error| stop.reason().ok_or(error));
+    let (severity, reason) = match &outcome {
+        Ok(reason) => (Severity::Info, reason.to_string()),
+        Err(error) => (Severity::Error, format!("{error:#}")),
+    };
+    announce(run.catalogue(), severity, None, &format!("stopped: {reason}"));
+    report(&helm, State::Stopped, &reason);
+    outcome.map(drop)
 }

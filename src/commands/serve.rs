@@ -1,12 +1,11 @@
 //! `yonabe serve`.
 
 use anyhow::Context;
-use yonabe_stage::Cancel;
 use yonabe_storage::Catalogue;
 
 use super::Place;
-use crate::config::{Config, Listen};
-use crate::daemon::Watch;
+use crate::config::{ConfigFile, Listen, Overrides};
+use crate::watch::Watch;
 
 /// Serve a run's dashboards and site, without training
 #[derive(Debug, clap::Args)]
@@ -19,11 +18,10 @@ pub struct Args {
 }
 
 pub fn run(Args { place: Place { dir }, listen }: Args) -> anyhow::Result<()> {
-    let listen = listen.or(Config::load(&dir)?.listen);
+    let listen = listen.or(ConfigFile::new(&dir, Overrides::default()).peek()?.listen);
     Catalogue::open_read_only(&dir)?;
     let dashboards = Listen::bind(listen.as_ref(), &dir)?;
     let dashboards =
         dashboards.context("the dashboards are turned off; give an address with --listen")?;
-    Watch::new(Cancel::default(), None)?.until_stopped(Some(dashboards));
-    Ok(())
+    Ok(Watch::new()?.serve(dashboards)?)
 }

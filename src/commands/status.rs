@@ -1,11 +1,12 @@
 //! `yonabe status`.
 
-use indicatif::{HumanBytes, HumanCount};
+use bytesize::ByteSize;
+use indicatif::HumanCount;
 use serde_json::json;
-use yonabe_storage::{Catalogue, EvaluatorId, Severity};
+use yonabe_storage::{Catalogue, EvaluatorId, Helm};
 
 use super::Place;
-use crate::config::Config;
+use crate::config::{ConfigFile, Overrides};
 
 /// Say how far a run has got
 #[derive(Debug, clap::Args)]
@@ -18,8 +19,12 @@ pub struct Args {
 }
 
 pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
-    Config::load(&dir)?;
+    // A bad edit does not stop the daemon, and must not hide what it has done.
+    if let Err(error) = ConfigFile::new(&dir, Overrides::default()).peek() {
+        eprintln!("warning: {error:#}");
+    }
     let catalogue = Catalogue::open_read_only(&dir)?;
+    let (daemon, disk_bytes) = (Helm::new(&dir).activity()?, catalogue.store().bytes()?);
     let status = catalogue.status()?.ok_or(yonabe_storage::Error::NoRun(dir))?;
     let champion = status.run.champion;
     let path = match champion {
@@ -30,8 +35,7 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
         catalogue.ratings()?.into_iter().find(|rating| rating.player == champion.to_string());
     let stage =
         status.current.as_ref().map_or("idle".into(), |generation| generation.stage.to_string());
-    let trouble =
-        catalogue.events(None, 50)?.into_iter().find(|event| event.severity != Severity::Info);
+    let trouble = catalogue.last_trouble()?;
 
     if json {
         let champion = json!({
@@ -43,11 +47,13 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
         let report = json!({
             "generation": status.generations,
             "stage": stage,
+            "daemon": daemon,
             "positions": status.positions,
             "champion": champion,
             "promotions": status.promotions,
             "teacher": status.teacher,
             "shard_bytes": status.shard_bytes,
+            "disk_bytes": disk_bytes,
             "published": status.published,
             "trouble": trouble,
         });
@@ -55,13 +61,13 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
         return Ok(());
     }
 
+    if let Some(activity) = daemon {
+        println!("Daemon       {activity}");
+    }
     println!("Generations  {} finished, {} promoted", status.generations, status.promotions);
     println!("Stage        {stage}");
-    println!(
-        "Positions    {} labelled, in {}",
-        HumanCount(status.positions),
-        HumanBytes(status.shard_bytes)
-    );
+    println!("Positions    {} labelled", HumanCount(status.positions));
+    println!("Disk         {}", ByteSize(disk_bytes).display().si());
     if let Some(teacher) = status.teacher {
         println!("Teacher      {teacher}");
     }

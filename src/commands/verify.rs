@@ -3,27 +3,38 @@
 use anyhow::ensure;
 use indicatif::HumanCount;
 use yonabe_publish::Site;
-use yonabe_storage::Catalogue;
+use yonabe_stage::Cancel;
+use yonabe_storage::{Catalogue, Run, Scrutiny, Severity};
 
 use super::Place;
-use crate::config::Config;
+use crate::config::{ConfigFile, Overrides};
+use crate::daemon::{announce, publish_champion};
 
 /// Check every stored byte of a run, and its site
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
     place: Place,
+    /// First set damaged files aside and mend the site, as a daemon would on meeting them
+    #[arg(long)]
+    repair: bool,
     /// Print JSON alone
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
+pub fn run(Args { place: Place { dir }, repair, json }: Args) -> anyhow::Result<()> {
     let catalogue = Catalogue::open_read_only(&dir)?;
+    if repair {
+        let run = Run::open(&dir)?;
+        let tell = |deed: String| announce(run.catalogue(), Severity::Warning, None, &deed);
+        run.mend(Scrutiny::Contents, &Cancel::default(), tell)?;
+        publish_champion(run.catalogue())?;
+    }
     let mut report = catalogue.verify()?;
     let site = Site::new(catalogue.store().site_dir()).check();
     report.problems.extend(site.err().map(|error| error.to_string()));
-    let config = Config::load(&dir).and_then(|config| config.validate());
+    let config = ConfigFile::new(&dir, Overrides::default()).peek();
     report.problems.extend(config.err().map(|error| format!("{error:#}")));
 
     if json {
@@ -37,7 +48,7 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
     }
     ensure!(
         report.problems.is_empty(),
-        "the run in {} is not sound:\n{}",
+        "the run in {} is not sound; --repair goes on without damaged files:\n{}",
         dir.display(),
         report.problems.join("\n")
     );

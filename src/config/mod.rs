@@ -1,26 +1,40 @@
 //! `DIR/yonabe.toml`.
 
+mod advice;
+mod file;
 mod listen;
+#[cfg(test)]
+mod tests;
 
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::thread::available_parallelism;
 
-use anyhow::{Context, anyhow, ensure};
+use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
+use yonabe_stage::InvalidSetting;
+use yonabe_usi::EngineOption;
 
+pub use self::file::{ConfigFile, Overrides};
 pub use self::listen::Listen;
+use crate::schedule::Schedule;
 
 /// What `yonabe init` writes: every key, commented out, at its default.
 pub const TEMPLATE: &str = include_str!("template.toml");
 
 /// Everything that the user can set about a run.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// Unless set, one for each core.
-    pub threads: Option<NonZeroUsize>,
+    threads: Option<NonZeroUsize>,
     pub listen: Option<Listen>,
+    pub low_priority: bool,
+    /// How many times in a row a generation is tried again after a failure.
+    pub retries: u32,
+    pub schedule: Schedule,
+    pub disk: Disk,
     pub generation: Lengths,
     pub selfplay: yonabe_selfplay::Settings,
     pub teacher: yonabe_relabel::Settings,
@@ -28,11 +42,45 @@ pub struct Config {
     pub gate: yonabe_gate::Settings,
 }
 
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            listen: None,
+            low_priority: true,
+            retries: 20,
+            schedule: Schedule::default(),
+            disk: Disk::default(),
+            generation: Lengths::default(),
+            selfplay: Default::default(),
+            teacher: Default::default(),
+            train: Default::default(),
+            gate: Default::default(),
+        }
+    }
+}
+
+/// How much of the disk the run may take.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Disk {
+    /// For the whole run directory.
+    pub budget: ByteSize,
+    /// Work waits while the disk has less than this free.
+    pub min_free: ByteSize,
+}
+
+impl Default for Disk {
+    fn default() -> Self {
+        Self { budget: ByteSize::gb(20), min_free: ByteSize::mb(500) }
+    }
+}
+
 /// How long generations are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lengths {
-    /// If set, every generation plays this many games, however long that takes.
+    /// If set, every generation plays this many games, unless the time or the disk runs short.
     pub games: Option<u32>,
     /// Otherwise generations grow with the run, up to about this long before their gate.
     pub max_minutes: u32,
@@ -44,47 +92,66 @@ impl Default for Lengths {
     }
 }
 
+/// An impossible value.
+#[derive(Debug)]
+struct Fault {
+    /// With its table, as in `gate.nodes`.
+    key: String,
+    expected: &'static str,
+}
+
+impl Fault {
+    fn under(table: &'static str) -> impl Fn(InvalidSetting) -> Self {
+        move |InvalidSetting { key, expected }| Self { key: format!("{table}.{key}"), expected }
+    }
+
+    fn unless(ok: bool, key: &str, expected: &'static str) -> Result<(), Self> {
+        if ok { Ok(()) } else { Err(Self { key: key.into(), expected }) }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` must be {}", self.key, self.expected)
+    }
+}
+
 impl Config {
     pub fn path(dir: &Path) -> PathBuf {
         dir.join("yonabe.toml")
     }
 
-    /// The configuration of the run in `dir`, or the defaults if it has no file.
-    pub fn load(dir: &Path) -> anyhow::Result<Self> {
-        let path = Self::path(dir);
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                return Err(anyhow!("{} is not UTF-8; save it as that", path.display()));
-            }
-            read => read.with_context(|| format!("cannot read {}", path.display()))?,
-        };
-        let mut config = Self::parse(&text).with_context(|| format!("in {}", path.display()))?;
-        config.gate.openings = config.gate.openings.map(|file| dir.join(file));
-        Ok(config)
+    /// The threads for all work, those of outside engines included.
+    pub fn threads(&self) -> NonZeroUsize {
+        self.threads.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
     }
 
-    fn parse(text: &str) -> anyhow::Result<Self> {
-        Ok(toml::from_str(text.trim_start_matches('\u{feff}'))?)
+    /// How many teachers those threads allow at once.
+    pub fn teachers(&self) -> usize {
+        self.threads().get() / EngineOption::threads(&self.teacher.options)
     }
 
-    /// Checks the values, once the flags have had their say.
-    pub fn validate(&self) -> anyhow::Result<()> {
-        let Lengths { games, max_minutes } = self.generation;
-        ensure!(
-            self.threads.is_none_or(|threads| threads.get() <= 1024),
-            "threads must be at most 1024"
-        );
-        ensure!(games != Some(0), "[generation]: games must be at least 1");
-        ensure!(max_minutes > 0, "[generation]: max_minutes must be at least 1");
-        self.selfplay.validate().context("[selfplay]")?;
-        self.teacher.validate().context("[teacher]")?;
-        self.train.validate().context("[train]")?;
-        self.gate.validate().context("[gate]")
+    fn validate(&self) -> Result<(), Fault> {
+        let (check, threads) = (Fault::unless, self.threads());
+        let fits = |options: &[EngineOption]| EngineOption::threads(options) <= threads;
+        let within_budget = "for no more threads than the run has";
+        check(threads.get() <= 1024, "threads", "at most 1024")?;
+        check(!self.schedule.lacks_zone(), "schedule.zone", "set, since the system names none")?;
+        check(self.disk.budget >= ByteSize::mb(50), "disk.budget", "at least \"50 MB\"")?;
+        check(self.generation.games != Some(0), "generation.games", "at least 1")?;
+        check(self.generation.max_minutes > 0, "generation.max_minutes", "at least 1")?;
+        check(fits(&self.teacher.options), "teacher.options", within_budget)?;
+        let anchors_fit = self.gate.anchors.iter().all(|anchor| fits(&anchor.options));
+        check(anchors_fit, "gate.anchors.options", within_budget)?;
+        self.selfplay.validate().map_err(Fault::under("selfplay"))?;
+        self.teacher.validate().map_err(Fault::under("teacher"))?;
+        self.train.validate().map_err(Fault::under("train"))?;
+        self.gate.validate().map_err(Fault::under("gate"))
     }
 
     /// Makes every stage so small that a generation takes seconds, and proves only the plumbing.
-    pub fn shrink(&mut self) {
+    fn shrink(&mut self) {
+        self.retries = self.retries.min(2);
         self.generation.games = Some(12);
         self.selfplay.nodes = self.selfplay.nodes.min(200);
         self.selfplay.neighbours = self.selfplay.neighbours.min(10);
@@ -94,53 +161,5 @@ impl Config {
         self.gate.nodes = self.gate.nodes.min(300);
         self.gate.max_games = Some(24);
         self.gate.check_share = 0.0;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The template with the `#` taken off the lines that start with `marker`.
-    fn uncommented(markers: &[&str]) -> Config {
-        let line = |line: &'static str| {
-            markers.iter().find_map(|marker| line.strip_prefix(marker)).unwrap_or(line)
-        };
-        Config::parse(&TEMPLATE.lines().map(line).collect::<Vec<_>>().join("\n")).unwrap()
-    }
-
-    #[test]
-    fn the_template_shows_the_defaults() {
-        assert_eq!(uncommented(&[]), Config::default());
-        assert_eq!(uncommented(&["# "]), Config::default());
-    }
-
-    #[test]
-    fn the_template_shows_every_key() {
-        let full = uncommented(&["# ", "#e.g. "]);
-        full.validate().unwrap();
-        let json = serde_json::to_value(&full).unwrap();
-        for (name, value) in json.as_object().unwrap() {
-            let keys =
-                value.as_object().map_or(vec![(name, value)], |table| table.iter().collect());
-            for (key, value) in keys {
-                let shown = TEMPLATE.contains(&format!(" {key} = "))
-                    || TEMPLATE.contains(&format!(".{key}]]"));
-                assert!(shown && !value.is_null(), "{name}: {key}");
-            }
-        }
-    }
-
-    #[test]
-    fn an_unknown_key_is_an_error_that_names_its_line() {
-        let error =
-            Config::parse("\u{feff}threads = 2\r\n[gate]\r\nnode = 5\r\n").unwrap_err().to_string();
-        assert!(error.contains("line 3") && error.contains("unknown field `node`"), "{error}");
-    }
-
-    #[test]
-    fn an_impossible_value_is_named_with_its_table() {
-        let error = Config::parse("[train]\ndecided_share = 1.5").unwrap().validate().unwrap_err();
-        assert_eq!(format!("{error:#}"), "[train]: decided_share must be from 0 to 1");
     }
 }

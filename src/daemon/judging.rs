@@ -24,14 +24,15 @@ impl Daemon {
             }
             VerdictKind::Vetoed | VerdictKind::Void => Severity::Warning,
         };
-        self.announce(severity, Some(number), &format!("{}: {}", verdict.kind, verdict.reason))
+        self.announce(severity, Some(number), &format!("{}: {}", verdict.kind, verdict.reason));
+        Ok(())
     }
 
     pub(super) fn rate(&self, generation: &Generation) -> anyhow::Result<()> {
         let meter = meter(generation, None, "games");
         let gate = self.gate_for(generation, &meter);
         for warning in gate.play_anchors(gate.anchor_allowance()?)? {
-            self.announce(Severity::Warning, Some(generation.number), &warning)?;
+            self.announce(Severity::Warning, Some(generation.number), &warning);
         }
         Ok(self.catalogue().replace_ratings(&yonabe_gate::ratings(self.catalogue())?)?)
     }
@@ -43,7 +44,7 @@ impl Daemon {
             ledger: self,
             generation,
             seed: self.seed,
-            threads: self.threads(),
+            threads: self.config.threads(),
             progress,
             cancel: &self.cancel,
         }

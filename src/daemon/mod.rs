@@ -1,58 +1,62 @@
 //! The loop. This is the only code that knows the order of the stages.
+//!
+//! `supervisor` decides when a generation may run and what to do if it breaks off, `planning` how
+//! large it is, and the other modules each join a stage's crate to the run.
 
+mod disk;
+mod hindrance;
 mod judging;
 mod labels;
 mod pace;
+mod planning;
 mod publishing;
+mod reload;
+mod setback;
 mod start;
+mod supervisor;
 mod training;
 mod units;
-mod watch;
 
-use std::num::NonZeroUsize;
-use std::time::Instant;
+use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use jiff::Timestamp;
 use yonabe_relabel::Pool;
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{Catalogue, Generation, Run, Severity, Stage, Store};
+use yonabe_storage::{Catalogue, Generation, Helm, Run, Severity, Stage, State, Store};
 
-pub use self::start::Start;
-pub use self::watch::Watch;
-use crate::config::Config;
-use crate::terminal::Meter;
+pub use self::publishing::publish_champion;
+use self::setback::Interruption;
+pub use self::start::{Start, champion};
+use crate::config::{Config, ConfigFile};
+use crate::output::Meter;
 
 /// A run at work. All that it needs in order to resume is in the catalogue, and none of it here.
 pub struct Daemon {
-    run: Run,
+    run: Arc<Run>,
+    file: ConfigFile,
     config: Config,
     seed: Seed,
     teachers: Pool,
     workers: rayon::ThreadPool,
-    deadline: Option<Instant>,
+    /// When `--for` runs out.
+    end: Option<Timestamp>,
+    /// The deadline that the last generation finished under.
+    deadline_met: Option<Timestamp>,
+    /// Cancelled when the daemon is to end.
+    stop: Cancel,
+    /// Cancelled with `stop`, and also when the work has to wait.
     cancel: Cancel,
 }
 
 impl Daemon {
-    /// Works until `generations` more have finished, or until it is stopped.
-    pub fn work(&mut self, generations: Option<u32>) -> anyhow::Result<()> {
-        let outcome = (0..generations.unwrap_or(u32::MAX)).try_for_each(|_| self.generation());
-        if let Err(error) = &outcome
-            && !self.cancel.is_cancelled()
-        {
-            // The catalogue may be what has failed, and the caller reports the error anyway.
-            let _ = self.catalogue().log(Severity::Error, None, &format!("stopped: {error:#}"));
-        }
-        outcome
-    }
-
     fn generation(&mut self) -> anyhow::Result<()> {
         self.begin_or_resume()?;
         self.stage(Stage::SelfPlay, Self::self_play, Stage::Relabel)?;
         self.stage(Stage::Relabel, Self::relabel, Stage::Train)?;
         self.stage(Stage::Train, Self::train, Stage::Gate)?;
         self.stage(Stage::Gate, Self::gate, Stage::Publish)?;
-        self.stage(Stage::Publish, |daemon, _| daemon.publish(), Stage::Anchors)?;
+        self.stage(Stage::Publish, Self::publish, Stage::Anchors)?;
         self.stage(Stage::Anchors, Self::rate, Stage::Done)
     }
 
@@ -68,8 +72,14 @@ impl Daemon {
             return Ok(());
         };
         self.cancel.check()?;
+        ensure!(!self.file.is_edited(), Interruption::Edited);
+        self.make_room()?;
         work(self, &generation).with_context(|| title(&generation))?;
         Ok(self.catalogue().enter_stage(generation.number, next)?)
+    }
+
+    fn publish(&self, _: &Generation) -> anyhow::Result<()> {
+        publish_champion(self.catalogue())
     }
 
     fn catalogue(&self) -> &Catalogue {
@@ -80,23 +90,32 @@ impl Daemon {
         self.run.store()
     }
 
-    fn threads(&self) -> NonZeroUsize {
-        self.workers.current_num_threads().try_into().expect("a pool has a thread")
+    fn helm(&self) -> Helm {
+        Helm::new(self.store().dir())
     }
 
-    /// Says something now, and keeps it for the morning.
-    fn announce(
-        &self,
-        severity: Severity,
-        generation: Option<u32>,
-        message: &str,
-    ) -> anyhow::Result<()> {
-        let prefix = generation.map(|number| format!("generation {number}: ")).unwrap_or_default();
-        match severity {
-            Severity::Info => tracing::info!("{prefix}{message}"),
-            Severity::Warning | Severity::Error => tracing::warn!("{prefix}{message}"),
-        }
-        Ok(self.catalogue().log(severity, generation, message)?)
+    fn announce(&self, severity: Severity, generation: Option<u32>, message: &str) {
+        announce(self.catalogue(), severity, generation, message);
+    }
+}
+
+/// Says something now, and keeps it for the morning if the disk allows.
+pub fn announce(catalogue: &Catalogue, severity: Severity, generation: Option<u32>, message: &str) {
+    let prefix = generation.map(|number| format!("generation {number}: ")).unwrap_or_default();
+    match severity {
+        Severity::Info => tracing::info!("{prefix}{message}"),
+        Severity::Warning => tracing::warn!("{prefix}{message}"),
+        Severity::Error => tracing::error!("{prefix}{message}"),
+    }
+    if let Err(error) = catalogue.log(severity, generation, message) {
+        tracing::warn!("that is in this log alone: {error}");
+    }
+}
+
+/// Tells `yonabe status` what the daemon is doing.
+pub fn report(helm: &Helm, state: State, reason: &str) {
+    if let Err(error) = helm.report(state, reason) {
+        tracing::warn!("`yonabe status` will be out of date: {error}");
     }
 }
 

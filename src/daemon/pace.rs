@@ -2,7 +2,7 @@
 //!
 //! A net gains about as much from each doubling of its data, so a generation has to be a fair share
 //! of all that came before if its gain is to show at the gate. Teachers' speeds differ a
-//! thousandfold, so generations are sized in time, by the pace of the last.
+//! thousandfold, so generations are sized in time. Times here are seconds on the clock.
 
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -11,57 +11,100 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Lengths;
 
-/// Games for each thread in the first generation, whose pace nobody knows.
-const FIRST_GAMES: f64 = 100.0;
 /// A generation learns for this share of the time that all before it did.
 const GROWTH: f64 = 0.8;
 const SHORTEST_SECONDS: f64 = 60.0;
+/// A generation of less than this share of its usual size would hardly pass the gate.
+const SMALLEST_SHARE: f64 = 0.125;
 /// A unit takes one thread about this long through all stages, and has no more games than this.
 const UNIT_SECONDS: f64 = 40.0;
 const MAX_UNIT_GAMES: f64 = 100.0;
 
-/// What the run's past says about its speed, in seconds on the clock.
+/// What one game costs, in seconds summed over the threads.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Costs {
+    pub(super) play: f64,
+    /// Labelling its positions and training on them.
+    pub(super) learn: f64,
+}
+
+impl Costs {
+    fn total(self) -> f64 {
+        (self.play + self.learn).max(1e-4)
+    }
+
+    /// How long self-play may go on, if its games and the `played` before them are to be learnt
+    /// from within `available`. Being a share of the time, it holds on a busy machine too.
+    pub(super) fn time_for_play(
+        self,
+        available: f64,
+        played: u64,
+        threads: NonZeroUsize,
+    ) -> Duration {
+        let spare = available - played as f64 * self.learn / threads.get() as f64;
+        Duration::from_secs_f64(spare.max(0.0) * self.play / self.total())
+    }
+}
+
+/// What a generation's size is worked out from.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pace {
+pub(super) struct Outlook {
+    pub(super) costs: Costs,
+    pub(super) threads: NonZeroUsize,
     /// All self-play, relabelling and training so far.
     pub(super) learnt_for: f64,
-    /// The same for one game of the last generation.
-    pub(super) per_game: f64,
-    /// The last generation's gate.
-    pub(super) gate: f64,
+    /// The time for those before the deadline, if there is one.
+    pub(super) available: Option<f64>,
+}
+
+impl Outlook {
+    pub(super) fn size(&self, lengths: &Lengths) -> Size {
+        let usual = self.usual_games(lengths);
+        let games = match self.available.map(|time| self.games_in(time)) {
+            // Better one long last generation than a stub after it.
+            Some(most) if most < 2.0 * usual && lengths.games.is_none() => most,
+            Some(most) => usual.min(most),
+            None => usual,
+        };
+        Size::new(games.max(1.0) as u32, UNIT_SECONDS / self.costs.total(), self.threads)
+    }
+
+    /// Whether there is the time for a generation that is worth a gate.
+    pub(super) fn is_worthwhile(&self, lengths: &Lengths) -> bool {
+        let share = if lengths.games.is_some() { 1.0 } else { SMALLEST_SHARE };
+        self.available.is_none_or(|time| self.games_in(time) >= share * self.usual_games(lengths))
+    }
+
+    fn usual_games(&self, lengths: &Lengths) -> f64 {
+        let longest = f64::from(lengths.max_minutes) * 60.0;
+        let seconds = (GROWTH * self.learnt_for).clamp(SHORTEST_SECONDS, longest);
+        let by_time = self.games_in(seconds).max(self.threads.get() as f64);
+        lengths.games.map_or(by_time, f64::from)
+    }
+
+    fn games_in(&self, seconds: f64) -> f64 {
+        seconds * self.threads.get() as f64 / self.costs.total()
+    }
 }
 
 /// A generation's self-play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Size {
-    games: u32,
+    pub(super) games: u32,
     pub(super) units: u32,
 }
 
 impl Size {
-    pub(super) fn next(
-        lengths: &Lengths,
-        pace: Option<Pace>,
-        time_left: Option<Duration>,
-        threads: NonZeroUsize,
-    ) -> Self {
-        let threads = threads.get() as f64;
-        let games = match (lengths.games, pace) {
-            (Some(games), _) => f64::from(games),
-            (None, None) => FIRST_GAMES * threads,
-            (None, Some(pace)) => {
-                let seconds = learning_time(pace, f64::from(lengths.max_minutes) * 60.0, time_left);
-                (seconds / pace.per_game.max(1e-4)).max(2.0 * threads)
-            }
-        };
-        let unit_games = pace.map_or(50.0, |pace| UNIT_SECONDS / (pace.per_game * threads));
-        // Whole rounds of units, so that no thread waits for the last.
-        let rounds = (games / unit_games.clamp(1.0, MAX_UNIT_GAMES) / threads).ceil();
-        Self { games: games as u32, units: (rounds * threads).min(games) as u32 }
+    /// `games` whose cost is not known.
+    pub(super) fn of(games: u32, threads: NonZeroUsize) -> Self {
+        Self::new(games, MAX_UNIT_GAMES / 2.0, threads)
     }
 
-    pub(super) fn games(self) -> u32 {
-        self.games
+    /// Whole rounds of units, so that no thread waits for the last.
+    fn new(games: u32, unit_games: f64, threads: NonZeroUsize) -> Self {
+        let threads = threads.get() as f64;
+        let rounds = (f64::from(games) / unit_games.clamp(1.0, MAX_UNIT_GAMES) / threads).ceil();
+        Self { games, units: games.min((rounds * threads) as u32) }
     }
 
     /// The games of unit number `unit`.
@@ -70,51 +113,49 @@ impl Size {
     }
 }
 
-fn learning_time(pace: Pace, longest: f64, time_left: Option<Duration>) -> f64 {
-    let usual = (GROWTH * pace.learnt_for).clamp(SHORTEST_SECONDS, longest);
-    let Some(left) = time_left.map(|left| left.as_secs_f64()) else { return usual };
-    // The next gate may be tighter and so longer, and the pace is only an estimate.
-    let available = (0.85 * left - 1.5 * pace.gate).max(0.5 * left);
-    // Better one long last generation than a stub after it.
-    if available < 2.0 * usual { available } else { usual }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     const THREADS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+    /// A quarter of a second on the clock.
+    const COSTS: Costs = Costs { play: 0.25, learn: 0.75 };
 
-    fn seconds(learnt_for: f64, time_left: Option<u64>) -> f64 {
-        let pace = Pace { learnt_for, per_game: 0.1, gate: 100.0 };
-        let size = Size::next(
-            &Lengths::default(),
-            Some(pace),
-            time_left.map(Duration::from_secs),
-            THREADS,
-        );
-        f64::from(size.games()) * pace.per_game
+    fn outlook(learnt_for: f64, available: Option<f64>) -> Outlook {
+        Outlook { costs: COSTS, threads: THREADS, learnt_for, available }
+    }
+
+    fn seconds(learnt_for: f64, available: Option<f64>) -> u32 {
+        outlook(learnt_for, available).size(&Lengths::default()).games / 4
     }
 
     #[test]
     fn generations_grow_with_the_run_up_to_a_limit() {
-        let lengths = [10.0, 1000.0, 1e6].map(|learnt_for| seconds(learnt_for, None).round());
-        assert_eq!(lengths, [60.0, 800.0, 2700.0]);
+        assert_eq!([0.0, 1000.0, 1e6].map(|before| seconds(before, None)), [60, 800, 2700]);
     }
 
     #[test]
-    fn the_last_generation_leaves_time_for_its_gate_and_no_more() {
-        for left in [700, 1200, 2000] {
-            let spare = left as f64 - seconds(1000.0, Some(left));
-            assert!((150.0..500.0).contains(&spare), "{spare} s of {left}");
-        }
+    fn the_last_generation_takes_the_time_that_is_left() {
+        let lengths = [300.0, 1500.0, 1700.0].map(|time| seconds(1000.0, Some(time)));
+        assert_eq!(lengths, [300, 1500, 800]);
+    }
+
+    #[test]
+    fn a_stub_of_a_generation_is_not_worth_its_gate() {
+        let is_worthwhile = |time| outlook(1000.0, Some(time)).is_worthwhile(&Lengths::default());
+        assert_eq!([-5.0, 90.0, 110.0].map(is_worthwhile), [false, false, true]);
+    }
+
+    #[test]
+    fn self_play_leaves_the_time_to_learn_from_all_its_games() {
+        let times = [0, 160, 1000].map(|played| COSTS.time_for_play(100.0, played, THREADS));
+        assert_eq!(times.map(|time| time.as_secs_f64()), [25.0, 17.5, 0.0]);
     }
 
     #[test]
     fn units_share_out_exactly_the_games() {
         for games in [1, 3, 12, 1001] {
-            let lengths = Lengths { games: Some(games), ..Lengths::default() };
-            let size = Size::next(&lengths, None, None, THREADS);
+            let size = Size::of(games, THREADS);
             let shares: Vec<_> = (0..size.units).map(|unit| size.games_in(unit)).collect();
             assert_eq!(shares.iter().sum::<u32>(), games);
             assert!(shares.iter().all(|share| (1..=50).contains(share)), "{shares:?}");

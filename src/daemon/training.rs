@@ -3,16 +3,16 @@
 use std::time::Instant;
 
 use indicatif::HumanCount;
-use yonabe_storage::{EvaluatorId, Generation, NetId, Severity, Spent, Training};
+use yonabe_storage::{Generation, NetId, Severity, Spent, Training};
 use yonabe_train_hook::{Model, Settings, Source, Window};
 
-use super::start::Recipe;
+use super::planning::Recipe;
 use super::{Daemon, meter};
 
 impl Daemon {
     pub(super) fn train(&self, generation: &Generation) -> anyhow::Result<()> {
         let (number, started) = (generation.number, Instant::now());
-        let settings = Recipe::of(generation)?.train;
+        let settings = Recipe::of(generation)?.diet.train;
         let window = self.window(number)?;
         let (model, parent) = self.latest_model(generation, &settings)?;
 
@@ -41,7 +41,7 @@ impl Daemon {
             bands: trained.bands,
             checkpoint: Some(self.store().put_checkpoint(&trained.model.to_checkpoint())?),
         };
-        let spent = Spent { wall, core: wall * self.threads().get() as u32 };
+        let spent = Spent { wall, core: wall * self.config.threads().get() as u32 };
         self.catalogue().record_training(number, &net, parent, &training, spent)?;
 
         let loss = training.holdout_loss.map(|loss| format!("; holdout loss {loss:.5}"));
@@ -56,7 +56,7 @@ impl Daemon {
                 "{drawn:.0}% of the positions trained on were decided, not {set:.0}%, since more \
                  would repeat the same few; selfplay.played_out_share sets their supply"
             );
-            self.announce(Severity::Warning, Some(number), &message)?;
+            self.announce(Severity::Warning, Some(number), &message);
         }
         Ok(())
     }
@@ -81,16 +81,13 @@ impl Daemon {
         generation: &Generation,
         settings: &Settings,
     ) -> anyhow::Result<(Model, Option<NetId>)> {
+        let last = self.catalogue().nets()?.pop().filter(|net| net.kept).map(|net| net.id);
         if let Some(id) = self.catalogue().checkpoint()? {
-            let previous = self.catalogue().generation(generation.number - 1)?;
-            let model = Model::from_checkpoint(&self.store().checkpoint(id)?)?;
-            return Ok((model, previous.and_then(|previous| previous.candidate)));
+            return Ok((Model::from_checkpoint(&self.store().checkpoint(id)?)?, last));
         }
-        Ok(match generation.champion {
-            EvaluatorId::Net(id) => (Model::from_net(&self.store().net(id)?), Some(id)),
-            EvaluatorId::Handwritten => {
-                (Model::random(settings.shape, self.seed.derive("model", 0)), None)
-            }
+        Ok(match last.or(generation.champion.net()) {
+            Some(id) => (Model::from_net(&self.store().net(id)?), Some(id)),
+            None => (Model::random(settings.shape, self.seed.derive("model", 0)), None),
         })
     }
 }

@@ -1,32 +1,16 @@
-//! Standard error: log lines, and below them a progress bar if somebody is watching.
+//! A progress bar if somebody is watching, and a log line now and then.
 
-use std::io::{self, IsTerminal, Write};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::io::{self, IsTerminal};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use yonabe_stage::Progress;
+
+use super::BARS;
 
 /// How often progress is logged when there is no terminal to draw it on.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
-
-static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
-
-pub fn start_logging() {
-    tracing_subscriber::fmt().with_writer(|| AboveBars).with_target(false).init();
-}
-
-struct AboveBars;
-
-impl Write for AboveBars {
-    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        BARS.suspend(|| io::stderr().write_all(line)).map(|()| line.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stderr().flush()
-    }
-}
 
 /// The progress of one stage.
 pub struct Meter {

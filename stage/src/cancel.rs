@@ -1,5 +1,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+const POLL: Duration = Duration::from_millis(20);
 
 /// A request to stop, shared by all clones. Stages poll it several times a second.
 ///
@@ -43,6 +46,16 @@ impl Cancel {
     /// [`is_cancelled`](Self::is_cancelled) for use with `?`.
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// Waits for `duration`, unless a stop is asked for first.
+    pub fn sleep(&self, duration: Duration) -> Result<(), Cancelled> {
+        let started = Instant::now();
+        while let Some(left) = duration.checked_sub(started.elapsed()) {
+            self.check()?;
+            std::thread::sleep(left.min(POLL));
+        }
+        self.check()
     }
 }
 

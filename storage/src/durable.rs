@@ -32,6 +32,13 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     )
 }
 
+/// Checks that files can be written in `dir`, and leaves none there.
+pub fn check_writable(dir: &Path) -> Result<()> {
+    let probe = dir.join(format!("{TEMPORARY}{}-probe", std::process::id()));
+    let written = fs::write(&probe, "probe").map_err(Error::io("write in", dir));
+    written.and(remove(&probe))
+}
+
 /// Removes what interrupted writes left in `dir`. No other process may be writing there.
 pub(crate) fn remove_temporaries(dir: &Path) -> Result<()> {
     let names = list(dir)?.into_iter().filter(|name| name.starts_with(TEMPORARY));

@@ -96,12 +96,31 @@ pub enum Error {
     /// A file's contents no longer have the hash that names it.
     #[error("{} is damaged: its contents do not match its name", .0.display())]
     Altered(PathBuf),
+    /// The champion's file is damaged or missing, and the site has no copy.
+    #[error(
+        "the champion's file {} is damaged or missing, and the site has no copy; put it back from \
+         a backup or from your host, or start a new run --from another net",
+        .0.display()
+    )]
+    ChampionLost(PathBuf),
 }
 
 impl Error {
     /// For `map_err`: says what was being done to which file.
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { action, path: path.to_owned(), cause }
+    }
+
+    /// Whether the disk, or the user's quota on it, is full.
+    pub fn is_disk_full(&self) -> bool {
+        use io::ErrorKind::{QuotaExceeded, StorageFull};
+        match self {
+            Self::Io { cause, .. } => matches!(cause.kind(), StorageFull | QuotaExceeded),
+            Self::Sqlite { cause, .. } => {
+                cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull)
+            }
+            _ => false,
+        }
     }
 
     /// Whether a stored file is missing or spoilt, so that trying again cannot help.

@@ -10,7 +10,10 @@ mod counts;
 mod durable;
 mod error;
 mod game;
+mod helm;
 mod id;
+mod lock;
+mod mend;
 mod notation;
 mod run;
 mod shard;
@@ -19,15 +22,18 @@ mod verify;
 
 pub use catalogue::{
     Band, Catalogue, Event, Generation, LlrPoint, LossPoint, Match, MatchId, NetEntry, Pairing,
-    Probe, Publication, Purpose, Rating, Recorded, RunInfo, Severity, ShardEntry, ShardKind, Spent,
-    Stage, StageTime, Standing, Status, Timestamp, Training, Verdict, VerdictKind,
+    Probe, Pruned, Publication, Purpose, Rating, Recorded, RunInfo, Severity, ShardEntry,
+    ShardKind, Spent, Stage, StageTime, Standing, Status, Timestamp, Training, Verdict,
+    VerdictKind,
 };
 pub use codec::ShardError;
 pub use counts::Counts;
-pub use durable::write_atomically;
+pub use durable::{check_writable, write_atomically};
 pub use error::{Error, Result};
 pub use game::{DrawReason, Ending, Fault, FaultKind, GameRecord, PlayedMove, Source, WinReason};
+pub use helm::{Activity, Helm, Order, State};
 pub use id::{CheckpointId, EvaluatorId, NetId, ParseIdError, ShardId};
+pub use mend::Scrutiny;
 pub use notation::{NotationError, to_csa, to_kif};
 pub use run::Run;
 pub use shard::{Label, LabelKind, Origin, Provenance, Record, Shard, TeacherInfo};

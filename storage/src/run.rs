@@ -1,13 +1,11 @@
 //! Opening a run directory: its lock, its catalogue, and the sweep after a crash.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
 use std::path::Path;
 
+use crate::lock::{LOCK, Lock};
 use crate::store::{CHECKPOINTS, NETS, SHARDS, Shelf};
-use crate::{Catalogue, Error, Result, ShardId, Store, catalogue, durable};
-
-const LOCK: &str = "yonabe.lock";
+use crate::{Catalogue, Error, Helm, Order, Result, ShardId, Store, catalogue, durable};
 
 /// A run directory, open for work. Only one process at a time can have one.
 ///
@@ -38,16 +36,24 @@ impl Run {
     /// A directory that is missing, or empty but for `yonabe.toml`, gets a new catalogue. Any
     /// other directory without one is refused, untouched.
     pub fn open(dir: &Path) -> Result<Self> {
-        if Catalogue::exists(dir)? {
-            Catalogue::check_format(dir)?;
-        } else {
-            check_vacant(dir)?;
+        if !Self::inspect(dir)? {
             durable::create_dir(dir)?;
         }
         let lock = Lock::take(dir)?;
+        // Any orders were for an earlier daemon.
+        [Order::Pause, Order::Stop]
+            .into_iter()
+            .try_for_each(|order| Helm::new(dir).withdraw(order))?;
         let run = Self { catalogue: Catalogue::open_or_create(dir)?, _lock: lock };
         run.sweep()?;
         Ok(run)
+    }
+
+    /// Whether `dir` has a catalogue, or an error if it could not be opened. This touches nothing.
+    pub fn inspect(dir: &Path) -> Result<bool> {
+        let exists = Catalogue::exists(dir)?;
+        if exists { Catalogue::check_format(dir) } else { check_vacant(dir) }?;
+        Ok(exists)
     }
 
     /// The run's catalogue.
@@ -60,7 +66,8 @@ impl Run {
         self.catalogue.store()
     }
 
-    fn sweep(&self) -> Result<()> {
+    /// Deletes the files that no row refers to. No unit may be under way.
+    pub fn sweep(&self) -> Result<()> {
         // Rows that a damaged catalogue has lost must not cost their files too.
         if let Some(problem) = self.catalogue.check_integrity().into_iter().next() {
             return Err(Error::Corrupt(problem));
@@ -98,34 +105,10 @@ fn check_vacant(dir: &Path) -> Result<()> {
         // Editors leave copies of the configuration under longer names.
         name.contains("yonabe.toml")
             || name.starts_with(catalogue::DRAFT)
-            || [LOCK, ".DS_Store", "lost+found"].contains(&name)
+            || [LOCK, "yonabe.pause", "yonabe.stop", ".DS_Store", "lost+found"].contains(&name)
     };
     match durable::list(dir)?.into_iter().find(|name| !is_harmless(name)) {
         Some(entry) => Err(Error::Occupied { dir: dir.to_owned(), entry }),
         None => Ok(()),
-    }
-}
-
-#[derive(Debug)]
-struct Lock(File);
-
-impl Lock {
-    fn take(dir: &Path) -> Result<Self> {
-        let path = dir.join(LOCK);
-        let file = File::options().create(true).write(true).truncate(false).open(&path);
-        let file = file.map_err(Error::io("open", &path))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Self(file)),
-            Err(TryLockError::WouldBlock) => Err(Error::Locked(dir.to_owned())),
-            Err(TryLockError::Error(cause)) => Err(Error::io("lock", &path)(cause)),
-        }
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // A child that is being started shares the file for a moment, and would keep it locked.
-        // If this fails, closing the file still unlocks it once that moment has passed.
-        let _ = self.0.unlock();
     }
 }

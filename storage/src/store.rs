@@ -1,7 +1,8 @@
 //! The immutable files of a run, named by their contents.
 
-use std::fs::File;
-use std::io::Read;
+use std::fs::{self, File};
+use std::io::ErrorKind::{NotFound, PermissionDenied};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -82,6 +83,11 @@ impl Store {
     /// The directory of the run's own static site.
     pub fn site_dir(&self) -> PathBuf {
         self.dir.join("site")
+    }
+
+    /// The size of everything in the run directory.
+    pub fn bytes(&self) -> Result<u64> {
+        bytes_under(&self.dir).map_err(Error::io("measure", &self.dir))
     }
 
     /// Where a shard is kept.
@@ -178,7 +184,18 @@ impl Store {
     }
 }
 
+fn bytes_under(dir: &Path) -> io::Result<u64> {
+    let size = |entry: fs::DirEntry| match entry.metadata()? {
+        folder if folder.is_dir() => bytes_under(&entry.path()),
+        file => Ok(file.len()),
+    };
+    // Files come and go meanwhile, and `lost+found` is closed to all but root.
+    let is_no_concern = |cause: &io::Error| matches!(cause.kind(), NotFound | PermissionDenied);
+    let sizes = fs::read_dir(dir)?.map(|entry| entry.and_then(size));
+    sizes.filter(|size| !size.as_ref().is_err_and(is_no_concern)).sum()
+}
+
 fn read_checked(path: PathBuf, is_intact: impl FnOnce(&[u8]) -> bool) -> Result<Vec<u8>> {
-    let file = std::fs::read(&path).map_err(Error::io("read", &path))?;
+    let file = fs::read(&path).map_err(Error::io("read", &path))?;
     if is_intact(&file) { Ok(file) } else { Err(Error::Altered(path)) }
 }

@@ -46,7 +46,10 @@ impl Catalogue {
         for id in nets {
             match store.net(id) {
                 Ok(_) => report.nets += 1,
-                Err(error) => report.problems.push(error.to_string()),
+                Err(error) if self.net(id)?.is_some_and(|net| net.kept) => {
+                    report.problems.push(error.to_string());
+                }
+                Err(_) => {}
             }
         }
         match checkpoint.map(|id| store.checkpoint(id)) {

@@ -6,9 +6,8 @@ use std::net::TcpStream;
 use serde_json::Value;
 use yonabe_engine::Net;
 
+use crate::daemon::QUICK;
 use crate::support::{Folder, YONABE_USI, wait_until};
-
-pub const QUICK: &str = "run|--quick|--threads|2|--listen|off";
 
 fn two_generations_from_scratch(teacher: &str) -> String {
     let folder = Folder::new();
@@ -83,35 +82,6 @@ fn the_dashboards_are_served_while_it_works_and_a_second_daemon_is_refused() {
     server.read_to_string(&mut page).unwrap();
     assert!(page.contains(" 200 ") && page.contains("yonabe"), "{page}");
     assert!(folder.refusal(QUICK).contains("already working"));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_signal_stops_it_cleanly_and_the_next_run_goes_on() {
-    let folder = Folder::new();
-    folder.run(&format!("{QUICK}|--generations|0"));
-    let mut daemon = folder.spawn(QUICK);
-    wait_until("there are labels", || folder.json("status --json")["positions"] != 0);
-    daemon.signal("TERM");
-    assert!(daemon.finish());
-    let finished = folder.json("status --json")["generation"].as_u64().unwrap();
-    folder.run(&format!("{QUICK}|--generations|1"));
-    assert_eq!(folder.json("status --json")["generation"], finished + 1);
-    folder.run("verify");
-}
-
-#[test]
-fn verify_names_a_file_with_one_wrong_byte() {
-    let folder = Folder::new();
-    folder.run(&format!("{QUICK}|--generations|1"));
-    for shelf in ["shards", "nets", "checkpoints"] {
-        let mut files = std::fs::read_dir(folder.path("yonabe-run").join(shelf)).unwrap();
-        let file = files.next().unwrap().unwrap();
-        let mut bytes = folder.read(file.path());
-        bytes[100] ^= 1;
-        std::fs::write(file.path(), bytes).unwrap();
-        assert!(folder.refusal("verify").contains(file.file_name().to_str().unwrap()));
-    }
 }
 
 #[test]

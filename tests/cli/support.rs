@@ -9,6 +9,9 @@ use tempfile::TempDir;
 pub const YONABE: &str = env!("CARGO_BIN_EXE_yonabe");
 pub const YONABE_USI: &str = env!("CARGO_BIN_EXE_yonabe-usi");
 
+/// A variable that tells the processes of one [`Folder`] from all others.
+pub const MARK: &str = "YONABE_TEST_FOLDER";
+
 /// Long enough for anything that is going to happen.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -16,11 +19,20 @@ pub fn shared(name: &str) -> String {
     format!("{}/../shared/data/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+pub fn wait_until(what: &str, holds: impl FnMut() -> bool) {
+    poll(Duration::from_millis(20), what, holds);
+}
+
+/// For what holds only for an instant.
+pub fn wait_closely(what: &str, holds: impl FnMut() -> bool) {
+    poll(Duration::from_micros(100), what, holds);
+}
+
+fn poll(interval: Duration, what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
         assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(20));
+        std::thread::sleep(interval);
     }
 }
 
@@ -49,7 +61,7 @@ impl Folder {
     pub fn command(&self, words: &str) -> Command {
         let mut command = Command::new(YONABE);
         command.args(words.split(if words.contains('|') { '|' } else { ' ' }));
-        command.current_dir(self.0.path());
+        command.current_dir(self.0.path()).env(MARK, self.path(""));
         command
     }
 

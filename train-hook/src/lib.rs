@@ -9,8 +9,10 @@ mod net;
 mod recipe;
 mod schedule;
 mod settings;
+mod speed;
 
 pub use data::{Source, Window};
 pub use net::{CheckpointError, Model};
 pub use recipe::{Error, Trained, train};
-pub use settings::{Settings, SettingsError};
+pub use settings::Settings;
+pub use speed::speed;

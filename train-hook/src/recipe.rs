@@ -65,7 +65,7 @@ pub fn train(
     progress: &dyn Progress,
     cancel: &Cancel,
 ) -> Result<Trained, Error> {
-    let mut loader = Loader::new(store, window, settings, seed)?;
+    let mut loader = Loader::new(store, window, settings, seed, cancel)?;
     let planned = window.positions(settings);
     let schedule = Schedule::new(settings.learning_rate, planned, model.experience);
     let mut learner = Learner::new(model);

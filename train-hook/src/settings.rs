@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 use yonabe_engine::Shape;
+use yonabe_stage::InvalidSetting;
 
 /// How candidates are trained.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,30 +34,16 @@ impl Default for Settings {
     }
 }
 
-/// A setting with an impossible value.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{key} must be {wanted}")]
-pub struct SettingsError {
-    key: &'static str,
-    wanted: &'static str,
-}
-
 impl Settings {
-    /// Checks that every value is possible.
-    pub fn validate(&self) -> Result<(), SettingsError> {
-        let rules = [
-            ("decided_share", (0.0..=1.0).contains(&self.decided_share), "from 0 to 1"),
-            ("reuse", (0.1..=100.0).contains(&self.reuse), "from 0.1 to 100"),
-            ("window", self.window > 0, "at least 1"),
-            ("batch", (32..=1 << 17).contains(&self.batch), "from 32 to 131072"),
-            (
-                "learning_rate",
-                self.learning_rate > 0.0 && self.learning_rate <= 0.1,
-                "above 0 and at most 0.1",
-            ),
-        ];
-        let broken = rules.into_iter().find(|&(_, holds, _)| !holds);
-        broken.map_or(Ok(()), |(key, _, wanted)| Err(SettingsError { key, wanted }))
+    /// Names the first setting that cannot work.
+    pub fn validate(&self) -> Result<(), InvalidSetting> {
+        let check = InvalidSetting::unless;
+        InvalidSetting::unless_share(self.decided_share, "decided_share")?;
+        check((0.1..=100.0).contains(&self.reuse), "reuse", "from 0.1 to 100")?;
+        check(self.window > 0, "window", "at least 1")?;
+        check((32..=1 << 17).contains(&self.batch), "batch", "from 32 to 131072")?;
+        let is_rate = self.learning_rate > 0.0 && self.learning_rate <= 0.1;
+        check(is_rate, "learning_rate", "above 0 and at most 0.1")
     }
 }
 

@@ -85,6 +85,11 @@ impl Engine {
         &self.warnings
     }
 
+    /// Whether it has printed a line that is neither UTF-8 nor Shift_JIS.
+    pub fn has_garbled(&self) -> bool {
+        self.process.has_garbled()
+    }
+
     /// Makes the engine forget its earlier searches. YaneuraOu takes over 100 ms for this.
     pub fn new_game(&mut self, cancel: &Cancel) -> Result<(), EngineError> {
         self.converse(|engine| {

@@ -23,7 +23,7 @@ impl Launch {
         let (program, arguments) = if here.join(&whole).is_file() {
             (here.join(whole), Vec::new())
         } else {
-            let mut words = split_words(command)?.into_iter().map(|word| expand_home(&word));
+            let mut words = split_words(command)?.into_iter().map(expand_home);
             let empty = || Problem::Launch("the command is empty".into());
             (words.next().ok_or_else(empty)?, words.collect())
         };
@@ -59,10 +59,12 @@ impl Launch {
     }
 }
 
-fn expand_home(word: &str) -> PathBuf {
-    match (Path::new(word).strip_prefix("~"), std::env::home_dir()) {
+/// `path`, with the home folder in place of a leading `~`.
+pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
+    let path = path.as_ref();
+    match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
-        _ => word.into(),
+        _ => path.into(),
     }
 }
 

@@ -39,6 +39,7 @@ pub use error::{EngineError, Problem};
 pub use estimate::{Bound, Estimate, Value};
 pub use evaluate::EVALUATION_BLOCK;
 pub use go::Go;
+pub use launch::expand_home;
 pub use search::Answer;
 pub use spec::{EngineOption, EngineSpec, ParseOptionError};
 pub use text::MAX_LINE_BYTES;

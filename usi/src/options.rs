@@ -1,12 +1,14 @@
 //! The one place that decides which options an engine is sent.
 
 use crate::declared::Declared;
+use crate::launch::expand_home;
+use crate::spec::THREAD_OPTIONS;
 use crate::{EngineOption, Problem};
 
 /// What makes an engine a fair opponent and a cheap teacher, under each engine's names for it.
 const SAFE_DEFAULTS: &[(&[&str], &str)] = &[
     // One thread, little memory, and no thinking on the other side's time.
-    (&["Threads", "Thread"], "1"),
+    (THREAD_OPTIONS, "1"),
     (&["USI_Hash", "Hash"], "16"),
     (&["USI_Ponder", "Ponder", "Stochastic_Ponder"], "false"),
     // Every move is searched.
@@ -63,32 +65,21 @@ fn admit(declared: &[Declared], wish: &EngineOption) -> Result<EngineOption, Pro
     option.check(value).map_err(|takes| {
         Problem::BadOption(format!("cannot set `{name}` to `{value}`; give {takes}"))
     })?;
-    Ok(EngineOption { name: option.name.clone(), value: value.clone() })
+    let is_path = value.starts_with("~/");
+    let value = if is_path { expand_home(value).display().to_string() } else { value.clone() };
+    Ok(EngineOption { name: option.name.clone(), value })
 }
 
 fn hint(declared: &[Declared], unknown: &str) -> String {
     let plain = |name: &str| name.to_lowercase().replace("usi_", "").replace(['_', ' '], "");
     let names: Vec<&str> = declared.iter().map(|option| option.name.as_str()).collect();
-    let distances = names.iter().map(|name| (edit_distance(&plain(name), &plain(unknown)), name));
+    let distances =
+        names.iter().map(|name| (strsim::levenshtein(&plain(name), &plain(unknown)), name));
     match distances.min() {
         Some((0..=2, name)) => format!("did you mean `{name}`?"),
         Some(_) => format!("it has {}", names.join(", ")),
         None => "it declares none".into(),
     }
-}
-
-/// Levenshtein's distance, in bytes.
-fn edit_distance(a: &str, b: &str) -> usize {
-    let mut row: Vec<usize> = (0..=b.len()).collect();
-    for x in a.bytes() {
-        let mut diagonal = row[0];
-        row[0] += 1;
-        for (j, y) in b.bytes().enumerate() {
-            let best = (diagonal + usize::from(x != y)).min(row[j] + 1).min(row[j + 1] + 1);
-            diagonal = std::mem::replace(&mut row[j + 1], best);
-        }
-    }
-    row[b.len()]
 }
 
 #[cfg(test)]

@@ -1,60 +1,79 @@
 //! Everything that differs between operating systems.
 
-pub(crate) use system::{confine, kill_descendants};
+pub(crate) use system::Leash;
 
 #[cfg(unix)]
-#[allow(unsafe_code)]
 mod system {
+    use std::io;
     use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
+    use std::process::{Child, Command, Stdio};
 
-    /// Gives the child a process group of its own, which a terminal's Ctrl-C does not reach.
+    /// Kills a child and all that it started, when pulled or dropped, or when this process dies.
     ///
-    /// On Linux the child also dies when the *thread* that spawns it ends, for whatever reason.
-    pub fn confine(command: &mut Command) {
-        command.process_group(0);
-        #[cfg(target_os = "linux")]
-        die_with_spawner(command);
+    /// The child joins the process group of a shell, which waits on a pipe from us. Our end closes
+    /// however we end, and the shell then kills its group. A terminal's Ctrl-C does not reach it.
+    #[derive(Debug)]
+    pub struct Leash(Child);
+
+    impl Leash {
+        pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+            let mut shell = Command::new("/bin/sh");
+            shell.args(["-c", "read _; kill -s KILL 0"]).process_group(0);
+            shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            let leash = Self(shell.spawn()?);
+            let child = command.process_group(leash.0.id().cast_signed()).spawn()?;
+            Ok((leash, child))
+        }
+
+        #[allow(unsafe_code)]
+        pub fn pull(&mut self) {
+            // SAFETY: sending a signal touches no memory. The id is still the group's, since the
+            // shell has not been waited for.
+            unsafe { libc::killpg(self.0.id().cast_signed(), libc::SIGKILL) };
+        }
     }
 
-    #[cfg(target_os = "linux")]
-    fn die_with_spawner(command: &mut Command) {
-        let parent = std::process::id();
-        let ask_for_signal = move || {
-            // SAFETY: this request takes a signal number and touches no memory.
-            if unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) } != 0 {
-                return Err(std::io::Error::last_os_error());
-            }
-            // A parent that died before the request sends no signal.
-            if std::os::unix::process::parent_id() != parent {
-                return Err(std::io::ErrorKind::BrokenPipe.into());
-            }
-            Ok(())
-        };
-        // SAFETY: the closure makes two system calls and neither allocates nor locks.
-        unsafe { command.pre_exec(ask_for_signal) };
-    }
-
-    /// Kills what the child started, such as the engine behind a wrapper script.
-    ///
-    /// The child must not have been waited for: until then its id cannot be reused.
-    pub fn kill_descendants(child: &Child) {
-        // SAFETY: sending a signal touches no memory.
-        unsafe { libc::killpg(child.id().cast_signed(), libc::SIGKILL) };
+    impl Drop for Leash {
+        fn drop(&mut self) {
+            self.pull();
+            // This only collects a process that has just been killed.
+            let _ = self.0.wait();
+        }
     }
 }
 
 #[cfg(windows)]
 mod system {
+    use std::io;
+    use std::os::windows::io::AsRawHandle;
     use std::os::windows::process::CommandExt;
     use std::process::{Child, Command};
 
-    /// Gives the child a process group of its own, which a console's Ctrl-C does not reach.
-    pub fn confine(command: &mut Command) {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
-    }
+    use win32job::{ExtendedLimitInfo, Job};
 
-    /// Windows cannot kill a process group. Descendants leave when their input closes.
-    pub fn kill_descendants(_child: &Child) {}
+    /// Keeps a console's Ctrl-C from the child.
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+    /// Kills a child and all that it started, when pulled or dropped, or when this process dies.
+    ///
+    /// The child is in a job that ends when our handle to it closes.
+    #[derive(Debug)]
+    pub struct Leash(Option<Job>);
+
+    impl Leash {
+        pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+            let limits = ExtendedLimitInfo::new().limit_kill_on_job_close().to_owned();
+            let job = Job::create_with_limit_info(&limits)?;
+            let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+            if let Err(error) = job.assign_process(child.as_raw_handle() as isize) {
+                child.kill()?;
+                return Err(error.into());
+            }
+            Ok((Self(Some(job)), child))
+        }
+
+        pub fn pull(&mut self) {
+            self.0.take();
+        }
+    }
 }

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
-use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,8 +14,9 @@ use std::time::{Duration, Instant};
 
 use yonabe_stage::Cancel;
 
+use crate::Problem;
+use crate::platform::Leash;
 use crate::text::{Lines, Tail};
-use crate::{Problem, platform};
 
 /// How long a wait may go without a look at the cancel token.
 const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
@@ -49,6 +50,7 @@ impl Deadline {
 #[derive(Debug)]
 pub(crate) struct Process {
     child: Child,
+    leash: Leash,
     /// How the child ended, once it has been waited for.
     status: Option<String>,
     input: Sender<String>,
@@ -64,21 +66,16 @@ pub(crate) struct Process {
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        platform::confine(&mut command);
-
-        // The writer is the one to spawn, because a confined child dies with the thread that
-        // spawned it, and the writer lives exactly as long as the `Process`.
-        let (input, texts) = mpsc::channel();
-        let (spawned, outcome) = mpsc::channel();
-        background("usi-write", move || spawn_and_write(command, &spawned, &texts))?;
-        let mut child = outcome.recv().map_err(io::Error::other)??;
-
+        let (leash, mut child) = Leash::spawn(&mut command)?;
+        let stdin = child.stdin.take().expect("stdin is piped");
         let stdout = child.stdout.take().expect("stdout is piped");
         let stderr = child.stderr.take().expect("stderr is piped");
+        let (input, texts) = mpsc::channel();
         let (chunks, output) = mpsc::sync_channel(QUEUED_CHUNKS);
         let (held_open, stderr_open) = mpsc::channel();
         let process = Self {
             child,
+            leash,
             status: None,
             input,
             output,
@@ -89,6 +86,7 @@ impl Process {
             stderr_open,
         };
         let (gathering, tail) = (process.gathering.clone(), process.stderr.clone());
+        background("usi-write", move || write_input(stdin, &texts))?;
         background("usi-read", move || read_output(stdout, &chunks, &gathering))?;
         background("usi-stderr", move || read_errors(stderr, &tail, held_open))?;
         Ok(process)
@@ -96,7 +94,7 @@ impl Process {
 
     /// Queues whole lines. If they cannot be written, the wait for the reply finds that out.
     pub fn send(&self, text: impl Into<String>) {
-        self.input.send(text.into()).expect("the writer outlives the process");
+        let _ = self.input.send(text.into());
     }
 
     /// Trades latency for fewer wake-ups. Engines flush every line, and waking for each of 100,000
@@ -147,11 +145,15 @@ impl Process {
     /// Ends the child and its descendants, and says how it ended.
     fn kill(&mut self) -> &str {
         self.status.get_or_insert_with(|| {
-            platform::kill_descendants(&self.child);
+            self.leash.pull();
             // This fails only if the child has already gone.
             let _ = self.child.kill();
             self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
         })
+    }
+
+    pub fn has_garbled(&self) -> bool {
+        self.lines.garbled
     }
 
     pub fn has_ended(&self) -> bool {
@@ -181,14 +183,7 @@ fn background(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()
     thread::Builder::new().name(name.into()).spawn(work).map(drop)
 }
 
-fn spawn_and_write(
-    mut command: Command,
-    spawned: &Sender<io::Result<Child>>,
-    texts: &Receiver<String>,
-) {
-    let mut child = command.spawn();
-    let stdin = child.as_mut().ok().and_then(|child| child.stdin.take());
-    let (Ok(()), Some(mut stdin)) = (spawned.send(child), stdin) else { return };
+fn write_input(mut stdin: ChildStdin, texts: &Receiver<String>) {
     for text in texts {
         // The reader reports a child that has gone, with its last words.
         let _ = stdin.write_all(text.as_bytes());

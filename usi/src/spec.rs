@@ -1,9 +1,13 @@
 //! Which engine to run, as a user writes it.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+
+/// Engines' names for how many threads they use.
+pub(crate) const THREAD_OPTIONS: &[&str] = &["Threads", "Thread"];
 
 /// An outside engine and the user's options for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +54,15 @@ impl EngineOption {
     /// Its value; empty for a button.
     pub fn value(&self) -> &str {
         &self.value
+    }
+
+    /// How many threads an engine uses when it is given `options`.
+    pub fn threads(options: &[Self]) -> NonZeroUsize {
+        let sets_threads = |option: &&Self| {
+            THREAD_OPTIONS.iter().any(|name| name.eq_ignore_ascii_case(&option.name))
+        };
+        let set = options.iter().rfind(sets_threads).and_then(|option| option.value.parse().ok());
+        set.unwrap_or(NonZeroUsize::MIN)
     }
 
     pub(crate) fn command(&self) -> String {

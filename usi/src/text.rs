@@ -23,6 +23,8 @@ pub(crate) struct Lines {
     start: usize,
     /// Where the last whole line ends, after its line feed.
     end: usize,
+    /// Whether any line has been in no known encoding.
+    pub garbled: bool,
 }
 
 impl Lines {
@@ -52,7 +54,10 @@ impl Lines {
         let unread = &self.bytes[self.start..self.end];
         let line = unread.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
         self.start += line.len();
-        decode(line.trim_ascii())
+        let text = decode(line.trim_ascii());
+        self.garbled |=
+            matches!(&text, Cow::Owned(text) if text.contains(char::REPLACEMENT_CHARACTER));
+        text
     }
 
     /// Forgets every whole line.

@@ -1,7 +1,7 @@
 //! The run as a whole.
 
 use maud::{Markup, html};
-use yonabe_storage::{EvaluatorId, Status};
+use yonabe_storage::{Activity, EvaluatorId, State, Status};
 
 use super::{Frame, parts};
 use crate::chart::{Chart, Point};
@@ -21,7 +21,7 @@ pub fn overview(view: &Overview) -> Markup {
     frame.around(html! {
         header {
             h1 { (headline(view, status)) }
-            p.lead { (present(status)) }
+            p.lead { (present(status, view.daemon.as_ref())) }
             @if let Some(current) = &status.current { (parts::stages(current.stage)) }
             (parts::figures(&[
                 ("Champion", status.run.champion.short()),
@@ -54,7 +54,8 @@ fn headline(view: &Overview, status: &Status) -> String {
     }
 }
 
-fn present(status: &Status) -> Markup {
+fn present(status: &Status, daemon: Option<&Activity>) -> Markup {
+    let idle = daemon.filter(|daemon| daemon.state != State::Working);
     html! {
         "Started " (parts::time(status.run.created)) " from "
         @match status.run.start {
@@ -67,7 +68,10 @@ fn present(status: &Status) -> Markup {
         }
         @if let Some(current) = &status.current {
             a href={ "generations/" (current.number) } { "Generation " (current.number) }
-            " is " (words::activity(current.stage)) "."
+            (if idle.is_some() { " was " } else { " is " }) (words::activity(current.stage)) ". "
+        }
+        @if let Some(Activity { state, reason, .. }) = idle {
+            strong { "Daemon " (state) ": " } (reason) "."
         }
     }
 }

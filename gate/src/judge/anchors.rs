@@ -93,7 +93,9 @@ impl Gate<'_> {
         };
         let ratings = ratings(self.catalogue)?;
         let rated = |id: EvaluatorId| ratings.iter().find(|rating| rating.player == id.to_string());
-        let earlier = line.into_iter().filter(|&id| id != champion);
+        let nets = self.catalogue.nets()?;
+        let is_lost = |id: EvaluatorId| nets.iter().any(|net| id == net.id.into() && !net.kept);
+        let earlier = line.into_iter().filter(|&id| id != champion && !is_lost(id));
         let earlier: Vec<_> =
             earlier.filter_map(|id| Some((Anchor::Champion(id), rated(id)?.elo))).collect();
         // Each outside engine has its turn at the front, in case time is short.

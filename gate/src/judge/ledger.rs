@@ -1,10 +1,12 @@
 //! Keeps a generation's matches in the run, and resumes them from it.
 
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use yonabe_storage::{
     self as storage, GameRecord, LlrPoint, MatchId, Pairing, Purpose, Shard, Spent,
 };
+use yonabe_usi::EngineOption;
 
 use super::{Gate, GateError};
 use crate::{Conclusion, Contestant, Match, MatchError, Pentanomial, Standing, Terms};
@@ -73,7 +75,7 @@ impl Gate<'_> {
         let outcome = Match {
             terms: &terms,
             evaluators: &self.load(own)?,
-            threads: self.threads,
+            threads: games_at_once(&terms, self.threads),
             allowance: allowance.map(|time| time.saturating_sub(used)),
             progress: self.progress,
             cancel: self.cancel,
@@ -112,6 +114,15 @@ impl Gate<'_> {
 pub(super) fn usable_pairs(entry: &storage::Match) -> Option<Pentanomial> {
     let is_void = entry.standing.conclusion == Some(Conclusion::Void.to_string());
     (!is_void).then(|| Pentanomial(entry.standing.pairs.map(|count| count as u32)))
+}
+
+/// Players take turns, so a game needs the threads of its greedier side.
+fn games_at_once(terms: &Terms, threads: NonZeroUsize) -> NonZeroUsize {
+    let [first, second] = terms.sides.each_ref().map(|side| match &side.contestant {
+        Contestant::Own(_) => NonZeroUsize::MIN,
+        Contestant::Usi(spec) => EngineOption::threads(&spec.options),
+    });
+    NonZeroUsize::new(threads.get() / first.max(second)).unwrap_or(NonZeroUsize::MIN)
 }
 
 fn thinking_time(games: &[GameRecord]) -> Duration {

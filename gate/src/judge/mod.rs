@@ -1,6 +1,7 @@
 //! The gate's work in one generation of a run.
 
 mod anchors;
+mod forecast;
 mod ledger;
 mod settings;
 mod speed;
@@ -16,6 +17,7 @@ use yonabe_stage::{Cancel, Cancelled, Progress, Seed};
 use yonabe_storage::{Catalogue, EvaluatorId, Generation, MatchId};
 
 pub use self::anchors::{choose_anchors, ratings};
+pub use self::forecast::longest_test;
 pub use self::ledger::Ledger;
 pub use self::settings::{OutsideAnchor, Settings};
 use crate::{Contestant, MatchError, Side, Terms};
@@ -37,7 +39,7 @@ pub struct Gate<'a> {
     pub generation: &'a Generation,
     /// The run's seed.
     pub seed: Seed,
-    /// How many games run at once.
+    /// The threads that it may keep busy, those of outside engines included.
     pub threads: NonZeroUsize,
     /// Counts games.
     pub progress: &'a dyn Progress,
@@ -54,7 +56,7 @@ pub enum GateError {
     /// A match could not go on.
     #[error(transparent)]
     Match(MatchError),
-    /// The generation has not been trained.
+    /// The generation has not been trained, or its net is lost.
     #[error("generation {0} has no candidate to judge")]
     NoCandidate(u32),
     /// A match cannot resume because its stored terms are not understood.
@@ -110,12 +112,8 @@ impl Gate<'_> {
         }
     }
 
-    /// How long one thread takes over a pair of games at one node a move.
     fn pair_time_per_node(&self, id: EvaluatorId) -> Result<Duration, GateError> {
-        const SEARCHES_IN_A_PAIR: f64 = 240.0;
-        let [speed] =
-            speed::nodes_per_second([&self.catalogue.store().evaluator(id)?], self.cancel)?;
-        Ok(Duration::from_secs_f64(SEARCHES_IN_A_PAIR / speed))
+        Ok(speed::pair_time_per_node(&self.catalogue.store().evaluator(id)?, self.cancel)?)
     }
 
     /// What a generation has taken on the clock so far.

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use yonabe_selfplay::InvalidSetting;
+use yonabe_stage::InvalidSetting;
 use yonabe_storage::EvaluatorId;
 use yonabe_usi::EngineOption;
 
@@ -59,24 +59,21 @@ impl Settings {
     /// Names the first setting that cannot work.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         let is_nodes = |nodes: u64| (1..=1_000_000_000).contains(&nodes);
-        let is_share = |share: f64| (0.0..=1.0).contains(&share);
         let mut names = HashSet::new();
         let is_named = |OutsideAnchor { name, .. }: &OutsideAnchor| {
             !name.is_empty() && name.parse::<EvaluatorId>().is_err() && names.insert(name.clone())
         };
-        let nodes = "from 1 to 1000000000";
-        let checks = [
-            (is_nodes(self.nodes), "nodes", nodes),
-            (self.max_games.is_none_or(|games| games >= 2), "max_games", "at least 2"),
-            (is_nodes(self.visitor_nodes), "visitor_nodes", nodes),
-            (is_share(self.check_share), "check_share", "from 0 to 1"),
-            (is_share(self.anchor_share), "anchor_share", "from 0 to 1"),
-            (self.anchors.iter().all(is_named), "anchors.name", "a name that no other player has"),
-            (self.anchors.iter().all(|anchor| is_nodes(anchor.nodes)), "anchors.nodes", nodes),
-        ];
-        match checks.into_iter().find(|(holds, ..)| !holds) {
-            Some((_, key, expected)) => Err(InvalidSetting { key, expected }),
-            None => Ok(()),
-        }
+        let (check, nodes) = (InvalidSetting::unless, "from 1 to 1000000000");
+        check(is_nodes(self.nodes), "nodes", nodes)?;
+        check(self.max_games.is_none_or(|games| games >= 2), "max_games", "at least 2")?;
+        check(is_nodes(self.visitor_nodes), "visitor_nodes", nodes)?;
+        InvalidSetting::unless_share(self.check_share, "check_share")?;
+        InvalidSetting::unless_share(self.anchor_share, "anchor_share")?;
+        check(
+            self.anchors.iter().all(is_named),
+            "anchors.name",
+            "a name that no other player has",
+        )?;
+        check(self.anchors.iter().all(|anchor| is_nodes(anchor.nodes)), "anchors.nodes", nodes)
     }
 }

@@ -9,6 +9,16 @@ use yonabe_stage::{Cancel, Cancelled};
 const NODES: Nodes = Nodes(2_000);
 const ROUNDS: usize = 4;
 
+/// How long one thread takes over a pair of games at one node a move.
+pub(super) fn pair_time_per_node(
+    evaluator: &Evaluator,
+    cancel: &Cancel,
+) -> Result<Duration, Cancelled> {
+    const SEARCHES_IN_A_PAIR: f64 = 240.0;
+    let [speed] = nodes_per_second([evaluator], cancel)?;
+    Ok(Duration::from_secs_f64(SEARCHES_IN_A_PAIR / speed))
+}
+
 /// The speed of each evaluator over the same positions, in a fraction of a second.
 ///
 /// They take turns, and each search counts at its best of several times, so other work on the

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use yonabe_storage::{EvaluatorId, Purpose, Verdict, VerdictKind};
 
-use super::ledger::usable_pairs;
+use super::forecast::next_rung;
 use super::{Gate, GateError};
 use crate::{Conclusion, Holdout, Probes, Rung, Terms};
 
@@ -73,9 +73,7 @@ impl Gate<'_> {
         }
         let (terms, standing) =
             self.play(Purpose::Gate, rivals.map(|id| id.to_string()), None, || {
-                let earlier = self.catalogue.matches_for(Purpose::Gate)?;
-                let Rung { sprt, max_games } = Rung::after(earlier.iter().filter_map(usable_pairs));
-                let max_games = max_games.min(self.settings.max_games.unwrap_or(u32::MAX));
+                let Rung { sprt, max_games } = next_rung(self.settings, self.catalogue)?;
                 Ok(Terms {
                     sprt: Some(sprt),
                     ..self.own_terms(rivals, self.settings.nodes, max_games)?
@@ -127,8 +125,9 @@ impl Gate<'_> {
 
     /// The candidate and the champion.
     fn rivals(&self) -> Result<[EvaluatorId; 2], GateError> {
-        let candidate =
-            self.generation.candidate.ok_or(GateError::NoCandidate(self.generation.number))?;
-        Ok([candidate.into(), self.generation.champion])
+        let entry = self.generation.candidate.map(|id| self.catalogue.net(id)).transpose()?;
+        let candidate = entry.flatten().filter(|net| net.kept);
+        let candidate = candidate.ok_or(GateError::NoCandidate(self.generation.number))?;
+        Ok([candidate.id.into(), self.generation.champion])
     }
 }

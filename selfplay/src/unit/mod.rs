@@ -11,13 +11,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::{Evaluator, Game, Nodes};
-use yonabe_stage::{Cancel, Cancelled, Progress, Seed};
+use yonabe_stage::{Cancel, Cancelled, InvalidSetting, Progress, Seed};
 use yonabe_storage::{EvaluatorId, GameRecord, Provenance, Shard};
 
 use self::explorer::Explorer;
 use self::sampler::Sampler;
 pub use self::settings::Settings;
-use crate::{Adjudication, Control, InvalidSetting, OpeningError, Openings, Purpose, Rules, play};
+use crate::{Adjudication, Control, OpeningError, Openings, Purpose, Rules, play};
 
 /// Everything, besides the evaluator, that decides what a unit of self-play makes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! What the user can set about self-play.
 
 use serde::{Deserialize, Serialize};
+use yonabe_stage::InvalidSetting;
 
-use crate::{InvalidSetting, Rules};
+use crate::Rules;
 
 /// How self-play games are played, and which of their positions are kept.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,12 +40,11 @@ impl Settings {
     /// Names the first setting that cannot work.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         let check = InvalidSetting::unless;
-        let is_share = |value| (0.0..=1.0).contains(&value);
         check(self.nodes > 0, "nodes", "at least 1")?;
-        check(is_share(self.random_move_share), "random_move_share", "from 0 to 1")?;
+        InvalidSetting::unless_share(self.random_move_share, "random_move_share")?;
         check((32..=10_000).contains(&self.max_plies), "max_plies", "from 32 to 10000")?;
-        check(is_share(self.played_out_share), "played_out_share", "from 0 to 1")?;
-        let samples_some = is_share(self.sampled_share) && self.sampled_share > 0.0;
+        InvalidSetting::unless_share(self.played_out_share, "played_out_share")?;
+        let samples_some = self.sampled_share > 0.0 && self.sampled_share <= 1.0;
         check(samples_some, "sampled_share", "above 0 and at most 1")?;
         check(self.neighbours <= 1000, "neighbours", "at most 1000")
     }

@@ -11,6 +11,8 @@ use yonabe_gate::Contestant;
 use yonabe_storage::{Catalogue, EvaluatorId, NetId};
 use yonabe_usi::{EngineOption, EngineSpec};
 
+use crate::platform::is_program;
+
 /// Anything shorter might be a command's name.
 const SHORTEST_ID: usize = 6;
 
@@ -67,16 +69,4 @@ fn net_named(prefix: &str, catalogue: &Catalogue) -> anyhow::Result<EvaluatorId>
         [] => bail!("the run in {} has no net {prefix}", catalogue.store().dir().display()),
         several => bail!("{} nets begin with {prefix}; give more digits", several.len()),
     }
-}
-
-#[cfg(unix)]
-fn is_program(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_program(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["exe", "bat", "cmd"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -13,7 +13,8 @@ CREATE TABLE nets (
     shape      TEXT NOT NULL,
     bytes      INTEGER NOT NULL,
     parent     TEXT REFERENCES nets,
-    generation INTEGER REFERENCES generations -- NULL for a net from outside the run
+    generation INTEGER REFERENCES generations, -- NULL for a net from outside the run
+    kept       INTEGER NOT NULL -- false once its file has been pruned or lost
 ) STRICT;
 
 CREATE TABLE generations (
@@ -53,6 +54,7 @@ CREATE TABLE shards (
     static_labels INTEGER NOT NULL,
     search_labels INTEGER NOT NULL,
     set_aside     TEXT, -- why the file is no longer used
+    pruned        INTEGER NOT NULL DEFAULT FALSE, -- its file was deleted to make room
     CHECK ((generation IS NULL) <> (match_id IS NULL))
 ) STRICT;
 CREATE INDEX shards_by_id ON shards (id);

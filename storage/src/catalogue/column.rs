@@ -116,7 +116,12 @@ impl Timestamp {
 
     /// The present, by the system's clock.
     pub fn now() -> Self {
-        Self(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs().min(Self::MAX)))
+        Self::at(SystemTime::now())
+    }
+
+    fn at(time: SystemTime) -> Self {
+        let since = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        Self(since.as_secs().min(Self::MAX))
     }
 
     /// The time since an earlier moment; zero if the clock was set back in between.
@@ -135,6 +140,13 @@ impl fmt::Display for Timestamp {
 impl Serialize for Timestamp {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Timestamp {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let time = humantime::parse_rfc3339(&String::deserialize(input)?);
+        time.map(Self::at).map_err(serde::de::Error::custom)
     }
 }
 

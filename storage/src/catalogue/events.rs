@@ -1,10 +1,10 @@
 //! What the user should hear of in the morning.
 
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Row, params};
 use serde::Serialize;
 
 use super::column::words;
-use super::{Catalogue, Sql, all};
+use super::{Catalogue, all, first};
 use crate::{Result, Timestamp};
 
 words! {
@@ -35,28 +35,27 @@ pub struct Event {
 impl Catalogue {
     /// Records an event.
     pub fn log(&self, severity: Severity, generation: Option<u32>, message: &str) -> Result<()> {
-        self.write(|db| insert(db, severity, generation, message))
+        let sql = "INSERT INTO events (time, severity, generation, message) VALUES (?, ?, ?, ?)";
+        let values = params![Timestamp::now(), severity, generation, message];
+        self.write(|db| Ok(db.execute(sql, values).map(drop)?))
     }
 
     /// The last `limit` events of one generation, or with `None` of the whole run; newest first.
     pub fn events(&self, generation: Option<u32>, limit: u32) -> Result<Vec<Event>> {
         let sql = "SELECT time, severity, generation, message FROM events
                    WHERE ?1 IS NULL OR generation = ?1 ORDER BY id DESC LIMIT ?2";
-        let read = |row: &Row| {
-            let (time, severity, generation, message) = row.try_into()?;
-            Ok(Event { time, severity, generation, message })
-        };
         self.read(|db| all(db, sql, params![generation, limit], read))
+    }
+
+    /// The newest warning or error.
+    pub fn last_trouble(&self) -> Result<Option<Event>> {
+        let sql = "SELECT time, severity, generation, message FROM events
+                   WHERE severity <> ? ORDER BY id DESC LIMIT 1";
+        self.read(|db| first(db, sql, [Severity::Info], read))
     }
 }
 
-pub(super) fn insert(
-    db: &Connection,
-    severity: Severity,
-    generation: Option<u32>,
-    message: &str,
-) -> Sql<()> {
-    let sql = "INSERT INTO events (time, severity, generation, message) VALUES (?, ?, ?, ?)";
-    db.execute(sql, params![Timestamp::now(), severity, generation, message])?;
-    Ok(())
+fn read(row: &Row) -> rusqlite::Result<Event> {
+    let (time, severity, generation, message) = row.try_into()?;
+    Ok(Event { time, severity, generation, message })
 }

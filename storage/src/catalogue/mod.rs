@@ -5,6 +5,7 @@ mod events;
 mod generations;
 mod matches;
 mod nets;
+mod pruning;
 mod publications;
 mod ratings;
 mod schema;
@@ -24,6 +25,7 @@ pub use events::{Event, Severity};
 pub use generations::{Generation, Spent, Stage, StageTime, Verdict, VerdictKind};
 pub use matches::{LlrPoint, Match, MatchId, Pairing, Purpose, Standing};
 pub use nets::NetEntry;
+pub use pruning::Pruned;
 pub use publications::Publication;
 pub use ratings::Rating;
 pub(crate) use schema::DRAFT;
@@ -70,7 +72,7 @@ impl Catalogue {
 
     pub(crate) fn files(&self) -> Result<Files> {
         self.read(|db| {
-            let nets = all(db, "SELECT id FROM nets", [], |row| row.get(0))?;
+            let nets = all(db, "SELECT id FROM nets WHERE kept", [], |row| row.get(0))?;
             let shards = shards::kept(db, "TRUE", [])?;
             Ok(Files { shards, nets, checkpoint: trainings::checkpoint(db)? })
         })

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Catalogue, Sql, all, first};
 use crate::{NetId, Result, StoredNet};
 
-/// A net that the run keeps.
+/// A net that the run has had.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct NetEntry {
     /// The file's name.
@@ -19,6 +19,8 @@ pub struct NetEntry {
     pub parent: Option<NetId>,
     /// The generation that first trained it; `None` if it came from outside the run.
     pub generation: Option<u32>,
+    /// False once its file has been pruned or lost.
+    pub kept: bool,
 }
 
 impl Catalogue {
@@ -36,6 +38,12 @@ impl Catalogue {
     pub fn nets(&self) -> Result<Vec<NetEntry>> {
         self.read(|db| all(db, "SELECT * FROM nets ORDER BY rowid", [], read))
     }
+
+    pub(crate) fn forget_net(&self, id: NetId) -> Result<()> {
+        self.write(|db| {
+            Ok(db.execute("UPDATE nets SET kept = FALSE WHERE id = ?", [id]).map(drop)?)
+        })
+    }
 }
 
 /// A net that is already known keeps the lineage that it has.
@@ -46,13 +54,13 @@ pub(super) fn insert(
     generation: Option<u32>,
 ) -> Sql<()> {
     db.execute(
-        "INSERT INTO nets VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        "INSERT INTO nets VALUES (?, ?, ?, ?, ?, TRUE) ON CONFLICT DO UPDATE SET kept = TRUE",
         params![net.id, net.shape.to_string(), net.bytes, parent, generation],
     )?;
     Ok(())
 }
 
 fn read(row: &Row) -> rusqlite::Result<NetEntry> {
-    let (id, shape, bytes, parent, generation) = row.try_into()?;
-    Ok(NetEntry { id, shape, bytes, parent, generation })
+    let (id, shape, bytes, parent, generation, kept) = row.try_into()?;
+    Ok(NetEntry { id, shape, bytes, parent, generation, kept })
 }

@@ -6,9 +6,9 @@ use rusqlite::{Connection, Params, Row, params};
 use serde::Serialize;
 
 use super::column::words;
-use super::{Abort, Catalogue, Sql, all, discard, events, generations};
+use super::{Abort, Catalogue, Sql, all, discard, generations};
 use crate::store::DAMAGED;
-use crate::{Counts, MatchId, Result, Severity, ShardId, Spent, StoredShard, durable};
+use crate::{Counts, MatchId, Result, ShardId, Spent, StoredShard, durable};
 
 words! {
     /// What a shard is for.
@@ -101,16 +101,14 @@ impl Catalogue {
         })
     }
 
-    /// Stops using a damaged shard, logs why, and moves what is left of it to `damaged/`.
+    /// Stops using a damaged shard, and moves what is left of it to `damaged/`.
     ///
     /// A self-play unit may then be recorded again. A match keeps the results that it counted.
     pub fn set_aside(&self, id: ShardId, reason: &str) -> Result<()> {
         self.write(|db| {
             let missing = || Abort::Conflict(format!("no shard {id} is kept"));
-            let entry = kept(db, "id = ?", [id])?.pop().ok_or_else(missing)?;
-            db.execute("UPDATE shards SET set_aside = ? WHERE id = ?", params![reason, id])?;
-            let message = format!("shard {} was set aside: {reason}", id.short());
-            events::insert(db, Severity::Warning, entry.generation, &message)
+            kept(db, "id = ?", [id])?.pop().ok_or_else(missing)?;
+            Ok(db.execute("UPDATE shards SET set_aside = ? WHERE id = ?", params![reason, id])?)
         })?;
         let path = self.store.shard_path(id);
         if !path.exists() {
@@ -135,7 +133,7 @@ impl Catalogue {
         self.read(|db| kept(db, "match_id = ?", [id.0]))
     }
 
-    /// What the shards of each generation's self-play hold together, by its number.
+    /// What the shards of each generation's self-play hold together, pruned or not, by its number.
     pub fn generation_counts(&self) -> Result<BTreeMap<u32, Counts>> {
         let sql = "SELECT generation, sum(games) AS games, sum(plies) AS plies,
                           sum(black_wins) AS black_wins, sum(white_wins) AS white_wins,
@@ -205,10 +203,11 @@ pub(super) fn insert(
     Ok(if inserted == 1 { Recorded::Now } else { Recorded::Before })
 }
 
-/// The shards that meet an SQL condition and have not been set aside.
+/// The shards that meet an SQL condition and have been neither set aside nor pruned.
 pub(super) fn kept(db: &Connection, condition: &str, params: impl Params) -> Sql<Vec<ShardEntry>> {
     let sql = format!(
-        "SELECT * FROM shards WHERE set_aside IS NULL AND {condition} ORDER BY generation, unit"
+        "SELECT * FROM shards WHERE set_aside IS NULL AND NOT pruned AND {condition}
+         ORDER BY generation, unit"
     );
     all(db, &sql, params, |row| {
         Ok(ShardEntry {

@@ -79,7 +79,7 @@ impl Catalogue {
                               coalesce(sum(bytes), 0),
                               (SELECT teacher FROM shards WHERE kind = 'labels'
                                ORDER BY rowid DESC LIMIT 1)
-                       FROM shards WHERE set_aside IS NULL";
+                       FROM shards WHERE set_aside IS NULL AND NOT pruned";
             let (generations, promotions, positions, shard_bytes, teacher) =
                 db.query_row(sql, [], |row| row.try_into())?;
             Ok(Some(Status {

@@ -140,6 +140,10 @@ impl Catalogue {
         self.read(checkpoint)
     }
 
+    pub(crate) fn forget_checkpoint(&self) -> Result<()> {
+        self.write(|db| Ok(db.execute("UPDATE trainings SET checkpoint = NULL", []).map(drop)?))
+    }
+
     /// Replaces the probes of a generation's candidate.
     pub fn record_probes(&self, generation: u32, probes: &[Probe]) -> Result<()> {
         self.write(|db| {

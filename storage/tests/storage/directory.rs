@@ -163,7 +163,6 @@ fn a_damaged_shard_is_set_aside_and_its_unit_can_be_done_again() {
     catalogue.set_aside(labels.id, &error.to_string()).unwrap();
     assert_eq!(catalogue.status().unwrap().unwrap().positions, 0);
     assert_eq!(catalogue.verify().unwrap(), Verification::default());
-    assert!(catalogue.events(Some(1), 1).unwrap()[0].message.contains("truncated"));
     assert_eq!(names(&dir.path().join("damaged")), [format!("{}.shard", labels.id)]);
     assert_eq!(
         catalogue.record_positions(1, 0, &put_positions(&run, 1), SPENT).unwrap(),

@@ -4,5 +4,7 @@ mod catalogue;
 mod codec;
 mod crash;
 mod directory;
+mod helm;
 mod notation;
+mod pruning;
 mod samples;

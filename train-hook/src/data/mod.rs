@@ -55,7 +55,7 @@ pub(crate) struct Sample {
 impl Sample {
     /// `None` for a record that a static evaluation should not be fitted to: a mate, or a search
     /// score that comes of a capture which has yet to happen.
-    fn of(record: &Record) -> Option<Self> {
+    pub(crate) fn of(record: &Record) -> Option<Self> {
         let label = record.label.filter(|label| !label.score.is_mate())?;
         let captures =
             |best| record.position.unpack().is_ok_and(|position| position.is_capture(best));
@@ -89,9 +89,11 @@ impl<'a> Loader<'a> {
         window: &Window,
         settings: &Settings,
         seed: Seed,
+        cancel: &Cancel,
     ) -> Result<Self, Error> {
         let (mut usable, mut holdout, mut records) = (Histogram::default(), Vec::new(), 0);
         for source in window.fresh.iter().rev().take(Self::SURVEYED) {
+            cancel.check()?;
             let (provenance, shard) = store.records(source.id)?;
             records += shard.len() as u64;
             for record in &shard {

@@ -20,10 +20,10 @@ mod linux {
     use crate::{PATIENCE, mock, start};
 
     /// Starts a mock that ignores `quit` and the end of its input, by way of a shell script.
-    fn start_deaf_engine(folder: &Path, script: &str) -> Engine {
+    fn start_deaf_engine(folder: &Path) -> Engine {
         let command = mock::spec(&["cue=usinewgame", "act=hang"]).command;
         let file = folder.join("wrapper.sh");
-        let script = script.replace("ENGINE", &command);
+        let script = format!("exec 3<&0\n(sh -c 'echo $PPID' > pid; exec {command}) <&3 &\nwait");
         std::fs::write(&file, format!("cd '{}'\n{script}", folder.display())).unwrap();
         start(&EngineSpec::new(format!("sh '{}'", file.display())))
     }
@@ -40,8 +40,7 @@ mod linux {
     #[test]
     fn dropping_the_handle_ends_an_engine_behind_a_wrapper() {
         let folder = tempfile::tempdir().unwrap();
-        let script = "exec 3<&0\n(sh -c 'echo $PPID' > pid; exec ENGINE) <&3 &\nwait";
-        drop(start_deaf_engine(folder.path(), script));
+        drop(start_deaf_engine(folder.path()));
         assert_ends(folder.path());
     }
 
@@ -49,7 +48,7 @@ mod linux {
     #[test]
     fn an_engine_dies_with_a_parent_that_is_killed() {
         if let Some(folder) = std::env::var_os("DOOMED_PARENT_FOLDER") {
-            let _engine = start_deaf_engine(folder.as_ref(), "echo $$ > pid; exec ENGINE");
+            let _engine = start_deaf_engine(folder.as_ref());
             println!("engine started");
             return std::thread::sleep(PATIENCE);
         }

@@ -11,7 +11,7 @@ use yonabe_usi::{Engine, EngineSpec};
 
 /// The mock with a script of `KEY=VALUE` words:
 ///
-/// - `cue`: a command such as `isready`, or the move number at which `go` and `e` go wrong
+/// - `cue`: a command such as `isready`, a limit such as `infinite`, or the move number at which `go` and `e` go wrong
 /// - `act`: what it does then; see [`Mock::misbehave`]
 /// - `say`: or what it says then, with `|` between lines
 /// - `once`: a file that it creates then, and whose existence cancels the cue
@@ -76,7 +76,9 @@ fn serve() {
         let reply = mock.reply(if word == eval { "evaluate" } else { word }, &line);
         let asks_about_position = word == "go" || word == eval;
         let cued = cue.as_ref().is_some_and(|cue| {
-            cue == word || asks_about_position && *cue == mock.position.ply().to_string()
+            cue == word
+                || *cue == line.replace("go ", "")
+                || asks_about_position && *cue == mock.position.ply().to_string()
         });
         if cued && script("once").is_none_or(|file| std::fs::File::create_new(file).is_ok()) {
             mock.misbehave(reply);

@@ -1,0 +1,30 @@
+//! What the gate will cost, for planning a night.
+
+use std::time::Duration;
+
+use yonabe_stage::Cancel;
+use yonabe_storage::{Catalogue, Purpose};
+
+use super::ledger::usable_pairs;
+use super::{GateError, Settings, speed};
+use crate::Rung;
+
+/// Speeds are measured at their best, and a match also makes openings and stores games.
+const OVERHEAD: f64 = 1.25;
+
+/// The time, summed over threads, that the next test takes if it runs to its cap.
+pub fn longest_test(
+    settings: &Settings,
+    catalogue: &Catalogue,
+    cancel: &Cancel,
+) -> Result<Duration, GateError> {
+    let champion = catalogue.store().evaluator(catalogue.champion()?)?;
+    let pairs = f64::from(next_rung(settings, catalogue)?.max_games) / 2.0;
+    let per_node = speed::pair_time_per_node(&champion, cancel)?;
+    Ok(per_node.mul_f64(OVERHEAD * pairs * settings.nodes as f64))
+}
+
+pub(super) fn next_rung(settings: &Settings, catalogue: &Catalogue) -> Result<Rung, GateError> {
+    let rung = Rung::after(catalogue.matches_for(Purpose::Gate)?.iter().filter_map(usable_pairs));
+    Ok(Rung { max_games: rung.max_games.min(settings.max_games.unwrap_or(u32::MAX)), ..rung })
+}

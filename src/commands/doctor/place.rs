@@ -1,0 +1,69 @@
+//! The run directory, its site, and the disk that they are on.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use bytesize::ByteSize;
+use yonabe_engine::Net;
+use yonabe_publish::Site;
+use yonabe_relabel::Champion;
+use yonabe_storage::{Catalogue, Helm, NetId, Run, Store, check_writable};
+
+use super::{Grade, Note};
+use crate::config::Config;
+use crate::daemon::champion;
+
+/// Gives the champion that the night would start with.
+pub(super) fn run(dir: &Path, note: Note) -> anyhow::Result<Champion> {
+    let has_catalogue = Run::inspect(dir)?;
+    check_writable(&nearest_existing(dir)?)?;
+    if Helm::new(dir).is_manned()? {
+        note(Grade::Warning, "a daemon is at work here, so the speeds below will be low".into());
+    }
+    let catalogue = has_catalogue.then(|| Catalogue::open_read_only(dir)).transpose()?;
+    if let Some(catalogue) = catalogue
+        && let Some(status) = catalogue.status()?
+    {
+        let (generations, id) = (status.generations, status.run.champion.short());
+        let champion = champion(&catalogue).context("try `yonabe verify --repair`")?;
+        note(Grade::Ok, format!("goes on after {generations} generations, with {id} as champion"));
+        return Ok(champion);
+    }
+    note(Grade::Ok, format!("a new one can begin in {}", dir.display()));
+    let net = Net::shipped();
+    Ok(Champion { id: NetId::of(&net.to_bytes()).into(), evaluator: net.into() })
+}
+
+pub(super) fn site(dir: &Path, note: Note) -> anyhow::Result<()> {
+    let site = Store::new(dir).site_dir();
+    check_writable(&nearest_existing(&site)?)?;
+    let live = Site::new(&site).check()?;
+    let state =
+        live.map_or("is yet to be made".into(), |live| format!("serves {}", live.net.id.short()));
+    note(Grade::Ok, format!("{} {state}", site.display()));
+    Ok(())
+}
+
+pub(super) fn disk(dir: &Path, config: &Config, note: Note) -> anyhow::Result<()> {
+    let free = fs4::available_space(nearest_existing(dir)?).context("cannot measure free space")?;
+    let used = if dir.exists() { Store::new(dir).bytes()? } else { 0 };
+    let (budget, least) = (config.disk.budget.as_u64(), config.disk.min_free.as_u64());
+    let show = |bytes| ByteSize(bytes).display().si();
+    ensure!(free >= least, "{} is free, and work waits for {}", show(free), show(least));
+
+    let state = format!("{} free; the run has {} of its {}", show(free), show(used), show(budget));
+    if budget.saturating_sub(used) <= free - least {
+        note(Grade::Ok, state);
+    } else {
+        note(
+            Grade::Warning,
+            format!("{state}, and would pause before it prunes; lower `disk.budget`"),
+        );
+    }
+    Ok(())
+}
+
+fn nearest_existing(path: &Path) -> anyhow::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    Ok(path.ancestors().find(|folder| folder.exists()).unwrap_or(&path).into())
+}

@@ -1,0 +1,28 @@
+//! Keeping to the disk budget.
+
+use bytesize::ByteSize;
+use indicatif::HumanCount;
+
+use super::Daemon;
+
+/// Pruning starts at this share of the budget. The rest is for the labels and the net to come.
+const FULL: f64 = 0.8;
+/// And it goes down to this one, so that it is not needed again at once.
+const PRUNED: f64 = 0.75;
+
+impl Daemon {
+    /// Prunes the oldest data if need be, and says whether there is then room for more games.
+    pub(super) fn make_room(&self) -> anyhow::Result<bool> {
+        let share = |share: f64| (self.config.disk.budget.as_u64() as f64 * share) as u64;
+        let used = self.store().bytes()?;
+        if used <= share(FULL) {
+            return Ok(true);
+        }
+        let pruned = self.catalogue().prune(used - share(PRUNED))?;
+        if pruned.bytes > 0 {
+            let (size, labels) = (ByteSize(pruned.bytes).display().si(), HumanCount(pruned.labels));
+            tracing::info!("pruned the oldest {size}, with {labels} labels, for the disk budget");
+        }
+        Ok(used.saturating_sub(pruned.bytes) <= share(FULL))
+    }
+}

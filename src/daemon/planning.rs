@@ -1,0 +1,117 @@
+//! Beginning a generation that fits the time and the disk.
+
+use anyhow::{Context, ensure};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use yonabe_gate::longest_test;
+use yonabe_storage::{Generation, Stage, TeacherInfo};
+
+use super::Daemon;
+use super::pace::{Costs, Outlook, Size};
+use super::setback::Interruption;
+use super::start::champion;
+use crate::trial::{Diet, Trial};
+
+/// The share of the time left that is planned for, since costs are only estimates.
+const PLANNED_SHARE: f64 = 0.92;
+
+/// What is recorded with a generation. It names no local path, since dashboards show it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Recipe {
+    pub(super) size: Size,
+    /// What a game was expected to cost.
+    pub(super) costs: Option<Costs>,
+    pub(super) teacher: TeacherInfo,
+    #[serde(flatten)]
+    pub(super) diet: Diet,
+}
+
+impl Recipe {
+    pub(super) fn of(generation: &Generation) -> anyhow::Result<Self> {
+        Self::deserialize(&generation.settings).context("its stored settings cannot be read")
+    }
+}
+
+impl Daemon {
+    pub(super) fn begin_or_resume(&mut self) -> anyhow::Result<()> {
+        let generation = match self.catalogue().current_generation()? {
+            Some(generation) => generation,
+            None => {
+                ensure!(self.make_room()?, Interruption::NoRoom);
+                self.teachers.set_champion(&champion(self.catalogue())?);
+                self.catalogue().begin_generation(&self.recipe()?)?
+            }
+        };
+        let (number, games) = (generation.number, Recipe::of(&generation)?.size.games);
+        tracing::info!("generation {number}: {games} games; now at {}", generation.stage);
+        Ok(())
+    }
+
+    /// When the work has to end: with `--for` or with the window, whichever is first.
+    pub(super) fn deadline(&self) -> Option<Timestamp> {
+        self.config.schedule.phase(Timestamp::now()).until.into_iter().chain(self.end).min()
+    }
+
+    /// The seconds from now in which a candidate has to be trained, if it is to be gated and rated
+    /// before the deadline even when its test runs to the cap.
+    pub(super) fn time_for_learning(&self) -> anyhow::Result<Option<f64>> {
+        let Some(deadline) = self.deadline() else { return Ok(None) };
+        let (gate, threads) = (&self.config.gate, self.config.threads().get() as f64);
+        let left = PLANNED_SHARE * deadline.duration_since(Timestamp::now()).as_secs_f64();
+        let mut test = longest_test(gate, self.catalogue(), &self.cancel)?.as_secs_f64() / threads;
+        if self.deadline_met != Some(deadline) {
+            // Better a gate that may have to resume than a window with no work in it.
+            test = test.min(left / 2.0);
+        }
+        Ok(Some((left - test) / (1.0 + gate.check_share + gate.anchor_share)))
+    }
+
+    fn recipe(&self) -> anyhow::Result<Recipe> {
+        let (lengths, threads) = (&self.config.generation, self.config.threads());
+        let diet = Diet::new(&self.config, &self.teachers);
+        let (size, costs) = match (lengths.games, self.deadline()) {
+            (Some(games), None) => (Size::of(games, threads), None),
+            (_, deadline) => {
+                let costs = self.last_costs(&diet)?.map_or_else(|| self.trial_costs(), Ok)?;
+                let stages = [Stage::SelfPlay, Stage::Relabel, Stage::Train];
+                let learnt_for = self.core_seconds(None, &stages)? / threads.get() as f64;
+                let outlook =
+                    Outlook { costs, threads, learnt_for, available: self.time_for_learning()? };
+                if let Some(deadline) = deadline.filter(|_| deadline == self.deadline_met) {
+                    ensure!(outlook.is_worthwhile(lengths), Interruption::NoTime(deadline));
+                }
+                (outlook.size(lengths), Some(costs))
+            }
+        };
+        Ok(Recipe { size, costs, teacher: self.teachers.info().clone(), diet })
+    }
+
+    /// The last generation's costs, if it was made as the next will be.
+    fn last_costs(&self, diet: &Diet) -> anyhow::Result<Option<Costs>> {
+        let Some((number, counts)) = self.catalogue().generation_counts()?.pop_last() else {
+            return Ok(None);
+        };
+        let trained = self.catalogue().generation(number)?.filter(|last| last.candidate.is_some());
+        let recipe = trained.as_ref().map(Recipe::of).transpose()?;
+        if !recipe.is_some_and(|last| last.diet == *diet && self.teachers.is_same_as(&last.teacher))
+        {
+            return Ok(None);
+        }
+        let per_game =
+            |stages| anyhow::Ok(self.core_seconds(Some(number), stages)? / counts.games as f64);
+        let (play, learn) = (&[Stage::SelfPlay], &[Stage::Relabel, Stage::Train]);
+        Ok(Some(Costs { play: per_game(play)?, learn: per_game(learn)? }))
+    }
+
+    fn trial_costs(&self) -> anyhow::Result<Costs> {
+        let champion = champion(self.catalogue())?;
+        let trial = || Trial::run(&self.config, &champion, &self.teachers, &self.cancel);
+        let Trial { play, label, train, .. } = self.workers.install(trial)?;
+        Ok(Costs { play, learn: label + train })
+    }
+
+    fn core_seconds(&self, generation: Option<u32>, stages: &[Stage]) -> anyhow::Result<f64> {
+        let times = self.catalogue().stage_times(generation)?.into_iter();
+        Ok(times.filter(|time| stages.contains(&time.stage)).map(|time| time.core_seconds).sum())
+    }
+}

@@ -1,0 +1,119 @@
+//! A few seconds of each stage, to find what a game costs on this machine with this teacher.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use yonabe_engine::Evaluator;
+use yonabe_relabel::{Champion, Pool};
+use yonabe_selfplay::{Unit, play_unit};
+use yonabe_stage::{Cancel, Seed, Silent};
+use yonabe_storage::Shard;
+use yonabe_train_hook::Model;
+
+use crate::config::Config;
+
+/// Without static labels, a label costs about as much as a move of self-play and far more than
+/// training on it. So there are fewer neighbours, and each label is used more often.
+const NEIGHBOURS_WITH_SEARCH_LABELS: u16 = 3;
+const EXTRA_REUSE_OF_SEARCH_LABELS: f64 = 4.0;
+
+const SEED: Seed = Seed(1);
+const MOST_GAMES: usize = 16;
+const LONG_ENOUGH: Duration = Duration::from_millis(500);
+/// What a label adds to a stored position.
+const LABEL_BYTES: f64 = 2.0;
+
+/// The user's settings for making and using positions, fitted to the teacher.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Diet {
+    pub selfplay: yonabe_selfplay::Settings,
+    pub train: yonabe_train_hook::Settings,
+}
+
+impl Diet {
+    pub fn new(config: &Config, teachers: &Pool) -> Self {
+        let (mut selfplay, mut train) = (config.selfplay.clone(), config.train.clone());
+        if !teachers.has_static_labels() {
+            selfplay.neighbours = selfplay.neighbours.min(NEIGHBOURS_WITH_SEARCH_LABELS);
+            train.reuse *= EXTRA_REUSE_OF_SEARCH_LABELS;
+        }
+        Self { selfplay, train }
+    }
+}
+
+/// What one game costs, in seconds summed over the threads, and what it gives.
+pub struct Trial {
+    pub play: f64,
+    pub label: f64,
+    pub train: f64,
+    pub labels: f64,
+    pub bytes: f64,
+}
+
+impl Trial {
+    /// Trains on the current rayon pool, and stores nothing.
+    pub fn run(
+        config: &Config,
+        champion: &Champion,
+        teachers: &Pool,
+        cancel: &Cancel,
+    ) -> anyhow::Result<Self> {
+        let Diet { selfplay, train } = Diet::new(config, teachers);
+        let (shard, play) =
+            time_each(MOST_GAMES, |games| sample(&selfplay, games, champion, cancel))?;
+        let (games, records) = (shard.games.len() as f64, shard.records.len());
+
+        let label_some = |count: usize| {
+            let spread = (0..count).filter_map(|n| shard.records.get(n * records / count));
+            let some = Shard { records: spread.copied().collect(), ..shard.clone() };
+            Ok(teachers.label(&some, &Silent, cancel)?)
+        };
+        let timed = label_some(1).and_then(|_started| time_each(records, label_some));
+        teachers.rest();
+        let ((labelled, summary), label) = timed?;
+        let positions = records as f64 / games;
+        let labels =
+            positions * summary.labels() as f64 / (summary.labels() + summary.dropped()) as f64;
+
+        let model = match &champion.evaluator {
+            Evaluator::Net(net) => Model::from_net(net),
+            Evaluator::Handwritten => Model::random(train.shape, SEED),
+        };
+        let speed = yonabe_train_hook::speed(&train, model, &labelled.records)?;
+        Ok(Self {
+            play,
+            label: label * positions * (config.threads().get() / config.teachers()) as f64,
+            train: labels * train.reuse / speed * rayon::current_num_threads() as f64,
+            labels,
+            bytes: shard.encode().len() as f64 / games + LABEL_BYTES * labels,
+        })
+    }
+}
+
+/// Some games of self-play, and their positions.
+pub fn sample(
+    settings: &yonabe_selfplay::Settings,
+    games: usize,
+    champion: &Champion,
+    cancel: &Cancel,
+) -> anyhow::Result<Shard> {
+    let unit = Unit { settings: settings.clone(), games: games as u32, seed: SEED };
+    Ok(play_unit(&unit, &champion.evaluator, champion.id, &Silent, cancel)?)
+}
+
+/// Does ever more of some work, up to `most`, until that takes long enough to time. Gives the last
+/// result, and the seconds that one piece of it took.
+fn time_each<T>(
+    most: usize,
+    work: impl Fn(usize) -> anyhow::Result<T>,
+) -> anyhow::Result<(T, f64)> {
+    let mut count = 1;
+    loop {
+        let started = Instant::now();
+        let result = work(count)?;
+        if count >= most || started.elapsed() >= LONG_ENOUGH {
+            return Ok((result, started.elapsed().as_secs_f64() / count as f64));
+        }
+        count = most.min(4 * count);
+    }
+}

@@ -1,0 +1,164 @@
+//! How other processes steer a daemon and hear from it.
+//!
+//! Both ways work on a full disk, which is when they are most needed: an order is an empty file,
+//! and the report is overwritten in place and never changes size.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::lock::Lock;
+use crate::{Error, Result, Timestamp, durable};
+
+const REPORT: &str = "yonabe.state";
+const REPORT_BYTES: usize = 4096;
+/// However it is escaped, a reason of this length fits in a report.
+const REASON_CHARS: usize = 600;
+const VERSION: u32 = 1;
+
+/// Something that the user wants of a daemon. It stands until it is withdrawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// Do no work.
+    Pause,
+    /// End.
+    Stop,
+}
+
+/// What a run's daemon is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    /// It is at one of the stages, or getting ready for them.
+    Working,
+    /// It was told to pause.
+    Paused,
+    /// It will go on by itself once something has changed.
+    Waiting,
+    /// It ended of its own accord.
+    Stopped,
+    /// It ended without a word.
+    Killed,
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A daemon's state, with the reason for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Activity {
+    /// The state.
+    pub state: State,
+    /// Why, in words; empty while it works.
+    pub reason: String,
+    /// When the daemon last reported a change.
+    pub since: Timestamp,
+}
+
+impl fmt::Display for Activity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { state, reason, since } = self;
+        match state {
+            State::Working => write!(f, "working since {since}"),
+            State::Paused | State::Waiting => write!(f, "{state} since {since}: {reason}"),
+            State::Stopped => write!(f, "stopped at {since}: {reason}"),
+            State::Killed => write!(f, "gone, some time after {since}: {reason}"),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Report {
+    version: u32,
+    #[serde(flatten)]
+    activity: Activity,
+}
+
+/// The controls of the daemon in one directory.
+#[derive(Clone, Debug)]
+pub struct Helm {
+    dir: PathBuf,
+}
+
+impl Helm {
+    /// The helm of the run in `dir`. This touches nothing.
+    pub fn new(dir: &Path) -> Self {
+        Self { dir: dir.into() }
+    }
+
+    /// Whether a process has the run open for work.
+    pub fn is_manned(&self) -> Result<bool> {
+        Lock::is_held(&self.dir)
+    }
+
+    /// Leaves an order for the daemon.
+    pub fn give(&self, order: Order) -> Result<()> {
+        let path = self.path(order);
+        File::create(&path).map(drop).map_err(Error::io("create", &path))
+    }
+
+    /// Takes an order back, if it was given.
+    pub fn withdraw(&self, order: Order) -> Result<()> {
+        durable::remove(&self.path(order))
+    }
+
+    /// Whether an order has been given and not withdrawn.
+    pub fn stands(&self, order: Order) -> bool {
+        self.path(order).exists()
+    }
+
+    /// For the daemon: says what it is doing from now on.
+    pub fn report(&self, state: State, reason: &str) -> Result<()> {
+        let reason = reason.chars().take(REASON_CHARS).collect();
+        let activity = Activity { state, reason, since: Timestamp::now() };
+        let mut json = serde_json::to_vec(&Report { version: VERSION, activity })
+            .expect("a report is only strings and numbers");
+        json.resize(REPORT_BYTES, b' ');
+        let path = self.dir.join(REPORT);
+        let file = File::options().create(true).write(true).truncate(false).open(&path);
+        file.and_then(|mut file| file.write_all(&json)).map_err(Error::io("write", &path))
+    }
+
+    /// What the daemon is doing, or how it ended. `None` if no legible report is there.
+    pub fn activity(&self) -> Result<Option<Activity>> {
+        // A daemon reports that it has stopped before it lets go of the lock.
+        let is_manned = self.is_manned()?;
+        Ok(self.last_report()?.map(|activity| {
+            if is_manned || activity.state == State::Stopped {
+                return activity;
+            }
+            let reason = "it was killed, or the machine went down".into();
+            Activity { state: State::Killed, reason, ..activity }
+        }))
+    }
+
+    fn last_report(&self) -> Result<Option<Activity>> {
+        let path = self.dir.join(REPORT);
+        // A read can meet a write half way.
+        for _ in 0..3 {
+            let json = match fs::read(&path) {
+                Err(cause) if cause.kind() == ErrorKind::NotFound => break,
+                json => json.map_err(Error::io("read", &path))?,
+            };
+            match serde_json::from_slice(&json) {
+                Ok(Report { version: VERSION, activity }) => return Ok(Some(activity)),
+                _ => std::thread::sleep(Duration::from_millis(1)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn path(&self, order: Order) -> PathBuf {
+        self.dir.join(match order {
+            Order::Pause => "yonabe.pause",
+            Order::Stop => "yonabe.stop",
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! Finding damaged files, and letting the run go on without them.
+
+use std::fs;
+
+use yonabe_stage::Cancel;
+
+use crate::catalogue::Files;
+use crate::store::NETS;
+use crate::{Error, EvaluatorId, NetId, Result, Run, ShardEntry, ShardId, write_atomically};
+
+/// How closely shards are looked at. Nets and the checkpoint are always read whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scrutiny {
+    /// Their sizes, which is instant.
+    Sizes,
+    /// Every byte.
+    Contents,
+}
+
+impl Run {
+    /// Sets damaged shards aside, restores nets that the site has a copy of, and lets go of other
+    /// damaged nets and of a damaged checkpoint. `done` hears a sentence for each file.
+    ///
+    /// A champion that cannot be restored is an error, since nothing can take its place.
+    pub fn mend(
+        &self,
+        scrutiny: Scrutiny,
+        cancel: &Cancel,
+        mut done: impl FnMut(String),
+    ) -> Result<()> {
+        let (catalogue, store) = (self.catalogue(), self.store());
+        let Files { shards, nets, checkpoint } = catalogue.files()?;
+        let champion = catalogue.run()?.map(|run| run.champion);
+
+        for entry in shards.into_iter().take_while(|_| !cancel.is_cancelled()) {
+            if let Some(error) = damage(self.examine(&entry, scrutiny))?
+                && catalogue.keeps_shard(entry.id)?
+            {
+                let reason = error.to_string();
+                catalogue.set_aside(entry.id, &reason)?;
+                done(format!("shard {} was set aside: {reason}", entry.id.short()));
+            }
+        }
+        if let Some(id) = checkpoint
+            && let Some(error) = damage(store.checkpoint(id))?
+        {
+            catalogue.forget_checkpoint()?;
+            done(format!("training will go on from the last candidate, since {error}"));
+        }
+        for id in nets.into_iter().take_while(|_| !cancel.is_cancelled()) {
+            let Some(error) = damage(store.net_bytes(id))? else { continue };
+            if self.restore_from_site(id)? {
+                done(format!("net {} was restored from the site: {error}", id.short()));
+            } else if champion == Some(EvaluatorId::Net(id)) {
+                return Err(Error::ChampionLost(store.net_path(id)));
+            } else {
+                catalogue.forget_net(id)?;
+                done(format!("net {} is lost: {error}", id.short()));
+            }
+        }
+        Ok(())
+    }
+
+    fn examine(&self, entry: &ShardEntry, scrutiny: Scrutiny) -> Result<()> {
+        let path = self.store().shard_path(entry.id);
+        let bytes = fs::metadata(&path).map_err(Error::io("read", &path))?.len();
+        let is_intact = |file: &[u8]| Ok(ShardId::of(file) == entry.id);
+        let intact = bytes == entry.bytes
+            && (scrutiny == Scrutiny::Sizes || self.store().read_shard(entry.id, is_intact)?);
+        if intact { Ok(()) } else { Err(Error::Altered(path)) }
+    }
+
+    fn restore_from_site(&self, id: NetId) -> Result<bool> {
+        let copy = fs::read(self.store().site_dir().join(format!("{id}.{}", NETS.extension)));
+        match copy {
+            Ok(file) if NetId::of(&file) == id => {
+                write_atomically(&self.store().net_path(id), &file).map(|()| true)
+            }
+            _ => Ok(false),
+        }
+    }
+}
+
+/// Tells a damaged file from one that merely cannot be read just now.
+fn damage<T>(reading: Result<T>) -> Result<Option<Error>> {
+    match reading {
+        Ok(_) => Ok(None),
+        Err(error) if error.is_damage() => Ok(Some(error)),
+        Err(error) => Err(error),
+    }
+}
