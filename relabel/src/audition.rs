@@ -7,6 +7,7 @@ use yonabe_stage::{Cancel, Silent};
 use yonabe_storage::{LabelKind, Record};
 use yonabe_usi::{Engine, Go, Problem};
 
+use crate::outcome::Outcome;
 use crate::outside::{Lesson, meet};
 use crate::{RelabelError, Settings};
 
@@ -39,7 +40,11 @@ pub fn audition(
     if identity.static_labels {
         lesson.teach(LabelKind::Static, &some(STATIC_LABELS))?;
     }
-    lesson.teach(LabelKind::Search, &some(SEARCH_LABELS))?;
+    let searched = lesson.teach(LabelKind::Search, &some(SEARCH_LABELS))?;
+    let dropped = searched.iter().filter(|&&outcome| outcome == Outcome::Unusable).count() as u64;
+    if 2 * dropped > searched.len() as u64 {
+        return Err(RelabelError::FewLabels { dropped, records: searched.len() as u64 });
+    }
 
     let mut engine = engine.expect("an engine that has not failed is kept");
     let mut oddities = engine.warnings().to_vec();

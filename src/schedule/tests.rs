@@ -24,7 +24,7 @@ fn days_in_march(expression: &str) -> Vec<i8> {
     let cron: Cron = expression.parse().unwrap();
     let first = cron.after(date(2026, 2, 28).at(23, 59, 0, 0));
     let times = std::iter::successors(first, |&time| cron.after(time));
-    times.take_while(|time| time.month() == 3).map(|time| time.day()).collect()
+    times.take_while(|time| time.date() < date(2026, 4, 1)).map(|time| time.day()).collect()
 }
 
 #[test]
