@@ -3,7 +3,8 @@
 use yonabe_gate::{Gate, Ledger, Terms};
 use yonabe_stage::Progress;
 use yonabe_storage::{
-    Generation, Match, MatchId, Pairing, Result, Severity, Shard, Spent, Standing, VerdictKind,
+    Generation, Match, MatchId, Pairing, Rating, Result, Severity, Shard, Spent, Standing,
+    VerdictKind,
 };
 
 use super::{Daemon, meter};
@@ -31,10 +32,23 @@ impl Daemon {
     pub(super) fn rate(&self, generation: &Generation) -> anyhow::Result<()> {
         let meter = meter(generation, None, "games");
         let gate = self.gate_for(generation, &meter);
-        for warning in gate.play_anchors(gate.anchor_allowance()?)? {
+        let warnings = gate.play_anchors(gate.anchor_allowance()?);
+        // The games that were played count even if the rest were not.
+        let ratings = yonabe_gate::ratings(self.catalogue())?;
+        self.catalogue().replace_ratings(&ratings)?;
+        for warning in warnings? {
             self.announce(Severity::Warning, Some(generation.number), &warning);
         }
-        Ok(self.catalogue().replace_ratings(&yonabe_gate::ratings(self.catalogue())?)?)
+        let champion = self.catalogue().champion()?.to_string();
+        if let Some(Rating { elo, elo_error, games, .. }) =
+            ratings.iter().find(|it| it.player == champion)
+        {
+            tracing::info!(
+                "generation {}: the champion is rated {elo:+.0} ± {elo_error:.0} in {games} games",
+                generation.number
+            );
+        }
+        Ok(())
     }
 
     fn gate_for<'a>(&'a self, generation: &'a Generation, progress: &'a dyn Progress) -> Gate<'a> {

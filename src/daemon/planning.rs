@@ -37,7 +37,7 @@ impl Daemon {
         let generation = match self.catalogue().current_generation()? {
             Some(generation) => generation,
             None => {
-                ensure!(self.make_room()?, Interruption::NoRoom);
+                ensure!(self.make_room()?, Interruption::OverBudget);
                 self.teachers.set_champion(&champion(self.catalogue())?);
                 self.catalogue().begin_generation(&self.recipe()?)?
             }
@@ -78,7 +78,7 @@ impl Daemon {
                 let outlook =
                     Outlook { costs, threads, learnt_for, available: self.time_for_learning()? };
                 if let Some(deadline) = deadline.filter(|_| deadline == self.deadline_met) {
-                    ensure!(outlook.is_worthwhile(lengths), Interruption::NoTime(deadline));
+                    ensure!(outlook.is_worthwhile(lengths), Interruption::NoTime { deadline });
                 }
                 (outlook.size(lengths), Some(costs))
             }

@@ -11,17 +11,19 @@ use yonabe_train_hook::Error as TrainError;
 pub(super) enum Interruption {
     #[error("the settings have been edited")]
     Edited,
-    /// With the deadline.
     #[error("too little of this window is left for another generation")]
-    NoTime(Timestamp),
+    NoTime { deadline: Timestamp },
     #[error("what is never pruned has used up the disk budget; raise `disk.budget`")]
-    NoRoom,
+    OverBudget,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Setback {
-    Interrupted(Interruption),
-    DiskFull,
+    Edited,
+    /// Before this deadline.
+    NoTime(Timestamp),
+    /// On the disk, or within the budget.
+    NoRoom,
     /// A stored file is missing or spoilt.
     Damage,
     /// This generation would fail in the same way again, though the next might not.
@@ -32,25 +34,24 @@ pub(super) enum Setback {
 
 impl Setback {
     pub(super) fn of(error: &anyhow::Error) -> Self {
-        if let Some(&interruption) = error.downcast_ref() {
-            return Self::Interrupted(interruption);
-        }
-        match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
-            (Some(cause), ..)
-            | (_, Some(TrainError::Storage(cause)), _)
-            | (.., Some(GateError::Storage(cause))) => Self::in_storage(cause),
-            (_, Some(TrainError::NoData | TrainError::Diverged(_)), _)
-            | (.., Some(GateError::NoCandidate(_))) => Self::Hopeless,
-            _ if error.is::<RelabelError>() => Self::Teacher,
-            _ => Self::Other,
-        }
-    }
-
-    fn in_storage(cause: &StorageError) -> Self {
-        match cause {
-            _ if cause.is_disk_full() => Self::DiskFull,
-            _ if cause.is_damage() => Self::Damage,
-            _ => Self::Other,
+        let (train, gate) = (error.downcast_ref::<TrainError>(), error.downcast_ref::<GateError>());
+        let storage = match (train, gate) {
+            (Some(TrainError::Storage(cause)), _) | (_, Some(GateError::Storage(cause))) => {
+                Some(cause)
+            }
+            _ => error.downcast_ref(),
+        };
+        let is_hopeless = matches!(train, Some(TrainError::NoData | TrainError::Diverged(_)))
+            || matches!(gate, Some(GateError::NoCandidate(_)));
+        match error.downcast_ref() {
+            Some(Interruption::Edited) => Self::Edited,
+            Some(&Interruption::NoTime { deadline }) => Self::NoTime(deadline),
+            Some(Interruption::OverBudget) => Self::NoRoom,
+            None if storage.is_some_and(StorageError::is_disk_full) => Self::NoRoom,
+            None if storage.is_some_and(StorageError::is_damage) => Self::Damage,
+            None if is_hopeless => Self::Hopeless,
+            None if error.is::<RelabelError>() => Self::Teacher,
+            None => Self::Other,
         }
     }
 }

@@ -9,13 +9,11 @@ use yonabe_stage::Cancelled;
 use yonabe_storage::{Scrutiny, Severity, Stage, State};
 
 use super::hindrance::{Conditions, Hindrance};
-use super::setback::{Interruption, Setback};
+use super::setback::Setback;
 use super::{Daemon, report};
 
 const POLL: Duration = Duration::from_millis(100);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(600);
-/// How often to try again for room on the disk, which is no failure however long it takes.
-const AWAIT_ROOM: Duration = Duration::from_secs(10);
 
 /// A wait of the daemon's own choosing. Edited settings end it early.
 struct Rest {
@@ -24,45 +22,43 @@ struct Rest {
 }
 
 impl Rest {
-    fn of(duration: Duration, severity: Severity, reason: String) -> Self {
-        Self { until: Timestamp::now() + duration, hindrance: Hindrance::waiting(severity, reason) }
+    /// Twice as long for each one `before` it.
+    fn backoff(before: u32, reason: &str) -> Self {
+        let wait = Duration::from_secs(2_u64.saturating_pow(before)).min(LONGEST_BACKOFF);
+        let reason = format!("for {}; {reason}", humantime::format_duration(wait));
+        Self {
+            until: Timestamp::now() + wait,
+            hindrance: Hindrance::waiting(Severity::Error, reason),
+        }
     }
+}
+
+/// Setbacks since a generation last finished.
+#[derive(Default)]
+struct Streak {
+    failures: u32,
+    /// Lack of room is no failure, however long it lasts.
+    lacks_of_room: u32,
 }
 
 impl Daemon {
     /// Works until `generations` more have finished or the time is up, and says which it was.
     pub fn work(&mut self, generations: Option<u32>) -> anyhow::Result<&'static str> {
-        let (mut finished, mut failures, mut rest) = (0, 0, None);
+        let (mut finished, mut streak, mut rest) = (0, Streak::default(), None);
         while generations != Some(finished) {
             self.await_shift(rest.take())?;
-            let Err(error) = self.shift() else {
-                (finished, failures, self.deadline_met) = (finished + 1, 0, self.deadline());
-                continue;
-            };
-            rest = match Setback::of(&error) {
+            match self.shift() {
+                Ok(()) => {
+                    finished += 1;
+                    (streak, self.deadline_met) = (Streak::default(), self.deadline());
+                }
                 // Whatever a stage reports once it has been told to stop is the stop itself.
-                _ if self.cancel.is_cancelled() => None,
-                Setback::Interrupted(Interruption::Edited) => None,
-                Setback::Interrupted(Interruption::NoTime(until)) if Some(until) == self.end => {
-                    return Ok("too little time is left for another generation");
-                }
-                Setback::Interrupted(Interruption::NoTime(until)) => {
-                    let hindrance = Hindrance::waiting(Severity::Info, error.to_string());
-                    Some(Rest { until, hindrance })
-                }
-                Setback::Interrupted(Interruption::NoRoom) => {
-                    Some(Rest::of(LONGEST_BACKOFF, Severity::Error, error.to_string()))
-                }
-                Setback::DiskFull => Some(Rest::of(
-                    AWAIT_ROOM,
-                    Severity::Error,
-                    format!("the disk is full: {error:#}"),
-                )),
-                setback => match self.recover(setback, error) {
-                    Ok(()) => None,
-                    Err(error) => Some(self.back_off(&mut failures, error)?),
-                },
-            };
+                Err(_) if self.cancel.is_cancelled() => {}
+                Err(error) => rest = self.respond(error, &mut streak)?,
+            }
+            if rest.as_ref().is_some_and(|rest| self.end.is_some_and(|end| rest.until == end)) {
+                return Ok("too little time is left for another generation");
+            }
         }
         Ok("it has finished the generations that were asked for")
     }
@@ -115,17 +111,50 @@ impl Daemon {
         Conditions::new(self.store().dir(), &self.config)
     }
 
-    /// Does what can be done about a setback. Unless that removes its cause, it is a failure.
-    fn recover(&mut self, setback: Setback, error: anyhow::Error) -> anyhow::Result<()> {
-        self.run.sweep()?;
-        match setback {
-            Setback::Damage if self.mend()? => return Ok(()),
-            Setback::Hopeless => self.abandon_generation()?,
-            // It may have been upgraded under us. If it does not start, the next try says so.
-            Setback::Teacher => drop(self.hire(&self.config.teacher.clone())),
-            _ => {}
+    /// Does what can be done about a setback, and says how long to wait before going on.
+    fn respond(
+        &mut self,
+        error: anyhow::Error,
+        streak: &mut Streak,
+    ) -> anyhow::Result<Option<Rest>> {
+        let remedy = match Setback::of(&error) {
+            Setback::Edited => return Ok(None),
+            Setback::NoTime(until) => {
+                let hindrance = Hindrance::waiting(Severity::Info, error.to_string());
+                return Ok(Some(Rest { until, hindrance }));
+            }
+            Setback::NoRoom => {
+                self.sweep();
+                streak.lacks_of_room += 1;
+                return Ok(Some(Rest::backoff(
+                    streak.lacks_of_room,
+                    &format!("no room: {error:#}"),
+                )));
+            }
+            Setback::Damage => match self.mend() {
+                Ok(true) => return Ok(None),
+                unmended => unmended.map(drop),
+            },
+            Setback::Hopeless => self.abandon_generation(),
+            // It may have been upgraded under us.
+            Setback::Teacher => self.hire(&self.config.teacher.clone()),
+            Setback::Other => Ok(()),
+        };
+        self.sweep();
+        let (error, Streak { failures, .. }) = (remedy.err().unwrap_or(error), streak);
+        if *failures >= self.config.retries {
+            return Err(error.context(format!("gave up after {failures} retries")));
         }
-        Err(error)
+        *failures += 1;
+        let reason = format!("then comes retry {failures} of {}: {error:#}", self.config.retries);
+        Ok(Some(Rest::backoff(*failures - 1, &reason)))
+    }
+
+    /// Deletes what a failure has left unrecorded.
+    fn sweep(&self) {
+        if let Err(error) = self.run.sweep() {
+            tracing::warn!("cannot tidy up: {error}");
+        }
     }
 
     /// Whether there was anything to mend.
@@ -145,16 +174,5 @@ impl Daemon {
             self.announce(Severity::Warning, Some(generation.number), "given up, with no verdict");
         }
         Ok(())
-    }
-
-    fn back_off(&self, failures: &mut u32, error: anyhow::Error) -> anyhow::Result<Rest> {
-        if *failures >= self.config.retries {
-            return Err(error.context(format!("gave up after {failures} retries")));
-        }
-        let wait = Duration::from_secs(2_u64.saturating_pow(*failures)).min(LONGEST_BACKOFF);
-        *failures += 1;
-        let (retries, delay) = (self.config.retries, humantime::format_duration(wait));
-        let reason = format!("retry {failures} of {retries} comes after {delay}; {error:#}");
-        Ok(Rest::of(wait, Severity::Error, reason))
     }
 }

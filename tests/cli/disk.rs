@@ -117,7 +117,7 @@ fn a_full_disk_is_waited_out() {
         let status = again.env("IN_TMPFS", "yes").env("TMPDIR", mount_point.path()).status();
         return assert!(status.unwrap().success());
     }
-    for (min_free, reason) in [("5 MB", "the disk has less than"), ("0 B", "the disk is full")] {
+    for (min_free, reason) in [("5 MB", "the disk has less than"), ("0 B", "no room")] {
         let folder = Folder::new();
         folder.configure(&format!("retries = 0\ndisk.min_free = '{min_free}'"));
         let mut daemon = folder.daemon("");

@@ -5,9 +5,10 @@ use std::net::TcpStream;
 
 use serde_json::Value;
 use yonabe_engine::Net;
+use yonabe_storage::Stage;
 
 use crate::daemon::QUICK;
-use crate::support::{Folder, YONABE_USI, wait_until};
+use crate::support::{Folder, YONABE_USI, wait_closely, wait_until};
 
 fn two_generations_from_scratch(teacher: &str) -> String {
     let folder = Folder::new();
@@ -92,4 +93,26 @@ fn init_writes_a_configuration_once_and_an_unknown_key_stops_the_run() {
     folder.write("yonabe-run/yonabe.toml", "thread = 2");
     assert!(folder.refusal("init").contains("is there already"));
     assert!(folder.refusal(QUICK).contains("`thread`"));
+}
+
+#[test]
+fn a_generation_whose_candidate_is_lost_is_given_up_and_the_next_goes_on() {
+    let folder = Folder::new();
+    let mut daemon = Some(folder.daemon(""));
+    let catalogue = folder.catalogue();
+    let at_gate = || catalogue.current_generation().unwrap().filter(|it| it.stage == Stage::Gate);
+    let generation = loop {
+        wait_closely("a gate begins", || at_gate().is_some());
+        drop(daemon.take());
+        match at_gate() {
+            Some(generation) => break generation,
+            None => daemon = Some(folder.daemon("")),
+        }
+    };
+    std::fs::remove_file(catalogue.store().net_path(generation.candidate.unwrap())).unwrap();
+
+    let log = folder.run(&format!("{QUICK}|--generations|1"));
+    assert!(log.contains("is lost") && log.contains("given up, with no verdict"), "{log}");
+    assert!(catalogue.generation(generation.number + 1).unwrap().unwrap().verdict.is_some());
+    folder.run("verify");
 }
