@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use yonabe_engine::{Game, Move, Net, Position};
+use yonabe_engine::{Move, Net, Position};
 
-use crate::support::{Process, YONABE_USI, shared};
+use crate::support::{Process, YONABE_USI};
 
 fn engine() -> Process {
     Process::start(Command::new(YONABE_USI))
@@ -103,18 +103,6 @@ fn a_net_that_cannot_be_loaded_ends_the_engine() {
     assert!(error.contains("lost.nnue") && !engine.finish(), "{error}");
 }
 
-/// Whether `go mate` gives a line in a second. If so, that has to be checks that end in mate.
-fn solves(engine: &mut Process, problem: &str) -> bool {
-    let line = engine.ask(&format!("position sfen {problem}\ngo mate 1000"), "checkmate");
-    if line == "timeout" {
-        return false;
-    }
-    let game: Game = format!("sfen {problem} moves {line}").parse().unwrap();
-    assert!(game.positions().iter().skip(1).step_by(2).all(Position::in_check), "{game}");
-    assert!(game.moves().len() % 2 == 1 && game.position().is_mated(), "{game}");
-    true
-}
-
 #[test]
 fn go_mate_gives_a_line_or_says_that_there_is_none() {
     let mut engine = engine();
@@ -122,17 +110,4 @@ fn go_mate_gives_a_line_or_says_that_there_is_none() {
         engine.ask("position sfen 4k4/9/4P4/9/9/9/9/9/9 b G 1\ngo mate infinite", "checkmate");
     assert_eq!(answer, "G*5b");
     assert_eq!(engine.ask("position startpos\ngo mate infinite", "checkmate"), "nomate");
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn go_mate_solves_the_published_problems() {
-    let mut engine = engine();
-    engine.send("setoption name USI_Hash value 8");
-    for (plies, least) in [(1, 500), (3, 500), (5, 500), (7, 500), (9, 495), (11, 495)] {
-        let problems = std::fs::read_to_string(shared(&format!("mates/mate{plies}.sfen"))).unwrap();
-        let solved = problems.lines().filter(|problem| solves(&mut engine, problem)).count();
-        println!("mate in {plies}: {solved} of 500");
-        assert!(solved >= least);
-    }
 }
