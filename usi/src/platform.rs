@@ -62,8 +62,8 @@ mod system {
 
     impl Leash {
         pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
-            let limits = ExtendedLimitInfo::new().limit_kill_on_job_close().to_owned();
-            let job = Job::create_with_limit_info(&limits)?;
+            let job =
+                Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
             let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
             if let Err(error) = job.assign_process(child.as_raw_handle() as isize) {
                 child.kill()?;

@@ -100,6 +100,7 @@ macro_rules! dispatch {
             // SAFETY: the CPU has AVX2, by the invariant of `Path`.
             Path::Avx2 => unsafe { avx2::$kernel($($argument),*) },
             #[cfg(target_arch = "aarch64")]
+            #[allow(unused_unsafe, reason = "some of its kernels are the portable ones")]
             // SAFETY: the CPU has NEON, by the invariant of `Path`.
             Path::Neon => unsafe { neon::$kernel($($argument),*) },
         }

@@ -15,8 +15,8 @@ pub(super) fn propagate(views: &[&Row], layers: &Narrow) -> i32 {
     for (view, blocks) in views.iter().zip(layers.first.blocks.as_chunks::<64>().0) {
         let inputs = view.0.map(|sum| sum.clamp(0, 127) as u8);
         let fours = inputs.as_chunks::<4>().0;
-        let mark = |active, &four: &[u8; 4]| active << 1 | u64::from(four != [0; 4]);
-        let mut active = fours.iter().rev().fold(0, mark);
+        let mark = |active: u64, &four: &[u8; 4]| active << 1 | u64::from(four != [0; 4]);
+        let mut active = fours.iter().rev().fold(0_u64, mark);
         while active != 0 {
             let place = active.trailing_zeros() as usize;
             add_block(&mut sums, fours[place], &blocks[place]);
