@@ -2,6 +2,16 @@
 
 pub use system::{Signals, is_program, lower_priority};
 
+/// Hands freed memory back to the system. Only glibc keeps much of it: some 200 MB after a while.
+#[allow(unsafe_code)]
+pub fn release_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 #[cfg(unix)]
 mod system {
     use std::io;

@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::thread::available_parallelism;
 
 use bytesize::ByteSize;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use yonabe_stage::InvalidSetting;
 use yonabe_usi::EngineOption;
 
@@ -65,9 +66,15 @@ impl Default for Config {
 #[serde(default, deny_unknown_fields)]
 pub struct Disk {
     /// For the whole run directory.
+    #[serde(deserialize_with = "size")]
     pub budget: ByteSize,
     /// Work waits while the disk has less than this free.
+    #[serde(deserialize_with = "size")]
     pub min_free: ByteSize,
+}
+
+fn size<'de, D: Deserializer<'de>>(input: D) -> Result<ByteSize, D::Error> {
+    ByteSize::deserialize(input).map_err(|_| D::Error::custom("expected a size, such as \"20 GB\""))
 }
 
 impl Default for Disk {

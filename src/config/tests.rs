@@ -64,7 +64,7 @@ fn an_impossible_value_gets_its_line() {
         ("\nselfplay.nodes = 0", "`selfplay.nodes` must be at least 1"),
         ("\nthreads = 0", "nonzero"),
         ("[disk]\nbudget = 20", "at least \"50 MB\""),
-        ("[disk]\nbudget = 'plenty'", "plenty"),
+        ("[disk]\nbudget = 'plenty'", "expected a size"),
         ("[schedule]\nzone = 'Mars/Olympus'", "no time zone"),
         ("[schedule]\nwindows = [{ start = '23:00', end = '7pm' }]", "five cron fields"),
         ("threads = 2\nteacher = { command = 'a', options = ['Threads=3'] }", "no more threads"),

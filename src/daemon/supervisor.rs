@@ -11,6 +11,7 @@ use yonabe_storage::{Scrutiny, Severity, Stage, State};
 use super::hindrance::{Conditions, Hindrance};
 use super::setback::Setback;
 use super::{Daemon, report};
+use crate::platform;
 
 const POLL: Duration = Duration::from_millis(100);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(600);
@@ -56,7 +57,7 @@ impl Daemon {
                 Err(_) if self.cancel.is_cancelled() => {}
                 Err(error) => rest = self.respond(error, &mut streak)?,
             }
-            if rest.as_ref().is_some_and(|rest| self.end.is_some_and(|end| rest.until == end)) {
+            if rest.as_ref().is_some_and(|rest| Some(rest.until) == self.end) {
                 return Ok("too little time is left for another generation");
             }
         }
@@ -78,6 +79,7 @@ impl Daemon {
             let Some(hindrance) = self.conditions().hindrance().or(resting) else { break };
             if reported.as_ref() != Some(&hindrance) {
                 self.announce(hindrance.severity, None, &hindrance.to_string());
+                platform::release_memory();
                 report(&self.helm(), hindrance.state, &hindrance.reason);
                 reported = Some(hindrance);
             }
@@ -126,10 +128,8 @@ impl Daemon {
             Setback::NoRoom => {
                 self.sweep();
                 streak.lacks_of_room += 1;
-                return Ok(Some(Rest::backoff(
-                    streak.lacks_of_room,
-                    &format!("no room: {error:#}"),
-                )));
+                let reason = format!("no room: {error:#}");
+                return Ok(Some(Rest::backoff(streak.lacks_of_room, &reason)));
             }
             Setback::Damage => match self.mend() {
                 Ok(true) => return Ok(None),
@@ -143,7 +143,7 @@ impl Daemon {
         self.sweep();
         let (error, Streak { failures, .. }) = (remedy.err().unwrap_or(error), streak);
         if *failures >= self.config.retries {
-            return Err(error.context(format!("gave up after {failures} retries")));
+            return Err(error.context(format!("gave up, since `retries` is {failures}")));
         }
         *failures += 1;
         let reason = format!("then comes retry {failures} of {}: {error:#}", self.config.retries);

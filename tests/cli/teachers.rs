@@ -61,7 +61,7 @@ fn a_teacher_that_stays_broken_ends_the_run_in_its_own_words() {
     let config = String::from_utf8(folder.read("yonabe-run/yonabe.toml")).unwrap();
     folder.configure(&format!("retries = 1\n{config}\nsearch_share = 1.0"));
 
-    assert!(folder.refusal(QUICK).contains("gave up after 1 retries"));
+    assert!(folder.refusal(QUICK).contains("gave up, since `retries` is 1"));
     let status = folder.run("status");
     assert!(status.contains("stopped at") && status.contains("out of memory"), "{status}");
     folder.run("verify");
