@@ -39,7 +39,7 @@ fn holdings(folder: &Folder, pid: u32) -> Holdings {
 
 #[test]
 #[ignore = "takes minutes"]
-fn soak_three_hundred_generations_hold_no_more_than_fifty() {
+fn soak_three_hundred_generations_pile_nothing_up() {
     let folder = Folder::new();
     folder.configure(&format!("disk.budget = {BUDGET}"));
     let daemon = folder.daemon(&format!("|--teacher|{YONABE_USI}"));
@@ -55,8 +55,10 @@ fn soak_three_hundred_generations_hold_no_more_than_fifty() {
         }
     }
 
+    // What the allocator holds back varies from look to look. A leak would raise the floor.
+    let floor = |looks: &[Holdings]| looks.iter().map(|look| look.memory_kib).min().unwrap();
+    assert!(floor(&looks[3..]) < floor(&looks[..3]) + 15_000);
     let (first, last) = (&looks[0], &looks[5]);
-    assert!(last.memory_kib < first.memory_kib + 20_000);
     assert_eq!((last.files, last.threads, last.processes), (first.files, first.threads, 1));
     assert!(most_bytes <= BUDGET);
     for generation in catalogue.generations().unwrap() {
