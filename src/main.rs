@@ -3,6 +3,7 @@
 mod commands;
 mod config;
 mod daemon;
+mod diet;
 mod output;
 mod platform;
 mod schedule;
@@ -28,6 +29,11 @@ enum Command {
     Resume(commands::Place),
     /// Stop the daemon, and wait until it has gone
     Stop(commands::Place),
+    Selfplay(commands::by_hand::SelfPlay),
+    /// Have the teacher label the positions that `selfplay` made
+    Relabel(commands::run::Workplace),
+    /// Train a candidate on the labels; `run` then gates it
+    Train(commands::run::Workplace),
     Serve(commands::serve::Args),
     Match(Box<commands::play_match::Args>),
     Sprt(commands::sprt::Args),
@@ -48,6 +54,9 @@ fn main() -> ExitCode {
         Command::Pause(place) => commands::steer::pause(place),
         Command::Resume(place) => commands::steer::resume(place),
         Command::Stop(place) => commands::steer::stop(place),
+        Command::Selfplay(args) => commands::by_hand::self_play(args),
+        Command::Relabel(args) => commands::by_hand::relabel(args),
+        Command::Train(args) => commands::by_hand::train(args),
         Command::Serve(args) => commands::serve::run(args),
         Command::Match(args) => commands::play_match::run(*args),
         Command::Sprt(args) => commands::sprt::run(args),

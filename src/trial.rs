@@ -2,44 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
 use yonabe_engine::Evaluator;
 use yonabe_relabel::{Champion, Pool};
 use yonabe_selfplay::{Unit, play_unit};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::Shard;
-use yonabe_train_hook::Model;
+use yonabe_storage::{Counts, Shard};
+use yonabe_train_hook::Checkpoint;
 
 use crate::config::Config;
-
-/// Without static labels, a label costs about as much as a move of self-play and far more than
-/// training on it. So there are fewer neighbours, and each label is used more often.
-const NEIGHBOURS_WITH_SEARCH_LABELS: u16 = 3;
-const EXTRA_REUSE_OF_SEARCH_LABELS: f64 = 4.0;
+use crate::diet::Diet;
 
 const SEED: Seed = Seed(1);
 const MOST_GAMES: usize = 16;
 const LONG_ENOUGH: Duration = Duration::from_millis(500);
 /// What a label adds to a stored position.
 const LABEL_BYTES: f64 = 2.0;
-
-/// The user's settings for making and using positions, fitted to the teacher.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Diet {
-    pub selfplay: yonabe_selfplay::Settings,
-    pub train: yonabe_train_hook::Settings,
-}
-
-impl Diet {
-    pub fn new(config: &Config, teachers: &Pool) -> Self {
-        let (mut selfplay, mut train) = (config.selfplay.clone(), config.train.clone());
-        if !teachers.has_static_labels() {
-            selfplay.neighbours = selfplay.neighbours.min(NEIGHBOURS_WITH_SEARCH_LABELS);
-            train.reuse *= EXTRA_REUSE_OF_SEARCH_LABELS;
-        }
-        Self { selfplay, train }
-    }
-}
 
 /// What one game costs, in seconds summed over the threads, and what it gives.
 pub struct Trial {
@@ -54,13 +31,13 @@ impl Trial {
     /// Trains on the current rayon pool, and stores nothing.
     pub fn run(
         config: &Config,
+        Diet { selfplay, train, .. }: &Diet,
         champion: &Champion,
         teachers: &Pool,
         cancel: &Cancel,
     ) -> anyhow::Result<Self> {
-        let Diet { selfplay, train } = Diet::new(config, teachers);
         let (shard, play) =
-            time_each(MOST_GAMES, |games| sample(&selfplay, games, champion, cancel))?;
+            time_each(MOST_GAMES, |games| sample(selfplay, games, champion, cancel))?;
         let (games, records) = (shard.games.len() as f64, shard.records.len());
 
         let label_some = |count: usize| {
@@ -72,18 +49,19 @@ impl Trial {
         teachers.rest();
         let ((labelled, summary), label) = timed?;
         let positions = records as f64 / games;
-        let labels =
-            positions * summary.labels() as f64 / (summary.labels() + summary.dropped()) as f64;
+        let per_game = positions / (summary.labels() + summary.dropped()) as f64;
+        let labels = per_game * summary.labels() as f64;
+        let samples = per_game * train.positions(&Counts::of(&labelled)) as f64;
 
-        let model = match &champion.evaluator {
-            Evaluator::Net(net) => Model::from_net(net),
-            Evaluator::Handwritten => Model::random(train.shape, SEED),
+        let start = match &champion.evaluator {
+            Evaluator::Net(net) => Checkpoint::from_net(net),
+            Evaluator::Handwritten => Checkpoint::random(train.shape, SEED),
         };
-        let speed = yonabe_train_hook::speed(&train, model, &labelled.records)?;
+        let speed = yonabe_train_hook::speed(train, start, &labelled)?;
         Ok(Self {
             play,
             label: label * positions * (config.threads().get() / config.teachers()) as f64,
-            train: labels * train.reuse / speed * rayon::current_num_threads() as f64,
+            train: samples / speed * rayon::current_num_threads() as f64,
             labels,
             bytes: shard.encode().len() as f64 / games + LABEL_BYTES * labels,
         })

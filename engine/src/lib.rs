@@ -14,7 +14,9 @@ mod types;
 #[cfg(not(target_family = "wasm"))]
 pub mod usi;
 
-pub use board::{Game, GameError, IllegalMove, PackedSfen, Position, PositionError, Repetition};
+pub use board::{
+    Editor, Game, GameError, IllegalMove, PackedSfen, Placed, Position, PositionError, Repetition,
+};
 pub use eval::Evaluator;
 pub use mate::{MateSolver, Solution};
 pub use nnue::{

@@ -17,7 +17,7 @@ pub use matches::{
     Conclusion, Conduct, Contestant, Faults, FolderError, Match, MatchError, MatchFolder, Notation,
     Side, Standing, Terms,
 };
-pub use probes::{BandError, Holdout, Probes, Readings, Spread};
+pub use probes::{BandError, Holdout, Probes, Readings, Saturation, Spread};
 pub use stats::{
     Decision, Elo, Encounter, InvalidPairs, InvalidSprt, Model, Pentanomial, Rung, Sprt,
     fit_ratings,

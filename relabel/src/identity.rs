@@ -17,6 +17,8 @@ const SAMPLES: [&str; 4] = [
     "sfen ln1gkg1nl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b 2S 1",
 ];
 
+const SEARCH_KEYS: [&str; 3] = ["search_share", "depth", "nodes"];
+
 /// The fingerprint of an engine that does not give the same scores twice.
 const UNREPEATABLE: &str = "unrepeatable";
 
@@ -54,15 +56,29 @@ impl Identity {
         static_labels: bool,
         mut facts: BTreeMap<String, String>,
     ) -> Self {
-        let search_share = if static_labels { settings.search_share } else { 1.0 };
-        let mut note = |key: &str, value: String| facts.insert(key.into(), value);
-        note("static_labels", static_labels.to_string());
-        if search_share > 0.0 {
-            note("search_share", search_share.to_string());
-            note("depth", settings.search_depth().to_string());
-            note("nodes", settings.nodes.to_string());
+        facts.insert("static_labels".into(), static_labels.to_string());
+        let info = TeacherInfo { name: name.into(), settings: facts };
+        let mut identity = Self { info, static_labels };
+        identity.note_search(settings);
+        identity
+    }
+
+    /// Records how much, and how deep, it is asked to search.
+    pub fn note_search(&mut self, settings: &Settings) {
+        let share = if self.static_labels { settings.searched_share() } else { 1.0 };
+        let depth = settings.search_depth(self.static_labels);
+        let values = [share.to_string(), depth.to_string(), settings.nodes.to_string()];
+        self.info.settings.retain(|key, _| !SEARCH_KEYS.contains(&key.as_str()));
+        if share > 0.0 {
+            self.info.settings.extend(SEARCH_KEYS.map(String::from).into_iter().zip(values));
         }
-        Self { info: TeacherInfo { name: name.into(), settings: facts }, static_labels }
+    }
+
+    /// Whether `other` is the same engine with the same net and options.
+    pub fn is(&self, other: &TeacherInfo) -> bool {
+        let is_lasting = |(key, _): &(&String, &String)| !SEARCH_KEYS.contains(&key.as_str());
+        let [ours, theirs] = [&self.info, other].map(|it| it.settings.iter().filter(is_lasting));
+        self.info.name == other.name && ours.eq(theirs)
     }
 
     /// Checks that a newly started engine is this teacher.

@@ -3,8 +3,8 @@
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
-use yonabe_engine::{Choice, Move, Position, Score};
-use yonabe_storage::{Label, LabelKind, Record};
+use yonabe_engine::{Choice, Move, PackedSfen, Position, Score};
+use yonabe_storage::{Label, LabelKind, Origin, Record, is_reserved};
 use yonabe_usi::{Answer, Bound};
 
 use crate::RelabelError;
@@ -38,7 +38,7 @@ impl Summary {
     pub(crate) fn count(&mut self, outcome: Outcome) {
         *match outcome {
             Outcome::Label(Label { kind: LabelKind::Static, .. }) => &mut self.static_labels,
-            Outcome::Label(Label { kind: LabelKind::Search, .. }) => &mut self.search_labels,
+            Outcome::Label(_) | Outcome::Farther { .. } => &mut self.search_labels,
             Outcome::Unusable => &mut self.unusable,
             Outcome::SetAside => &mut self.set_aside,
         } += 1;
@@ -58,6 +58,12 @@ impl AddAssign for Summary {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Label(Label),
+    /// The label is for a quiet position farther along the teacher's line.
+    Farther {
+        position: PackedSfen,
+        ply: u16,
+        label: Label,
+    },
     Unusable,
     SetAside,
 }
@@ -80,21 +86,65 @@ impl Outcome {
         position.legal_moves().is_empty().then(|| Self::searched(Score::mated_in(0), None))
     }
 
-    /// The last exact score and the move that goes with it, in a position that the rules leave open.
-    pub fn answered(answer: &Answer) -> Self {
-        let (Some(score), Some(exact)) = (answer.score(), answer.exact) else {
+    /// The last exact score and the line that goes with it, for a `record` that the rules leave open.
+    pub fn answered(record: &Record, position: &Position, answer: &Answer) -> Self {
+        let (Some(score), Some(exact)) = (answer.score(), &answer.exact) else {
             return Self::Unusable;
         };
-        let ended_on_bound = answer.last.is_some_and(|last| last.bound != Bound::Exact);
+        let ended_on_bound = answer.last.as_ref().is_some_and(|last| last.bound != Bound::Exact);
         match answer.choice {
-            // The move chosen on a bound need not be the one that earned the exact score.
-            Choice::Move(_) if ended_on_bound => Self::searched(score, exact.best),
-            Choice::Move(best) => Self::searched(score, Some(best)),
-            Choice::Resign => Self::searched(score, exact.best),
             // It is playing by another rule than ours.
             Choice::Declare => Self::Unusable,
+            // The move chosen on a bound need not be the one that earned the exact score.
+            Choice::Move(best) if !ended_on_bound && exact.line.first() != Some(&best) => {
+                Self::along(record, position, score, &[best])
+            }
+            _ => Self::along(record, position, score, &exact.line),
         }
     }
+
+    /// A search's `score` and `line`. No static evaluation can foresee an exchange, so if the line
+    /// opens with one, the score goes to the position after it. A sibling has to stay as it is.
+    pub fn along(record: &Record, position: &Position, score: Score, line: &[Move]) -> Self {
+        let may_move = !score.is_mate() && !matches!(record.origin, Origin::Sibling { .. });
+        let Some((quiet, plies @ 1..)) = may_move.then(|| settle(position, line)).flatten() else {
+            return Self::searched(score, line.first().copied());
+        };
+        let best = line.get(plies).copied().filter(|&mv| quiet.is_legal(mv));
+        let score = if plies % 2 == 0 { score } else { -score };
+        Self::Farther {
+            position: quiet.pack().expect("legal moves take no king"),
+            ply: quiet.ply(),
+            label: Label { score, best, kind: LabelKind::Search },
+        }
+    }
+
+    /// `record` as this outcome leaves it, unless it is dropped.
+    pub fn apply(self, record: &Record) -> Option<Record> {
+        match self {
+            Self::Label(label) => Some(Record { label: Some(label), ..*record }),
+            Self::Farther { position, ply, label } => {
+                let origin = Origin::Neighbour;
+                Some(Record { position, ply, origin, label: Some(label), ..*record })
+            }
+            Self::Unusable | Self::SetAside => None,
+        }
+    }
+}
+
+/// The first quiet position on `line` and how many plies along it is, if that may be trained on.
+fn settle(start: &Position, line: &[Move]) -> Option<(Position, usize)> {
+    let (mut position, mut plies) = (*start, 0);
+    while let Some(&mv) = line.get(plies).filter(|&&mv| position.is_legal(mv))
+        && (position.in_check() || position.is_capture(mv))
+    {
+        (position, plies) = (position.after(mv), plies + 1);
+    }
+    // An engine may cut its line short, in the middle of the exchange.
+    let wins_material = |&mv: &Move| position.is_capture(mv) && position.see(mv, 1);
+    let is_cut_short = || plies == line.len() && position.legal_moves().iter().any(wins_material);
+    let is_fit = !position.in_check() && !is_reserved(&position) && !is_cut_short();
+    is_fit.then_some((position, plies))
 }
 
 pub(crate) fn unpack(record: &Record) -> Result<Position, RelabelError> {

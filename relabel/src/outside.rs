@@ -130,12 +130,12 @@ impl Lesson<'_> {
         outcomes.push(match Outcome::by_the_rules(&position) {
             Some(outcome) => outcome,
             None => {
-                let game = Game::new(position);
-                let answer = engine.search(&game, &settings.go(), settings.timeout(), cancel)?;
+                let (game, go) = (Game::new(position), settings.go(self.identity.static_labels));
+                let answer = engine.search(&game, &go, settings.timeout(), cancel)?;
                 if answer.overran {
                     return Err(RelabelError::TooSlow(settings.timeout_seconds));
                 }
-                Outcome::answered(&answer)
+                Outcome::answered(record, &position, &answer)
             }
         });
         self.progress.advance(1);

@@ -10,7 +10,7 @@ use crate::{RelabelError, Settings};
 /// Searches are shallow, and a small table stays in the processor's cache.
 const HASH_MIB: usize = 2;
 
-/// The evaluation that teaches when no outside engine is set.
+/// The student, which also teaches when no outside engine is set.
 #[derive(Clone)]
 pub struct Champion {
     /// How shards name it.
@@ -28,16 +28,18 @@ pub(crate) fn search(
     cancel: &Cancel,
 ) -> Result<Vec<Outcome>, RelabelError> {
     let mut searcher = Searcher::new(evaluator.clone(), HASH_MIB);
-    let limits =
-        Limits { nodes: Some(Nodes(settings.nodes)), ..Limits::depth(settings.search_depth()) };
+    let limits = Limits {
+        nodes: Some(Nodes(settings.nodes)),
+        ..Limits::depth(settings.search_depth(false))
+    };
     let label = |record: &&Record| {
         let position = unpack(record)?;
         let outcome = Outcome::by_the_rules(&position).unwrap_or_else(|| {
             let host = Stopwatch::start(|| cancel.is_cancelled());
             let report = searcher.search(&Game::new(position), &limits, &host);
             match report.choice {
-                Choice::Move(best) if report.depth > 0 => {
-                    Outcome::searched(report.score, Some(best))
+                Choice::Move(_) if report.depth > 0 => {
+                    Outcome::along(record, &position, report.score, &report.pv)
                 }
                 _ => Outcome::Unusable,
             }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use yonabe_stage::{Cancel, Progress};
 use yonabe_storage::{Shard, TeacherInfo};
 
-use crate::profile::{Profile, Source};
+use crate::profile::Profile;
 use crate::{Champion, RelabelError, Settings, Summary, Teacher};
 
 /// As many copies of one teacher as there are threads that use it at once.
@@ -40,21 +40,27 @@ impl Pool {
 
     /// Whether the teacher is the champion's own search.
     pub fn is_built_in(&self) -> bool {
-        matches!(self.profile.source, Source::BuiltIn(_))
+        self.profile.spec.is_none()
     }
 
-    /// Whether shards that name `other` had this teacher. The built-in one stays the same teacher
-    /// while its champion changes.
+    /// Whether shards that name `other` had this teacher, however much it searched for them. The
+    /// built-in one stays the same teacher while its champion changes.
     pub fn is_same_as(&self, other: &TeacherInfo) -> bool {
-        other == self.info() || self.is_built_in() && other.name == self.info().name
+        self.profile.identity.is(other) || self.is_built_in() && other.name == self.info().name
     }
 
-    /// Makes the built-in teacher search with `champion`. An outside teacher is unchanged.
-    pub fn set_champion(&mut self, champion: &Champion) {
+    /// Makes `champion` the student, and the built-in teacher's evaluation. Beside static labels,
+    /// `search_share` of the played positions will be searched.
+    pub fn prepare(&mut self, champion: &Champion, search_share: f64) {
+        let settings =
+            Settings { search_share: Some(search_share), ..self.profile.settings.clone() };
         if self.is_built_in() {
-            self.profile = Profile::built_in(&self.profile.settings, champion);
-            self.rest();
+            self.profile = Profile::built_in(&settings, champion);
+        } else {
+            self.profile.identity.note_search(&settings);
+            (self.profile.settings, self.profile.student) = (settings, champion.evaluator.clone());
         }
+        self.rest();
     }
 
     /// Runs [`Teacher::label`] on this thread, with an idle teacher or else a new one.

@@ -10,13 +10,10 @@ use crate::{Champion, Settings};
 pub(crate) struct Profile {
     pub settings: Settings,
     pub identity: Identity,
-    pub source: Source,
-}
-
-#[derive(Clone)]
-pub(crate) enum Source {
-    BuiltIn(Evaluator),
-    Outside(EngineSpec),
+    /// The champion's evaluation.
+    pub student: Evaluator,
+    /// `None` for the built-in teacher.
+    pub spec: Option<EngineSpec>,
 }
 
 impl Profile {
@@ -24,7 +21,8 @@ impl Profile {
         Self {
             settings: settings.clone(),
             identity: Identity::built_in(settings, champion.id),
-            source: Source::BuiltIn(champion.evaluator.clone()),
+            student: champion.evaluator.clone(),
+            spec: None,
         }
     }
 }

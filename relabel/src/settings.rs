@@ -9,6 +9,8 @@ use yonabe_usi::{EngineOption, EngineSpec, Go};
 
 /// For equal teacher time, many shallow labels make a stronger net than a few deep ones.
 const OUTSIDE_DEPTH: u8 = 1;
+/// Beside static labels, a search has to see what they cannot.
+const DISPUTE_DEPTH: u8 = 4;
 /// The built-in teacher has the champion's own evaluation, so depth is all that it has to teach.
 const BUILT_IN_DEPTH: u8 = 3;
 const MAX_DEPTH: u8 = 64;
@@ -23,9 +25,10 @@ pub struct Settings {
     pub options: Vec<EngineOption>,
     /// Whether to use the engine's static evaluation, if it has one.
     pub static_labels: bool,
-    /// The share of played positions that are searched even so.
-    pub search_share: f64,
-    /// How deep a search goes: unless set, 1 for an outside engine and 3 for the built-in teacher.
+    /// The share of played positions that are searched even so, the most disputed first. Unless
+    /// set, it is none until [`Pool::prepare`](crate::Pool::prepare) says otherwise.
+    pub search_share: Option<f64>,
+    /// How deep a search goes, if not as deep as suits the teacher.
     pub depth: Option<u8>,
     /// The most nodes that one search may take.
     pub nodes: u64,
@@ -39,7 +42,7 @@ impl Default for Settings {
             command: None,
             options: Vec::new(),
             static_labels: true,
-            search_share: 0.0,
+            search_share: None,
             depth: None,
             nodes: 100_000,
             timeout_seconds: 60,
@@ -53,8 +56,12 @@ impl Settings {
         let check = InvalidSetting::unless;
         let has_taker = self.command.is_some() || self.options.is_empty();
         check(has_taker, "options", "empty without a `command`: the built-in teacher has none")?;
-        InvalidSetting::unless_share(self.search_share, "search_share")?;
-        check((1..=MAX_DEPTH).contains(&self.search_depth()), "depth", "from 1 to 64")?;
+        InvalidSetting::unless_share(self.searched_share(), "search_share")?;
+        check(
+            self.depth.is_none_or(|depth| (1..=MAX_DEPTH).contains(&depth)),
+            "depth",
+            "from 1 to 64",
+        )?;
         check(self.nodes > 0, "nodes", "at least 1")?;
         check(self.timeout_seconds > 0, "timeout_seconds", "at least 1")
     }
@@ -63,12 +70,21 @@ impl Settings {
         Some(EngineSpec { command: self.command.clone()?, options: self.options.clone() })
     }
 
-    pub(crate) fn search_depth(&self) -> u8 {
-        self.depth.unwrap_or(if self.command.is_some() { OUTSIDE_DEPTH } else { BUILT_IN_DEPTH })
+    pub(crate) fn searched_share(&self) -> f64 {
+        self.search_share.unwrap_or(0.0)
     }
 
-    pub(crate) fn go(&self) -> Go {
-        Go::Effort { depth: Some(self.search_depth()), nodes: Some(Nodes(self.nodes)) }
+    pub(crate) fn search_depth(&self, has_static_labels: bool) -> u8 {
+        self.depth.unwrap_or(match self.command {
+            None => BUILT_IN_DEPTH,
+            Some(_) if has_static_labels => DISPUTE_DEPTH,
+            Some(_) => OUTSIDE_DEPTH,
+        })
+    }
+
+    pub(crate) fn go(&self, has_static_labels: bool) -> Go {
+        let depth = Some(self.search_depth(has_static_labels));
+        Go::Effort { depth, nodes: Some(Nodes(self.nodes)) }
     }
 
     pub(crate) fn timeout(&self) -> Duration {

@@ -1,12 +1,13 @@
 //! One worker, and the unit of work: a shard in, the same shard with labels out.
 
-use yonabe_stage::{Cancel, Progress, Seed};
-use yonabe_storage::{LabelKind, Origin, Provenance, Record, Shard, TeacherInfo};
+use yonabe_stage::{Cancel, Progress, Silent};
+use yonabe_storage::{LabelKind, Provenance, Record, Shard, TeacherInfo};
 use yonabe_usi::Engine;
 
+use crate::dispute::most_disputed;
 use crate::outcome::Outcome;
 use crate::outside::{self, Lesson};
-use crate::profile::{Profile, Source};
+use crate::profile::Profile;
 use crate::{Champion, RelabelError, Settings, Summary, own};
 
 /// In a shard smaller than this, one decided game could account for most of the records.
@@ -31,8 +32,12 @@ impl Teacher {
             return Ok(Self::new(Profile::built_in(settings, champion)));
         };
         let (engine, identity) = outside::meet(&spec, settings, cancel)?;
-        let profile =
-            Profile { settings: settings.clone(), identity, source: Source::Outside(spec) };
+        let profile = Profile {
+            settings: settings.clone(),
+            identity,
+            student: champion.evaluator.clone(),
+            spec: Some(spec),
+        };
         Ok(Self { profile, engine: Some(engine) })
     }
 
@@ -60,41 +65,27 @@ impl Teacher {
         progress: &dyn Progress,
         cancel: &Cancel,
     ) -> Result<(Shard, Summary), RelabelError> {
-        let kinds = self.plan(shard);
-        let planned = || shard.records.iter().zip(kinds.iter().copied());
-        let mut summary = Summary::default();
-        let mut teach = |kind| {
-            let records: Vec<_> = planned().filter(|(_, k)| *k == kind).map(|(r, _)| r).collect();
-            self.teach(kind, &records, &mut summary.restarts, progress, cancel).map(Vec::into_iter)
-        };
-        let (mut evaluated, mut searched) = (teach(LabelKind::Static)?, teach(LabelKind::Search)?);
-
-        let mut records = Vec::with_capacity(kinds.len());
-        for (record, kind) in planned() {
-            let outcomes = if kind == LabelKind::Static { &mut evaluated } else { &mut searched };
-            let outcome = outcomes.next().expect("every record has an outcome");
-            summary.count(outcome);
-            if let Outcome::Label(label) = outcome {
-                records.push(Record { label: Some(label), ..*record });
-            }
+        let (all, mut summary) = (shard.records.iter().collect::<Vec<_>>(), Summary::default());
+        let kind = if self.has_static_labels() { LabelKind::Static } else { LabelKind::Search };
+        let mut outcomes = self.teach(kind, &all, &mut summary.restarts, progress, cancel)?;
+        if kind == LabelKind::Static {
+            let Profile { student, settings, .. } = &self.profile;
+            let places = most_disputed(&all, &outcomes, student, settings.searched_share())?;
+            let disputed: Vec<_> = places.iter().map(|&place| all[place]).collect();
+            let restarts = &mut summary.restarts;
+            let searched = self.teach(LabelKind::Search, &disputed, restarts, &Silent, cancel)?;
+            places.into_iter().zip(searched).for_each(|(place, outcome)| outcomes[place] = outcome);
         }
-        let (dropped, total) = (summary.dropped(), kinds.len() as u64);
+
+        outcomes.iter().for_each(|&outcome| summary.count(outcome));
+        let records =
+            outcomes.iter().zip(all).filter_map(|(it, record)| it.apply(record)).collect();
+        let (dropped, total) = (summary.dropped(), outcomes.len() as u64);
         if total >= FEWEST_RECORDS_TO_JUDGE && dropped > summary.labels() {
             return Err(RelabelError::FewLabels { dropped, records: total });
         }
         let provenance = Provenance { teacher: Some(self.info().clone()), ..shard.provenance };
         Ok((Shard { provenance, games: shard.games.clone(), records }, summary))
-    }
-
-    /// The kind of label that each record is to get.
-    fn plan(&self, shard: &Shard) -> Vec<LabelKind> {
-        let mut rng = Seed(shard.provenance.seed).derive("search share", 0).rng();
-        let share = self.profile.settings.search_share;
-        let kind = |record: &Record| {
-            let drawn = record.origin == Origin::Played && rng.f64() < share;
-            if drawn || !self.has_static_labels() { LabelKind::Search } else { LabelKind::Static }
-        };
-        shard.records.iter().map(kind).collect()
     }
 
     fn teach(
@@ -105,13 +96,11 @@ impl Teacher {
         progress: &dyn Progress,
         cancel: &Cancel,
     ) -> Result<Vec<Outcome>, RelabelError> {
-        let Self { profile: Profile { settings, identity, source }, engine } = self;
-        match source {
+        let Self { profile: Profile { settings, identity, student, spec }, engine } = self;
+        match spec {
             _ if records.is_empty() => Ok(Vec::new()),
-            Source::BuiltIn(evaluator) => {
-                own::search(evaluator, settings, records, progress, cancel)
-            }
-            Source::Outside(spec) => Lesson {
+            None => own::search(student, settings, records, progress, cancel),
+            Some(spec) => Lesson {
                 spec,
                 engine,
                 identity,

@@ -8,7 +8,6 @@ mod control;
 mod openings;
 mod player;
 mod referee;
-mod reserved;
 mod rules;
 mod unit;
 
@@ -16,6 +15,5 @@ pub use control::{Control, ControlError};
 pub use openings::{OpeningError, OpeningFile, OpeningFileError, Openings, Purpose};
 pub use player::{Decision, OwnPlayer, Player, PlayerError, Turn};
 pub use referee::play;
-pub use reserved::is_reserved;
 pub use rules::{Adjudication, Rules};
 pub use unit::{Settings, Unit, UnitError, play_unit};

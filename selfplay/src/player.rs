@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use yonabe_engine::{Choice, Evaluator, Game, Nodes, Report, Score, Searcher, Stopwatch};
+use yonabe_engine::{Choice, Evaluator, Game, Host, Nodes, Report, Score, Searcher, Stopwatch};
 use yonabe_stage::{Cancel, Cancelled};
 use yonabe_storage::{FaultKind, Source};
 
@@ -96,8 +96,18 @@ impl OwnPlayer {
         control: Control,
         cancel: &Cancel,
     ) -> Result<Report, Cancelled> {
-        let host = Stopwatch::start(|| cancel.is_cancelled());
-        let report = self.searcher.search(game, &control.limits(), &host);
+        self.search_under(&Stopwatch::start(|| cancel.is_cancelled()), game, control, cancel)
+    }
+
+    /// `host` has to heed `cancel`.
+    pub(crate) fn search_under(
+        &mut self,
+        host: &dyn Host,
+        game: &Game,
+        control: Control,
+        cancel: &Cancel,
+    ) -> Result<Report, Cancelled> {
+        let report = self.searcher.search(game, &control.limits(), host);
         // A search that was cut short must not pass for a whole one.
         cancel.check().map(|()| report)
     }

@@ -2,6 +2,7 @@
 
 mod engines;
 mod forecast;
+mod hook;
 mod place;
 
 use std::path::Path;
@@ -105,6 +106,9 @@ fn examine(dir: &Path, overrides: Overrides, chart: &mut Chart) -> Option<Foreca
     let champion = &champion?;
     let teachers =
         &chart.check("teacher", |note| engines::teacher(config, champion, cancel, note))?;
+    if let Some(command) = &config.train.command {
+        chart.check("hook", |note| hook::trial(command, dir, config, champion, cancel, note));
+    }
     let night = night?;
     chart.check("yield", |note| Forecast::make(config, champion, teachers, night, cancel, note))
 }

@@ -1,6 +1,7 @@
 //! One module for each subcommand, with its `Args` and its `run`.
 
 pub mod bench;
+pub mod by_hand;
 pub mod doctor;
 pub mod init;
 pub mod net;

@@ -19,15 +19,9 @@ use crate::{output, platform};
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    place: Place,
+    workplace: Workplace,
     #[command(flatten)]
-    overrides: Overrides,
-    /// Begin a new run from the hand-written evaluation, not from the shipped net
-    #[arg(long, conflicts_with = "from")]
-    from_scratch: bool,
-    /// Begin a new run from this net: ours, an nn.bin or a flat p256
-    #[arg(long, value_name = "NET")]
-    from: Option<PathBuf>,
+    beginning: Beginning,
     /// Stop once this many more generations have finished
     #[arg(long, value_name = "N")]
     generations: Option<u32>,
@@ -36,8 +30,28 @@ pub struct Args {
     duration: Option<Duration>,
 }
 
-impl Args {
-    fn start(&self) -> anyhow::Result<Start> {
+// The flags of every command that works on a run.
+#[derive(Debug, clap::Args)]
+pub struct Workplace {
+    #[command(flatten)]
+    pub(super) place: Place,
+    #[command(flatten)]
+    pub(super) overrides: Overrides,
+}
+
+// The flags of every command that can begin one.
+#[derive(Debug, clap::Args)]
+pub(super) struct Beginning {
+    /// Begin a new run from the hand-written evaluation, not from the shipped net
+    #[arg(long, conflicts_with = "from")]
+    from_scratch: bool,
+    /// Begin a new run from this net: ours, an nn.bin or a flat p256
+    #[arg(long, value_name = "NET")]
+    from: Option<PathBuf>,
+}
+
+impl Beginning {
+    pub(super) fn start(&self) -> anyhow::Result<Start> {
         Ok(match &self.from {
             Some(path) => Start::From(Box::new(Net::load(path)?)),
             None if self.from_scratch => Start::FromScratch,
@@ -46,39 +60,53 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    ensure!(args.duration != Some(Duration::ZERO), "--for must be longer than nothing");
+pub fn run(Args { workplace, beginning, generations, duration }: Args) -> anyhow::Result<()> {
+    ensure!(duration != Some(Duration::ZERO), "--for must be longer than nothing");
     let end = |duration| Timestamp::now().checked_add(duration).ok().context("--for is too long");
-    let (dir, end) = (&args.place.dir, args.duration.map(end).transpose()?);
-    let mut file = ConfigFile::new(dir, args.overrides.clone());
-    let (config, start) = (file.load()?, args.start()?);
-    if config.low_priority
-        && let Err(error) = platform::lower_priority()
-    {
-        tracing::warn!("running at the usual priority, since it cannot be lowered: {error}");
-    }
+    let end = duration.map(end).transpose()?;
+    workplace.attend(beginning.start()?, end, |daemon| daemon.work(generations))
+}
 
-    let (watch, helm) = (Watch::new()?, Helm::new(dir));
-    let before = helm.activity()?;
-    let run = Arc::new(Run::open(dir)?);
-    let dashboards = Listen::bind(config.listen.as_ref(), dir)?;
-    output::keep_logs(&dir.join("logs"));
-    report(&helm, State::Working, "");
-    if let Some(Activity { state: State::Killed, reason, .. }) = before {
-        let message = format!("the last daemon did not stop cleanly: {reason}");
-        announce(run.catalogue(), Severity::Warning, None, &message);
-    }
+impl Workplace {
+    /// Opens the run, has a daemon do `work`, which says why it ended, and reports that.
+    pub(super) fn attend(
+        self,
+        start: Start,
+        end: Option<Timestamp>,
+        work: impl FnOnce(&mut Daemon) -> anyhow::Result<&'static str>,
+    ) -> anyhow::Result<()> {
+        let dir = &self.place.dir;
+        let mut file = ConfigFile::new(dir, self.overrides);
+        let config = file.load()?;
+        if config.low_priority
+            && let Err(error) = platform::lower_priority()
+        {
+            tracing::warn!("running at the usual priority, since it cannot be lowered: {error}");
+        }
 
-    let stop = watch.guard(dashboards, helm.clone(), end);
-    let outcome = Daemon::start(Arc::clone(&run), (file, config), start, end, stop.cancel.clone())
-        .and_then(|mut daemon| daemon.work(args.generations))
-        // Whatever is reported once the work has been told to stop is the stop itself.
-        .or_else(|error| stop.reason().ok_or(error));
-    let (severity, reason) = match &outcome {
-        Ok(reason) => (Severity::Info, reason.to_string()),
-        Err(error) => (Severity::Error, format!("{error:#}")),
-    };
-    announce(run.catalogue(), severity, None, &format!("stopped: {reason}"));
-    report(&helm, State::Stopped, &reason);
-    outcome.map(drop)
+        let (watch, helm) = (Watch::new()?, Helm::new(dir));
+        let before = helm.activity()?;
+        let run = Arc::new(Run::open(dir)?);
+        let dashboards = Listen::bind(config.listen.as_ref(), dir)?;
+        output::keep_logs(&dir.join("logs"));
+        report(&helm, State::Working, "");
+        if let Some(Activity { state: State::Killed, reason, .. }) = before {
+            let message = format!("the last daemon did not stop cleanly: {reason}");
+            announce(run.catalogue(), Severity::Warning, None, &message);
+        }
+
+        let stop = watch.guard(dashboards, helm.clone(), end);
+        let outcome =
+            Daemon::start(Arc::clone(&run), (file, config), start, end, stop.cancel.clone())
+                .and_then(|mut daemon| work(&mut daemon))
+                // Whatever is reported once the work has been told to stop is the stop itself.
+                .or_else(|error| stop.reason().ok_or(error));
+        let (severity, reason) = match &outcome {
+            Ok(reason) => (Severity::Info, reason.to_string()),
+            Err(error) => (Severity::Error, format!("{error:#}")),
+        };
+        announce(run.catalogue(), severity, None, &format!("stopped: {reason}"));
+        report(&helm, State::Stopped, &reason);
+        outcome.map(drop)
+    }
 }

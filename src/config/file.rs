@@ -1,12 +1,13 @@
 //! Reading the configuration, at the start and again whenever it has been edited.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use anyhow::{Context, anyhow, bail};
-use yonabe_usi::{EngineOption, expand_home};
+use yonabe_stage::expand_home;
+use yonabe_usi::EngineOption;
 
 use super::{Config, Listen, advice};
 
@@ -30,7 +31,9 @@ pub struct Overrides {
     threads: Option<NonZeroUsize>,
     /// Where to serve the dashboards: HOST:PORT, a port on loopback, or off [default: 127.0.0.1:8642]
     #[arg(long, value_name = "ADDR")]
-    listen: Option<Listen>,
+    pub listen: Option<Listen>,
+    #[arg(skip)]
+    pub games: Option<NonZeroU32>,
 }
 
 impl Overrides {
@@ -78,6 +81,7 @@ impl ConfigFile {
         if self.overrides.quick {
             config.shrink();
         }
+        config.generation.games = self.overrides.games.map(u32::from).or(config.generation.games);
         Ok(config)
     }
 

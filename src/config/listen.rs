@@ -20,6 +20,10 @@ impl From<String> for Listen {
 }
 
 impl Listen {
+    pub fn off() -> Self {
+        Self("off".into())
+    }
+
     /// Opens the dashboards' port, and says where it is. If the user chose none and the usual one
     /// is taken, as by another run, the system picks one.
     pub fn bind(choice: Option<&Self>, dir: &Path) -> Result<Option<Dashboards>, ListenError> {

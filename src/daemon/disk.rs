@@ -4,6 +4,7 @@ use bytesize::ByteSize;
 use indicatif::HumanCount;
 
 use super::Daemon;
+use crate::config::Disk;
 
 /// Pruning starts at this share of the budget. The rest is for the labels and the net to come.
 const FULL: f64 = 0.8;
@@ -11,6 +12,14 @@ const FULL: f64 = 0.8;
 const PRUNED: f64 = 0.75;
 
 impl Daemon {
+    /// The bytes that a stage may take for a while, within the budget and the disk's free space.
+    pub(super) fn room(&self) -> anyhow::Result<u64> {
+        let Disk { budget, min_free } = self.config.disk;
+        let unspent = budget.as_u64().saturating_sub(self.store().bytes()?);
+        let free = fs4::available_space(self.store().dir()).unwrap_or(u64::MAX);
+        Ok(unspent.min(free.saturating_sub(min_free.as_u64())) / 10 * 9)
+    }
+
     /// Prunes the oldest data if need be, and says whether there is then room for more games.
     pub(super) fn make_room(&self) -> anyhow::Result<bool> {
         let share = |share: f64| (self.config.disk.budget.as_u64() as f64 * share) as u64;

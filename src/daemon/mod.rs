@@ -3,6 +3,7 @@
 //! `supervisor` decides when a generation may run and what to do if it breaks off, `planning` how
 //! large it is, and the other modules each join a stage's crate to the run.
 
+mod by_hand;
 mod disk;
 mod hindrance;
 mod judging;
@@ -67,15 +68,20 @@ impl Daemon {
         work: impl FnOnce(&Self, &Generation) -> anyhow::Result<()>,
         next: Stage,
     ) -> anyhow::Result<()> {
-        let current = self.catalogue().current_generation()?;
-        let Some(generation) = current.filter(|generation| generation.stage == stage) else {
-            return Ok(());
-        };
+        let Some(generation) = self.generation_at(stage)? else { return Ok(()) };
         self.cancel.check()?;
         ensure!(!self.file.is_edited(), Interruption::Edited);
         self.make_room()?;
         work(self, &generation).with_context(|| title(&generation))?;
-        Ok(self.catalogue().enter_stage(generation.number, next)?)
+        // The work may have moved on by itself, or have ended the generation.
+        if self.generation_at(stage)?.is_some() {
+            self.catalogue().enter_stage(generation.number, next)?;
+        }
+        Ok(())
+    }
+
+    fn generation_at(&self, stage: Stage) -> anyhow::Result<Option<Generation>> {
+        Ok(self.catalogue().current_generation()?.filter(|generation| generation.stage == stage))
     }
 
     fn publish(&self, _: &Generation) -> anyhow::Result<()> {

@@ -3,14 +3,15 @@
 use anyhow::{Context, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use yonabe_gate::longest_test;
+use yonabe_gate::{Saturation, longest_test};
 use yonabe_storage::{Generation, Stage, TeacherInfo};
 
 use super::Daemon;
 use super::pace::{Costs, Outlook, Size};
 use super::setback::Interruption;
 use super::start::champion;
-use crate::trial::{Diet, Trial};
+use crate::diet::{Diet, Precedent};
+use crate::trial::Trial;
 
 /// The share of the time left that is planned for, since costs are only estimates.
 const PLANNED_SHARE: f64 = 0.92;
@@ -34,17 +35,43 @@ impl Recipe {
 
 impl Daemon {
     pub(super) fn begin_or_resume(&mut self) -> anyhow::Result<()> {
+        let diet = Diet::new(&self.config, self.teachers.has_static_labels(), &self.precedents()?);
+        self.teachers.prepare(&champion(self.catalogue())?, diet.search_share);
         let generation = match self.catalogue().current_generation()? {
-            Some(generation) => generation,
+            Some(generation) => self.amend(generation, diet)?,
             None => {
                 ensure!(self.make_room()?, Interruption::OverBudget);
-                self.teachers.set_champion(&champion(self.catalogue())?);
-                self.catalogue().begin_generation(&self.recipe()?)?
+                self.catalogue().begin_generation(&self.recipe(diet)?)?
             }
         };
         let (number, games) = (generation.number, Recipe::of(&generation)?.size.games);
         tracing::info!("generation {number}: {games} games; now at {}", generation.stage);
         Ok(())
+    }
+
+    /// Makes a resumed generation's stages follow today's settings, from relabelling on.
+    fn amend(&self, generation: Generation, diet: Diet) -> anyhow::Result<Generation> {
+        let mut recipe = Recipe::of(&generation)?;
+        if generation.stage <= Stage::Relabel {
+            recipe.teacher = self.teachers.info().clone();
+            recipe.diet.search_share = diet.search_share;
+        }
+        if generation.stage <= Stage::Train {
+            recipe.diet.train = diet.train;
+            self.catalogue().amend_generation(generation.number, &recipe)?;
+        }
+        Ok(generation)
+    }
+
+    fn precedents(&self) -> anyhow::Result<Vec<Precedent>> {
+        let generations = self.catalogue().generations()?;
+        let judged =
+            generations.iter().rev().filter_map(|it| Some((it, it.verdict.as_ref()?.kind)));
+        let precedent = |(generation, verdict): (&Generation, _)| {
+            let saturation = Saturation::of(&self.catalogue().probes(generation.number)?);
+            Ok(Precedent { diet: Recipe::of(generation)?.diet, verdict, saturation })
+        };
+        judged.take(Diet::MEMORY).map(precedent).collect()
     }
 
     /// When the work has to end: with `--for` or with the window, whichever is first.
@@ -66,13 +93,12 @@ impl Daemon {
         Ok(Some((left - test) / (1.0 + gate.check_share + gate.anchor_share)))
     }
 
-    fn recipe(&self) -> anyhow::Result<Recipe> {
+    fn recipe(&self, diet: Diet) -> anyhow::Result<Recipe> {
         let (lengths, threads) = (&self.config.generation, self.config.threads());
-        let diet = Diet::new(&self.config, &self.teachers);
         let (size, costs) = match (lengths.games, self.deadline()) {
             (Some(games), None) => (Size::of(games, threads), None),
             (_, deadline) => {
-                let costs = self.last_costs(&diet)?.map_or_else(|| self.trial_costs(), Ok)?;
+                let costs = self.last_costs(&diet)?.map_or_else(|| self.trial_costs(&diet), Ok)?;
                 let stages = [Stage::SelfPlay, Stage::Relabel, Stage::Train];
                 let learnt_for = self.core_seconds(None, &stages)? / threads.get() as f64;
                 let outlook =
@@ -93,8 +119,9 @@ impl Daemon {
         };
         let trained = self.catalogue().generation(number)?.filter(|last| last.candidate.is_some());
         let recipe = trained.as_ref().map(Recipe::of).transpose()?;
-        if !recipe.is_some_and(|last| last.diet == *diet && self.teachers.is_same_as(&last.teacher))
-        {
+        if !recipe.is_some_and(|last| {
+            last.diet.costs_as_much_as(diet) && self.teachers.is_same_as(&last.teacher)
+        }) {
             return Ok(None);
         }
         let per_game =
@@ -103,9 +130,9 @@ impl Daemon {
         Ok(Some(Costs { play: per_game(play)?, learn: per_game(learn)? }))
     }
 
-    fn trial_costs(&self) -> anyhow::Result<Costs> {
+    fn trial_costs(&self, diet: &Diet) -> anyhow::Result<Costs> {
         let champion = champion(self.catalogue())?;
-        let trial = || Trial::run(&self.config, &champion, &self.teachers, &self.cancel);
+        let trial = || Trial::run(&self.config, diet, &champion, &self.teachers, &self.cancel);
         let Trial { play, label, train, .. } = self.workers.install(trial)?;
         Ok(Costs { play, learn: label + train })
     }

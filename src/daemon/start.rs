@@ -63,7 +63,6 @@ impl Daemon {
             stop,
         };
         daemon.announce(Severity::Info, None, &message);
-        daemon.introduce_teacher();
         publish_champion(daemon.catalogue())?;
         Ok(daemon)
     }

@@ -45,6 +45,7 @@ struct Streak {
 impl Daemon {
     /// Works until `generations` more have finished or the time is up, and says which it was.
     pub fn work(&mut self, generations: Option<u32>) -> anyhow::Result<&'static str> {
+        self.introduce_teacher();
         let (mut finished, mut streak, mut rest) = (0, Streak::default(), None);
         while generations != Some(finished) {
             self.await_shift(rest.take())?;
@@ -168,7 +169,7 @@ impl Daemon {
     }
 
     /// Its labels stay, for the next generation to train on.
-    fn abandon_generation(&self) -> anyhow::Result<()> {
+    pub(super) fn abandon_generation(&self) -> anyhow::Result<()> {
         if let Some(generation) = self.catalogue().current_generation()? {
             self.catalogue().enter_stage(generation.number, Stage::Done)?;
             self.announce(Severity::Warning, Some(generation.number), "given up, with no verdict");

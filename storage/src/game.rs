@@ -87,6 +87,27 @@ impl Ending {
             Self::Draw(_) | Self::Fault(_) => None,
         }
     }
+
+    /// What it means to `side`; `None` for a fault.
+    pub fn result_for(&self, side: Color) -> Option<GameResult> {
+        match *self {
+            Self::Win { winner, .. } if winner == side => Some(GameResult::Win),
+            Self::Win { .. } => Some(GameResult::Loss),
+            Self::Draw(_) => Some(GameResult::Draw),
+            Self::Fault(_) => None,
+        }
+    }
+}
+
+/// How a game ended for one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GameResult {
+    /// It lost.
+    Loss = -1,
+    /// Neither side won.
+    Draw = 0,
+    /// It won.
+    Win = 1,
 }
 
 /// The rule by which a game was won.

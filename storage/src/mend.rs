@@ -45,7 +45,7 @@ impl Run {
             && let Some(error) = damage(store.checkpoint(id))?
         {
             catalogue.forget_checkpoint()?;
-            done(format!("training will go on from the last candidate, since {error}"));
+            done(format!("training will go on from a finished net, since {error}"));
         }
         for id in nets.into_iter().take_while(|_| !cancel.is_cancelled()) {
             let Some(error) = damage(store.net_bytes(id))? else { continue };

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use yonabe_engine::{Move, PackedSfen, Score};
 use yonabe_stage::Seed;
 
-use crate::{EvaluatorId, GameRecord};
+use crate::{EvaluatorId, Example, GameRecord};
 
 /// One game in this many is held out from training.
 const HOLDOUT_ONE_IN: u64 = 50;
@@ -35,6 +35,14 @@ impl Shard {
     /// See [`Provenance::is_holdout`].
     pub fn is_holdout(&self, game: u32) -> bool {
         self.provenance.is_holdout(game)
+    }
+
+    /// One of its records on its own, if that has a label.
+    pub fn example(&self, record: &Record) -> Option<Example> {
+        let (Record { position, ply, .. }, Label { score, best, .. }) = (*record, record.label?);
+        let game = self.games.get(record.game as usize).filter(|_| record.origin == Origin::Played);
+        let result = game.and_then(|game| game.ending.result_for(position.side_to_move()));
+        Some(Example { position, score, best, ply, result })
     }
 }
 
@@ -94,7 +102,7 @@ pub enum Origin {
         /// Tells this parent from the game's others.
         family: u16,
     },
-    /// It is a few moves off the game's path.
+    /// It is off the game's path, by a few moves or a few pieces.
     Neighbour,
 }
 

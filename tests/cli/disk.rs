@@ -37,9 +37,10 @@ fn a_spoilt_champion_and_checkpoint_cost_no_generation() {
         .unwrap();
 
     let log = folder.run(&format!("{QUICK}|--generations|1"));
-    assert!(log.contains("restored from the site") && log.contains("from the last candidate"));
+    assert!(log.contains("restored from the site") && log.contains("from a finished net"));
     let [first, second] = catalogue.generations().unwrap().try_into().unwrap();
-    assert_eq!(catalogue.net(second.candidate.unwrap()).unwrap().unwrap().parent, first.candidate);
+    let parent = catalogue.net(second.candidate.unwrap()).unwrap().unwrap().parent;
+    assert!(parent == first.candidate || parent == second.champion.net());
     folder.run("verify");
 }
 

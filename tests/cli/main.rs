@@ -5,6 +5,7 @@ mod disk;
 mod doctor;
 mod engine;
 mod kills;
+mod learning;
 #[allow(dead_code)]
 #[path = "../../usi/tests/usi/mock.rs"]
 mod mock;

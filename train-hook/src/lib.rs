@@ -1,9 +1,14 @@
-//! Chooses training data and trains a shogi NNUE on it.
+//! Chooses training data and trains a shogi NNUE on it, or has the user's own program do so.
 //!
-//! [`train`] is the whole recipe. `data` decides what is learnt from, `loss` what counts as wrong,
-//! `schedule` how large the steps are, and `net` takes them.
+//! [`Job::train`] is the whole recipe. `data` decides what is learnt from, `loss` what counts as
+//! wrong, `schedule` how large the steps are, and `net` takes them. [`Job::delegate`] hands the same
+//! data to a [`Hook`].
 
+mod checkpoint;
+mod curve;
 mod data;
+mod hook;
+mod job;
 mod loss;
 mod net;
 mod recipe;
@@ -11,8 +16,9 @@ mod schedule;
 mod settings;
 mod speed;
 
+pub use checkpoint::{Checkpoint, CheckpointError};
 pub use data::{Source, Window};
-pub use net::{CheckpointError, Model};
-pub use recipe::{Error, Trained, train};
+pub use hook::{Hook, HookError};
+pub use job::{Error, Job, Trained};
 pub use settings::Settings;
 pub use speed::speed;

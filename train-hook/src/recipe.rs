@@ -1,144 +1,111 @@
 //! Training one candidate, from top to bottom.
 
-use yonabe_engine::{Net, PositionError};
-use yonabe_stage::{Cancel, Cancelled, Progress, Seed};
-use yonabe_storage::{Band, LossPoint, Store};
+use yonabe_engine::PositionError;
 
-use crate::Settings;
-use crate::data::{Loader, Sample, Window};
-use crate::loss::{UNIT, loss_and_slope};
+use crate::checkpoint::Milestone;
+use crate::data::{Loader, Sample};
+use crate::loss::{Loss, UNIT, mean, outputs};
 use crate::net::{Learner, Model};
 use crate::schedule::Schedule;
+use crate::{Checkpoint, Error, Job, Trained};
 
-/// How many points the loss curve has.
-const CURVE_POINTS: u64 = 50;
+/// How many samples of a pool are tried before and after it, to see that the net has survived.
+const WITNESSES: usize = 8192;
+/// A high learning rate alone raises a settled net's loss by far less than this factor.
+const DIVERGENCE: f64 = 5.0;
+/// Nor does it matter how many times worse a net gets that stays this good.
+const HARMLESS_LOSS: f64 = 0.02;
 
-/// Why no candidate came of a training.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// There was nothing to train on.
-    #[error("the new shards have no label that can be trained on; check the teacher, or make more")]
-    NoData,
-    /// The loss stopped being a number.
-    #[error("training diverged after {0} positions; lower train.learning_rate")]
-    Diverged(u64),
-    /// A shard could not be read.
-    #[error(transparent)]
-    Storage(#[from] yonabe_storage::Error),
-    /// A record does not hold a position.
-    #[error("a shard has a bad record ({0}); run `yonabe verify`")]
-    Record(#[from] PositionError),
-    /// It was asked to stop.
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}
+impl Job<'_> {
+    /// Trains on from `start`, a pool of samples at a time, and has `save` keep a checkpoint after
+    /// each. Given one of those as `start`, the same job does only the pools that are left.
+    ///
+    /// However often it is interrupted, a job gives the same net on the same number of threads and
+    /// kind of CPU.
+    pub fn train(
+        &self,
+        start: Checkpoint,
+        mut save: impl FnMut(&Checkpoint) -> yonabe_storage::Result<()>,
+    ) -> Result<Trained, Error> {
+        let loader = Loader::new(self, self.settings.reuse)?;
+        let (mut model, mut milestone) = start.resume(self);
+        let planned = self.window.positions(self.settings);
+        let schedule = Schedule::new(self.settings.learning_rate, planned, milestone.experience);
+        self.progress.advance(milestone.curve.positions);
 
-/// A candidate, and how it was trained.
-pub struct Trained {
-    /// The net, in the engine's integers.
-    pub net: Net,
-    /// What the next training should go on from.
-    pub model: Model,
-    /// The positions trained on, counting repeats.
-    pub positions: u64,
-    /// The training loss along the way.
-    pub loss_curve: Vec<LossPoint>,
-    /// The net's loss on held-out games, if there were any.
-    pub holdout_loss: Option<f64>,
-    /// How far the net's scores on those games are from the model's, on average.
-    pub quantization_error: Option<f64>,
-    /// The scores that were read, beside those that were drawn.
-    pub bands: Vec<Band>,
-    /// The share of decided positions that was drawn, if the data could not give the set one.
-    pub decided_shortfall: Option<f64>,
-}
+        let mut pool = Vec::new();
+        while milestone.pools < loader.pools() {
+            loader.fill(&mut pool, milestone.pools, &mut milestone.census)?;
+            model = self.learn(model, &pool, (&schedule, loader.pools()), &mut milestone)?;
+            milestone.pools += 1;
+            let checkpoint = Checkpoint { model, milestone: Some(milestone.clone()) };
+            save(&checkpoint)?;
+            model = checkpoint.model;
+        }
+        drop(pool);
 
-/// Trains `model` further on `window`, on the current rayon pool. Progress is in positions.
-///
-/// The same arguments give the same net on the same number of threads and kind of CPU.
-pub fn train(
-    settings: &Settings,
-    model: Model,
-    store: &Store,
-    window: &Window,
-    seed: Seed,
-    progress: &dyn Progress,
-    cancel: &Cancel,
-) -> Result<Trained, Error> {
-    let mut loader = Loader::new(store, window, settings, seed, cancel)?;
-    let planned = window.positions(settings);
-    let schedule = Schedule::new(settings.learning_rate, planned, model.experience);
-    let mut learner = Learner::new(model);
-    let mut curve = Curve { interval: planned / CURVE_POINTS, ..Curve::default() };
+        let net = model.quantize();
+        let integers = outputs(&net, &loader.holdout)?;
+        let floats = Learner::new(model, self.loss()).outputs(&loader.holdout)?;
+        let differences = integers.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT);
+        Ok(Trained {
+            net,
+            positions: milestone.curve.positions,
+            loss_curve: milestone.curve.points,
+            holdout_loss: self.loss().mean(&integers, &loader.holdout),
+            quantization_error: mean(differences),
+            bands: milestone.census.bands(),
+            decided_shortfall: loader.shortfall(),
+        })
+    }
 
-    let (mut pool, pools) = (Vec::new(), loader.pools());
-    for index in 0..pools {
-        loader.fill(&mut pool, index, cancel)?;
+    /// Each pool has an optimiser of its own, so that the weights are all that a checkpoint needs.
+    fn learn(
+        &self,
+        model: Model,
+        pool: &[Sample],
+        (schedule, pools): (&Schedule, usize),
+        milestone: &mut Milestone,
+    ) -> Result<Model, Error> {
+        let mut learner = Learner::new(model, self.loss());
+        let witnesses = &pool[..pool.len().min(WITNESSES)];
+        let before = self.examine(&learner, witnesses)?;
+
         // Pools vary in size, so the schedule follows the share done and ends exactly at the end.
-        let batches = pool.chunks(settings.batch);
+        let batches = pool.chunks(self.settings.batch);
         let steps = batches.len() as f64;
         for (step, batch) in batches.enumerate() {
-            cancel.check()?;
-            let done = (index as f64 + (step as f64 + 0.5) / steps) / pools as f64;
-            let loss = learner.step(batch, schedule.rates(done))?;
-            curve.add(loss, batch.len() as u64, progress)?;
+            self.cancel.check()?;
+            let of_pool = (step as f64 + 0.5) / steps;
+            let of_all = (milestone.pools as f64 + of_pool) / pools as f64;
+            let loss = learner.step(batch, schedule.rates(of_all, of_pool))?;
+            self.progress.advance(batch.len() as u64);
+            if let Some(loss) = milestone.curve.add(loss, batch.len() as u64) {
+                self.progress.note(&format!("loss {loss:.5}"));
+            }
         }
+
+        let after = self.examine(&learner, witnesses)?;
+        let is_sound = after.loss <= (DIVERGENCE * before.loss).max(HARMLESS_LOSS)
+            && (after.is_alive || !before.is_alive);
+        is_sound.then(|| learner.into_model()).ok_or(Error::Diverged(milestone.curve.positions))
     }
 
-    let holdout = &loader.holdout;
-    let floats = learner.outputs(holdout)?;
-    let model = learner.into_model();
-    let net = model.quantize();
-    let integers = outputs(&net, holdout)?;
-    let losses = integers
-        .iter()
-        .zip(holdout)
-        .map(|(&output, sample)| loss_and_slope(output, sample.score).0);
-    Ok(Trained {
-        holdout_loss: mean(losses),
-        quantization_error: mean(integers.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT)),
-        net,
-        model,
-        positions: curve.positions,
-        loss_curve: curve.points,
-        bands: loader.bands(),
-        decided_shortfall: loader.shortfall(),
-    })
+    fn examine(&self, learner: &Learner, samples: &[Sample]) -> Result<Health, PositionError> {
+        let outputs = learner.outputs(samples)?;
+        Ok(Health {
+            loss: self.loss().mean(&outputs, samples).unwrap_or(0.0),
+            is_alive: outputs.iter().any(|output| *output != outputs[0]),
+        })
+    }
+
+    pub(crate) fn loss(&self) -> Loss {
+        Loss::new(self.settings)
+    }
 }
 
-fn outputs(net: &Net, samples: &[Sample]) -> Result<Vec<f32>, PositionError> {
-    let output = |sample: &Sample| Ok(net.evaluate(&sample.position.unpack()?).get() as f32 / UNIT);
-    samples.iter().map(output).collect()
-}
-
-fn mean(values: impl ExactSizeIterator<Item = f32>) -> Option<f64> {
-    let count = values.len() as f64;
-    (count > 0.0).then(|| values.map(f64::from).sum::<f64>() / count)
-}
-
-#[derive(Default)]
-struct Curve {
-    interval: u64,
-    positions: u64,
-    /// The total loss since the last point.
+struct Health {
     loss: f64,
-    points: Vec<LossPoint>,
-}
-
-impl Curve {
-    fn add(&mut self, loss: f64, positions: u64, progress: &dyn Progress) -> Result<(), Error> {
-        if !loss.is_finite() {
-            return Err(Error::Diverged(self.positions));
-        }
-        self.loss += loss;
-        self.positions += positions;
-        progress.advance(positions);
-        let since = self.positions - self.points.last().map_or(0, |point| point.positions);
-        if since >= self.interval {
-            let loss = std::mem::take(&mut self.loss) / since as f64;
-            self.points.push(LossPoint { positions: self.positions, loss });
-            progress.note(&format!("loss {loss:.5}"));
-        }
-        Ok(())
-    }
+    /// Whether it tells any two positions apart.
+    is_alive: bool,
 }

@@ -9,27 +9,39 @@ pub struct Settings {
     /// The shape of a net that starts from nothing. One that starts from a net keeps its shape.
     #[serde(with = "shape_name")]
     pub shape: Shape,
+    /// Whether to guard against saturation, by the share of decided positions and by the loss.
+    pub saturation: bool,
     /// The share of the training positions that are decided.
     pub decided_share: f64,
     /// How many positions are trained on for each new label.
     pub reuse: f64,
     /// How many labels the window holds at most. The oldest leave it first.
     pub window: u64,
+    /// About how many positions are shuffled in memory at a time. A checkpoint follows each pool.
+    pub pool: u64,
     /// The positions in each step.
     pub batch: usize,
     /// The largest learning rate of a net that starts from nothing.
     pub learning_rate: f64,
+    /// The user's own trainer, to be run in place of the built-in one.
+    pub command: Option<String>,
+    /// How long that may take over one candidate.
+    pub timeout_minutes: f64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             shape: Shape::Kp256,
+            saturation: true,
             decided_share: 0.5,
             reuse: 4.0,
             window: 500_000_000,
+            pool: 12_000_000,
             batch: 2048,
             learning_rate: 0.002,
+            command: None,
+            timeout_minutes: 180.0,
         }
     }
 }
@@ -41,7 +53,12 @@ impl Settings {
         InvalidSetting::unless_share(self.decided_share, "decided_share")?;
         check((0.1..=100.0).contains(&self.reuse), "reuse", "from 0.1 to 100")?;
         check(self.window > 0, "window", "at least 1")?;
+        check((1_000..=1 << 30).contains(&self.pool), "pool", "from 1000 to 1073741824")?;
         check((32..=1 << 17).contains(&self.batch), "batch", "from 32 to 131072")?;
+        let is_limit = self.timeout_minutes > 0.0 && self.timeout_minutes <= 100_000.0;
+        check(is_limit, "timeout_minutes", "above 0 and at most 100000")?;
+        let is_blank = self.command.as_ref().is_some_and(|command| command.trim().is_empty());
+        check(!is_blank, "command", "a program, or left out")?;
         let is_rate = self.learning_rate > 0.0 && self.learning_rate <= 0.1;
         check(is_rate, "learning_rate", "above 0 and at most 0.1")
     }

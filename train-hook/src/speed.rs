@@ -2,22 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use yonabe_storage::Record;
+use yonabe_storage::Shard;
 
 use crate::data::Sample;
-use crate::net::{Learner, Model, Rates};
-use crate::{Error, Settings};
+use crate::loss::Loss;
+use crate::net::{Learner, Rates};
+use crate::{Checkpoint, Error, Settings};
 
 const TRIAL: Duration = Duration::from_millis(300);
 
-/// Positions a second on the current rayon pool, from a moment's training of `model` on `records`.
-pub fn speed(settings: &Settings, model: Model, records: &[Record]) -> Result<f64, Error> {
-    let samples = records.iter().filter_map(Sample::of).cycle();
+/// Positions a second on the current rayon pool, from a moment's training on from `start`.
+pub fn speed(settings: &Settings, start: Checkpoint, shard: &Shard) -> Result<f64, Error> {
+    let samples = shard.records.iter().filter_map(|record| Sample::of(record, shard)).cycle();
     let batch: Vec<_> = samples.take(settings.batch).collect();
     if batch.is_empty() {
         return Err(Error::NoData);
     }
-    let mut learner = Learner::new(model);
+    let mut learner = Learner::new(start.model, Loss::new(settings));
     let mut step = || learner.step(&batch, Rates { fine: 0.0, coarse: 0.0 });
     step()?; // The first also pays for its memory.
 

@@ -51,12 +51,12 @@ pub enum Bound {
 }
 
 /// One scored `info` line about the best move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Estimate {
     /// The score as stated.
     pub value: Value,
     /// Whether it is only a bound.
     pub bound: Bound,
-    /// The first move of the line's `pv`, which is legal.
-    pub best: Option<Move>,
+    /// Its `pv`. The first move is legal, and the others are as the engine gave them.
+    pub line: Vec<Move>,
 }

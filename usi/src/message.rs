@@ -20,7 +20,7 @@ pub(crate) enum Message<'a> {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Info {
     pub depth: Option<u8>,
     pub nodes: Option<Nodes>,
@@ -60,7 +60,7 @@ impl Info {
     /// Fields come in any order, and unknown ones are passed over.
     fn parse(text: &str) -> Option<Self> {
         let mut info = Self::default();
-        let (mut value, mut bound, mut best, mut rank) = (None, Bound::Exact, None, 1);
+        let (mut value, mut bound, mut line, mut rank) = (None, Bound::Exact, Vec::new(), 1);
         let mut words = text.split_ascii_whitespace().take_while(|&word| word != "string");
         while let Some(key) = words.next() {
             let mut number = || words.next()?.parse::<u64>().ok();
@@ -72,11 +72,11 @@ impl Info {
                 "mate" => value = words.next().and_then(mate),
                 "lowerbound" => bound = Bound::Lower,
                 "upperbound" => bound = Bound::Upper,
-                "pv" => best = words.next().and_then(|word| word.parse().ok()),
+                "pv" => line = words.clone().map_while(|word| word.parse().ok()).collect(),
                 _ => {}
             }
         }
-        info.estimate = value.filter(|_| rank <= 1).map(|value| Estimate { value, bound, best });
+        info.estimate = value.filter(|_| rank <= 1).map(|value| Estimate { value, bound, line });
         (info != Self::default()).then_some(info)
     }
 }
@@ -143,8 +143,8 @@ mod tests {
                 "pv 7g7f 3c3d".into(),
             ];
             let line = format!("info {}", order.map(|index| &*fields[index]).join(" "));
-            let (value, best) = (Value::Centipawns(Centipawns(cp)), "7g7f".parse().ok());
-            let estimate = Some(Estimate { value, bound: Bound::Lower, best });
+            let (value, pv) = (Value::Centipawns(Centipawns(cp)), ["7g7f", "3c3d"].map(|mv| mv.parse().unwrap()));
+            let estimate = Some(Estimate { value, bound: Bound::Lower, line: pv.into() });
             let info = Info { depth: Some(depth), nodes: Some(Nodes(nodes)), estimate };
             prop_assert_eq!(Message::parse(&line), Message::Info(info));
         }

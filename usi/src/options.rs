@@ -1,7 +1,8 @@
 //! The one place that decides which options an engine is sent.
 
 use crate::declared::Declared;
-use crate::launch::expand_home;
+use yonabe_stage::expand_home;
+
 use crate::spec::THREAD_OPTIONS;
 use crate::{EngineOption, Problem};
 

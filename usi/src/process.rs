@@ -12,10 +12,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use yonabe_stage::Cancel;
+use yonabe_stage::{Cancel, Leash};
 
 use crate::Problem;
-use crate::platform::Leash;
 use crate::text::{Lines, Tail};
 
 /// How long a wait may go without a look at the cancel token.

@@ -13,7 +13,7 @@ use crate::{Bound, Engine, EngineError, Estimate, Go, Problem};
 const STOP_GRACE: Duration = Duration::from_secs(2);
 
 /// What an engine made of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
     /// Its `bestmove`. A move is legal; whether a declaration holds is for the caller to judge.
     pub choice: Choice,
@@ -34,7 +34,7 @@ pub struct Answer {
 impl Answer {
     /// The last exact score on yonabe's scale, if there is one and it is not a special value.
     pub fn score(&self) -> Option<Score> {
-        self.exact?.value.score()
+        self.exact.as_ref()?.value.score()
     }
 }
 
@@ -124,18 +124,18 @@ impl<'a> Thinking<'a> {
 
     fn hear(&mut self, info: Info) {
         // A line whose move cannot be played here is about some other position.
-        let best = info.estimate.and_then(|estimate| estimate.best);
-        if best.is_some_and(|mv| !self.position.is_legal(mv)) {
+        let best = info.estimate.as_ref().and_then(|estimate| estimate.line.first());
+        if best.is_some_and(|&mv| !self.position.is_legal(mv)) {
             return;
         }
         self.deepest = self.deepest.max(info.depth.unwrap_or(0));
         self.nodes.0 = self.nodes.0.max(info.nodes.map_or(0, |nodes| nodes.0));
         if let Some(estimate) = info.estimate {
             self.scored_depth = info.depth.unwrap_or(self.deepest);
-            self.last = Some(estimate);
             if estimate.bound == Bound::Exact {
-                self.exact = Some(estimate);
+                self.exact = Some(estimate.clone());
             }
+            self.last = Some(estimate);
         }
     }
 

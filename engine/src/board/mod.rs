@@ -2,6 +2,7 @@
 
 pub(crate) mod attacks;
 mod checks;
+mod editor;
 mod exchange;
 mod fan;
 mod game;
@@ -16,6 +17,7 @@ mod sfen;
 mod tests;
 mod zobrist;
 
+pub use editor::{Editor, Placed};
 pub(crate) use fan::Fan;
 pub use game::{Game, GameError, IllegalMove, Repetition};
 pub(crate) use legality::CheckSquares;

@@ -131,6 +131,11 @@ impl Position {
 }
 
 impl PackedSfen {
+    /// Whose turn it is, without unpacking the rest.
+    pub const fn side_to_move(&self) -> Color {
+        Color::ALL[self.0[0] as usize & 1]
+    }
+
     /// The position, with move number 1.
     pub fn unpack(&self) -> Result<Position, PositionError> {
         let mut bits = Bits { bytes: [0; 48], at: 0 };

@@ -302,6 +302,16 @@ impl Position {
         self.hands[color.index()] = self.hand(color).plus(kind, count);
     }
 
+    /// Takes away `piece`, which is on `square` or else in its owner's hand.
+    pub(super) fn lift(&mut self, piece: Piece, square: Option<Square>) {
+        if let Some(square) = square {
+            self.toggle(piece, square);
+            self.board[square.index()] = None;
+        } else {
+            self.hands[piece.color().index()] = self.hand(piece.color()).minus_one(piece.kind());
+        }
+    }
+
     #[inline]
     fn toggle(&mut self, piece: Piece, square: Square) {
         use Movers::*;

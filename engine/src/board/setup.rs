@@ -62,28 +62,32 @@ impl Setup {
     }
 
     pub(super) fn finish(self) -> Result<Position, PositionError> {
-        let mut position = self.position;
-        for color in Color::ALL {
-            let own = |movers| position.all(movers) & position.of(color);
-            let pawns = own(Movers::Pawn);
-            let stuck = (pawns | own(Movers::Lance)) & Bitboard::far_ranks(color, 1)
-                | own(Movers::Knight) & Bitboard::far_ranks(color, 2);
-            if let Some(square) = stuck.first() {
-                return Err(PositionError::Stuck(square));
-            }
-            if let Some(square) = pawns.doubled_on_a_file().first() {
-                return Err(PositionError::DoublePawn(square.file() + 1));
-            }
-        }
-        let mover = position.side_to_move();
-        if let Some(king) = position.king(!mover)
-            && position.attackers(mover, king, position.occupied()).any()
-        {
-            return Err(PositionError::KingEnPrise(!mover));
-        }
-        position.find_checks();
-        Ok(position)
+        confirm(self.position)
     }
+}
+
+/// Checks how the pieces of `position` stand, and works out its checks.
+pub(super) fn confirm(mut position: Position) -> Result<Position, PositionError> {
+    for color in Color::ALL {
+        let own = |movers| position.all(movers) & position.of(color);
+        let pawns = own(Movers::Pawn);
+        let stuck = (pawns | own(Movers::Lance)) & Bitboard::far_ranks(color, 1)
+            | own(Movers::Knight) & Bitboard::far_ranks(color, 2);
+        if let Some(square) = stuck.first() {
+            return Err(PositionError::Stuck(square));
+        }
+        if let Some(square) = pawns.doubled_on_a_file().first() {
+            return Err(PositionError::DoublePawn(square.file() + 1));
+        }
+    }
+    let mover = position.side_to_move();
+    if let Some(king) = position.king(!mover)
+        && position.attackers(mover, king, position.occupied()).any()
+    {
+        return Err(PositionError::KingEnPrise(!mover));
+    }
+    position.find_checks();
+    Ok(position)
 }
 
 impl Position {

@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::table::{Bound, Table};
-use crate::{Move, Nodes, Score};
+use crate::{Move, Nodes, Position, Score};
 
 /// The caller's side of a search. It is polled every few hundred nodes.
 pub trait Host {
@@ -27,6 +27,9 @@ pub trait Host {
 
     /// Hears of each line as the search settles on it.
     fn inform(&self, _info: &Info) {}
+
+    /// Sees each position that the search evaluates.
+    fn observe(&self, _position: &Position) {}
 }
 
 /// A line that the search has found.

@@ -103,6 +103,7 @@ impl Tree<'_> {
 
     #[inline]
     pub(super) fn evaluate(&mut self, position: &Position) -> Value {
+        self.budget.host.observe(position);
         self.evaluator.evaluate(position).get().clamp(1 - WON, WON - 1)
     }
 }

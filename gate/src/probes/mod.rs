@@ -5,6 +5,6 @@ mod holdout;
 mod readings;
 mod summary;
 
-pub use collapse::Probes;
+pub use collapse::{Probes, Saturation};
 pub use holdout::Holdout;
 pub use readings::{BandError, Readings, Spread};

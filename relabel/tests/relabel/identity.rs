@@ -21,8 +21,8 @@ fn other_nets_and_settings_are_other_teachers() {
         mock_settings(&["eval=none"]),
         mock_settings(&["eval=none", &bias]),
         Settings { options: vec!["Threads=2".parse().unwrap()], ..plain() },
-        Settings { search_share: 0.1, ..plain() },
-        Settings { search_share: 0.1, depth: Some(5), ..plain() },
+        Settings { search_share: Some(0.1), ..plain() },
+        Settings { search_share: Some(0.1), depth: Some(5), ..plain() },
         Settings::default(),
         Settings { nodes: 500, ..Settings::default() },
     ];
@@ -60,7 +60,7 @@ fn the_built_in_teacher_follows_the_champion() {
 
     let id: EvaluatorId = "ab".repeat(32).parse().unwrap();
     let evaluator = Evaluator::Net(Arc::new(Net::random(Shape::Kp256, 1)));
-    pool.set_champion(&Champion { id, evaluator });
+    pool.prepare(&Champion { id, evaluator }, 0.0);
     let (after, _) = pool.label(&shard, &Silent, &cancel).unwrap();
     assert_ne!(before.records, after.records);
     assert_eq!(after.provenance.teacher.unwrap().settings["evaluator"], id.to_string());

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use yonabe_engine::{PackedSfen, Position, Score};
+use yonabe_engine::{Evaluator, Game, PackedSfen, Position, Score};
 use yonabe_relabel::{Pool, RelabelError, Settings, Summary};
 use yonabe_stage::{Cancel, Progress, Silent};
 use yonabe_storage::{Label, LabelKind, Origin, Record};
 
-use crate::{assert_has_the_mocks_opinions, handwritten, label, mock_settings};
+use crate::{assert_has_the_mocks_opinions, handwritten, label, mock, mock_settings};
 use crate::{random_shard, shard_of, start};
 
 const MATE_IN_ONE: &str = "8k/9/8P/9/9/9/9/9/K8 b G2r2b3g4s4n4l17p 1";
@@ -39,15 +39,51 @@ fn a_teacher_with_static_labels_gives_them_to_every_record_and_changes_nothing_e
 }
 
 #[test]
-fn the_search_share_is_drawn_from_played_records_alone() {
-    let settings = Settings { search_share: 0.5, ..mock_settings(&[]) };
-    let (labelled, summary) = label(&mut start(&settings), &random_shard(400)).unwrap();
-    assert!((80..120).contains(&summary.search_labels) && summary.labels() == 400, "{summary:?}");
-    assert_has_the_mocks_opinions(&labelled);
-    for record in labelled.records {
-        let Label { kind, best, .. } = record.label.unwrap();
-        assert_eq!(best.is_some(), kind == LabelKind::Search);
-        assert!(kind == LabelKind::Static || record.origin == Origin::Played);
+fn the_played_positions_that_the_student_gets_most_wrong_are_searched() {
+    let settings = Settings { search_share: Some(0.25), ..mock_settings(&[]) };
+    let shard = random_shard(400);
+    let (labelled, summary) = label(&mut start(&settings), &shard).unwrap();
+    assert_eq!((summary.search_labels, summary.labels()), (50, 400));
+
+    let mut gaps = [Vec::new(), Vec::new()];
+    for (before, after) in shard.records.iter().zip(labelled.records) {
+        let is_searched = after.label.unwrap().kind == LabelKind::Search;
+        let position = before.position.unpack().unwrap();
+        let [student, teacher] =
+            [Evaluator::Handwritten.evaluate(&position), mock::opinion(&position)]
+                .map(|score| (f64::from(score.get()) / 1200.0).tanh());
+        match before.origin {
+            Origin::Played => gaps[usize::from(is_searched)].push((student - teacher).abs()),
+            _ => assert!(!is_searched),
+        }
+    }
+    assert!(gaps[1].iter().all(|searched| gaps[0].iter().all(|other| other <= searched)));
+}
+
+#[test]
+fn a_score_that_comes_of_an_exchange_goes_to_the_position_after_it() {
+    let after = |moves: &str| {
+        let game: Game = format!("startpos moves 7g7f 3c3d {moves}").parse().unwrap();
+        *game.position()
+    };
+    for (line, moves, expected) in [
+        ("8h2b+ 3a2b B*4e 6a5b", "8h2b+ 3a2b", searched(Score::eval(90), "B*4e")),
+        ("8h2b+ 3a2b", "8h2b+ 3a2b", searched(Score::eval(90), "")),
+        ("8h2b+ 9c9d", "8h2b+", searched(Score::eval(-90), "9c9d")),
+        ("8h2b+", "", searched(Score::eval(90), "8h2b+")),
+        ("2g2f 2b8h+", "", searched(Score::eval(90), "2g2f")),
+    ] {
+        let reply =
+            format!("say=info score cp 100 pv {line}|bestmove {}", line.split(' ').next().unwrap());
+        let mut teacher = start(&mock_settings(&["eval=none", "cue=100", &reply]));
+        let record =
+            label(&mut teacher, &shard_of([after("").with_ply(100)])).unwrap().0.records[0];
+        assert_eq!(
+            (Some(record.position), record.label),
+            (after(moves).pack(), expected),
+            "{line}"
+        );
+        assert_eq!(record.origin == Origin::Played, moves.is_empty());
     }
 }
 
@@ -111,7 +147,9 @@ fn the_built_in_teacher_stores_mates_and_declarations_as_mates() {
 #[test]
 fn every_thread_of_a_pool_gives_the_same_shard() {
     let (shard, cancel) = (random_shard(60), Cancel::default());
-    for settings in [Settings::default(), Settings { search_share: 0.5, ..mock_settings(&[]) }] {
+    for settings in
+        [Settings::default(), Settings { search_share: Some(0.5), ..mock_settings(&[]) }]
+    {
         let pool = Pool::start(&settings, &handwritten(), &cancel).unwrap();
         let unit = || pool.label(&shard, &Silent, &cancel).unwrap();
         let first = unit();
@@ -151,7 +189,7 @@ fn an_impossible_setting_is_named() {
     let default = Settings::default;
     for (settings, key) in [
         (Settings { options: vec!["Threads=2".parse().unwrap()], ..default() }, "`options`"),
-        (Settings { search_share: f64::NAN, ..default() }, "`search_share`"),
+        (Settings { search_share: Some(f64::NAN), ..default() }, "`search_share`"),
         (Settings { depth: Some(0), ..default() }, "`depth`"),
         (Settings { nodes: 0, ..default() }, "`nodes`"),
         (Settings { timeout_seconds: 0, ..default() }, "`timeout_seconds`"),

@@ -44,7 +44,7 @@ fn random_shard(records: u16) -> Shard {
     let (mut rng, mut position) = (Seed(1).rng(), Position::start());
     shard_of((100..100 + records).map(|ply| {
         position = position.after(*rng.choice(position.legal_moves().iter()).unwrap());
-        if position.ply() > 60 || position.legal_moves().is_empty() {
+        if position.ply() > 60 || position.in_check() {
             position = Position::start();
         }
         position.with_ply(ply)

@@ -67,7 +67,7 @@ fn a_teacher_that_cannot_start_is_quoted() {
 
 #[test]
 fn a_teacher_that_keeps_failing_is_given_up() {
-    let settings = Settings { search_share: 1.0, ..mock_settings(&["cue=go", "act=exit"]) };
+    let settings = Settings { search_share: Some(1.0), ..mock_settings(&["cue=go", "act=exit"]) };
     let error = label(&mut start(&settings), &random_shard(20)).unwrap_err();
     assert!(matches!(error, RelabelError::KeepsFailing { .. }), "{error}");
     assert!(error.to_string().contains("out of memory"), "{error}");

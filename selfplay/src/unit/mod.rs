@@ -1,9 +1,9 @@
 //! A unit of self-play: from a description to one shard of games and unlabelled positions.
 
 mod explorer;
-mod neighbours;
 mod random_move;
 mod sampler;
+mod scatter;
 mod settings;
 mod siblings;
 
@@ -71,16 +71,16 @@ pub fn play_unit(
     let provenance = Provenance { player: Some(player), seed: seed.0, teacher: None };
     let mut shard = Shard { provenance, games: Vec::new(), records: Vec::new() };
     let mut openings = Openings::new(evaluator.clone(), Purpose::SelfPlay, seed.derive("open", 0));
-    let mut players = [0, 1].map(|side| {
-        Explorer::new(evaluator.clone(), settings.random_move_share, seed.derive("player", side))
-    });
+    let mut players =
+        [0, 1].map(|side| Explorer::new(evaluator.clone(), settings, seed.derive("player", side)));
     let mut sampler = Sampler::new(settings, seed.derive("sample", 0));
 
     for index in 0..*games {
         let opening = openings.make(cancel)?;
         let rules = rules_for_game(settings, seed.derive("rules", index.into()));
         let game = play_untimed(&opening, &mut players, &rules, cancel)?;
-        sampler.sample(&game, index, shard.is_holdout(index), &mut shard.records);
+        let visits = players.iter_mut().flat_map(|player| player.visits.drain()).collect();
+        sampler.sample(&game, &visits, index, shard.is_holdout(index), &mut shard.records);
         shard.games.push(game);
         progress.advance(1);
     }

@@ -1,16 +1,22 @@
 //! Picks the positions of a unit's games that go to the teacher.
 
 use std::collections::HashSet;
+use std::slice;
 
 use fastrand::Rng;
 use yonabe_engine::{Position, Score};
 use yonabe_stage::Seed;
-use yonabe_storage::{Ending, GameRecord, Origin, Record};
+use yonabe_storage::{Ending, GameRecord, Origin, Record, SymmetricKey};
 
 use super::Settings;
-use super::neighbours::offer_neighbours;
+use super::explorer::Visits;
+use super::scatter::scatter;
 use super::siblings::families;
-use crate::reserved::SymmetricKey;
+
+/// The share of neighbours that stay as the search saw them.
+const UNSCATTERED_SHARE: f64 = 0.2;
+/// How often a neighbour is tried for before it is done without.
+const ATTEMPTS: usize = 3;
 
 pub(super) struct Sampler<'a> {
     settings: &'a Settings,
@@ -27,6 +33,7 @@ impl<'a> Sampler<'a> {
     pub(super) fn sample(
         &mut self,
         game: &GameRecord,
+        visits: &Visits,
         index: u32,
         is_holdout: bool,
         records: &mut Vec<Record>,
@@ -47,13 +54,14 @@ impl<'a> Sampler<'a> {
         let played = self.played_positions(game);
         for (position, _) in &played {
             records.push(record(position, Origin::Played));
-            offer_neighbours(position, self.settings.neighbours, &mut self.rng, |neighbour| {
-                let is_new = self.seen.admit(neighbour);
-                if is_new {
-                    records.push(record(neighbour, Origin::Neighbour));
-                }
-                is_new
-            });
+            let visited = visits.get(&position.ply()).filter(|visited| !visited.is_empty());
+            let bases = visited.map_or(slice::from_ref(position), Vec::as_slice);
+            // A net is probed on positions that it will meet.
+            let most_shifts = if is_holdout { 0 } else { self.settings.scatter };
+            for base in bases.iter().cycle().take(self.settings.neighbours.into()) {
+                let neighbour = self.neighbour(base, most_shifts);
+                records.extend(neighbour.map(|it| record(&it, Origin::Neighbour)));
+            }
         }
 
         if is_holdout {
@@ -62,6 +70,17 @@ impl<'a> Sampler<'a> {
                 records.extend(children.iter().map(|it| record(it, Origin::Sibling { family })));
             }
         }
+    }
+
+    /// `base` or a scattering of it, which the unit has not recorded yet.
+    fn neighbour(&mut self, base: &Position, most_shifts: u8) -> Option<Position> {
+        let stays = most_shifts == 0 || self.rng.f64() < UNSCATTERED_SHARE;
+        if stays && self.seen.admit(base) {
+            return Some(*base);
+        }
+        let shifts = self.rng.choice(1..=most_shifts)?;
+        let mut attempts = (0..ATTEMPTS).filter_map(|_| scatter(base, shifts, &mut self.rng));
+        attempts.find(|scattered| self.seen.admit(scattered))
     }
 
     /// Positions that a move was played from, with that move's score. Each is picked by its own

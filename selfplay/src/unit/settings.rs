@@ -19,8 +19,10 @@ pub struct Settings {
     pub played_out_share: f64,
     /// The chance that a played position is kept.
     pub sampled_share: f64,
-    /// How many positions a few random moves away are kept with each of those.
+    /// How many of the positions that its search evaluated are kept with each of those.
     pub neighbours: u16,
+    /// Up to how many pieces of a neighbour are moved at random, for variety.
+    pub scatter: u8,
 }
 
 impl Default for Settings {
@@ -31,7 +33,8 @@ impl Default for Settings {
             max_plies: Rules::DEFAULT_MAX_PLIES,
             played_out_share: 0.8,
             sampled_share: 1.0,
-            neighbours: 30,
+            neighbours: 60,
+            scatter: 24,
         }
     }
 }

@@ -3,8 +3,7 @@
 
 use fastrand::Rng;
 use yonabe_engine::{Position, Score};
-
-use crate::is_reserved;
+use yonabe_storage::is_reserved;
 
 /// A lead at which a saturated net goes flat.
 const DECIDED: i32 = 2000;

@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use yonabe_engine::{Color, Evaluator, Position};
-use yonabe_selfplay::{Settings, Unit, UnitError, is_reserved, play_unit};
+use yonabe_engine::{Color, Evaluator, Position, Square};
+use yonabe_selfplay::{Settings, Unit, UnitError, play_unit};
 use yonabe_stage::{Cancel, Cancelled, Progress, Seed, Silent};
-use yonabe_storage::{Ending, EvaluatorId, Origin, Record, Shard, Source, WinReason};
+use yonabe_storage::{Ending, EvaluatorId, Origin, Record, Shard, Source, WinReason, is_reserved};
 
 fn try_play(unit: &Unit, progress: &dyn Progress, cancel: &Cancel) -> Result<Shard, UnitError> {
     play_unit(unit, &Evaluator::Handwritten, EvaluatorId::Handwritten, progress, cancel)
@@ -62,7 +62,7 @@ fn a_shard_knows_its_origin_and_survives_storage() {
 fn both_colours_are_to_move_equally_often() {
     let black_moves = |record: &&Record| position(record).side_to_move() == Color::Black;
     assert_share(&of_origin(&SHARD, Origin::Played), 0.5, 0.04, black_moves);
-    assert_share(&of_origin(&SHARD, Origin::Neighbour), 0.5, 0.01, black_moves);
+    assert_share(&of_origin(&SHARD, Origin::Neighbour), 0.5, 0.03, black_moves);
 }
 
 #[test]
@@ -103,10 +103,29 @@ fn each_played_position_is_followed_by_its_neighbours() {
     let groups: Vec<_> = (SHARD.records.chunk_by(|_, next| next.origin == Origin::Neighbour))
         .filter(|group| group[0].origin == Origin::Played)
         .collect();
-    assert_share(&groups, 1.0, 0.01, |group| group.len() == 10);
-    let distances: HashSet<_> =
-        groups.iter().flat_map(|group| group[1..].iter().map(|it| it.ply - group[0].ply)).collect();
-    assert_eq!(distances, (1..=5).collect());
+    let trained_on: Vec<_> = groups.iter().filter(|it| !SHARD.is_holdout(it[0].game)).collect();
+    let mean =
+        trained_on.iter().map(|it| it.len() - 1).sum::<usize>() as f64 / trained_on.len() as f64;
+    assert!((8.5..=9.0).contains(&mean), "{mean}");
+}
+
+#[test]
+fn neighbours_come_from_the_search_and_are_scattered_unless_held_out() {
+    // A move changes two squares at most, and so does a shift.
+    let is_scattered = |group: &[Record], neighbour: &Record| {
+        let (root, other) = (position(&group[0]), position(neighbour));
+        let changed = Square::ALL.iter().filter(|&&at| root.piece_on(at) != other.piece_on(at));
+        changed.count() > 2 * usize::from(neighbour.ply - group[0].ply)
+    };
+    let (mut held_out, mut others, mut depths) = (Vec::new(), Vec::new(), HashSet::new());
+    for group in SHARD.records.chunk_by(|_, next| next.origin == Origin::Neighbour) {
+        let part = if SHARD.is_holdout(group[0].game) { &mut held_out } else { &mut others };
+        part.extend(group[1..].iter().map(|neighbour| is_scattered(group, neighbour)));
+        depths.extend(group[1..].iter().map(|neighbour| neighbour.ply - group[0].ply));
+    }
+    assert!(held_out.len() > 50 && !held_out.contains(&true));
+    assert_share(&others, 0.8, 0.1, |&is_scattered| is_scattered);
+    assert!((1..=4).all(|depth| depths.contains(&depth)));
 }
 
 #[test]

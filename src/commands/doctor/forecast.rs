@@ -10,6 +10,7 @@ use yonabe_stage::Cancel;
 
 use super::{Grade, Note};
 use crate::config::Config;
+use crate::diet::Diet;
 use crate::trial::Trial;
 
 const USUAL_NIGHT: SignedDuration = SignedDuration::from_hours(8);
@@ -48,7 +49,8 @@ impl Forecast {
     ) -> anyhow::Result<Self> {
         let threads = config.threads().get();
         let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        let trial = workers.install(|| Trial::run(config, champion, teachers, cancel))?;
+        let diet = Diet::new(config, teachers.has_static_labels(), &[]);
+        let trial = workers.install(|| Trial::run(config, &diet, champion, teachers, cancel))?;
 
         let judging = TEST_SHARE + config.gate.check_share + config.gate.anchor_share;
         let learning = night.as_secs_f64() * threads as f64 / (1.0 + judging);

@@ -5,7 +5,8 @@ CREATE TABLE run (
     seed     INTEGER NOT NULL,
     created  INTEGER NOT NULL,
     start    TEXT REFERENCES nets, -- NULL for the hand-written evaluation, here and below
-    champion TEXT REFERENCES nets
+    champion TEXT REFERENCES nets,
+    checkpoint TEXT
 ) STRICT;
 
 CREATE TABLE nets (
@@ -69,8 +70,7 @@ CREATE TABLE trainings (
     loss_curve   TEXT NOT NULL,
     holdout_loss REAL,
     quantization_error REAL,
-    bands        TEXT NOT NULL,
-    checkpoint   TEXT -- set in one row at most
+    bands        TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE probes (

@@ -61,7 +61,7 @@ pub struct Generation {
     pub number: u32,
     /// How far it has got.
     pub stage: Stage,
-    /// The settings that it began with.
+    /// The settings that it was made with.
     pub settings: serde_json::Value,
     /// The champion that played its games.
     pub champion: EvaluatorId,
@@ -112,6 +112,12 @@ impl Catalogue {
                        VALUES (?, ?, ?, ?) RETURNING *";
             Ok(db.query_row(sql, values, read)?)
         })
+    }
+
+    /// Replaces a generation's settings, when a stage that is still to come will use others.
+    pub fn amend_generation(&self, generation: u32, settings: &impl Serialize) -> Result<()> {
+        let sql = "UPDATE generations SET settings = ? WHERE number = ?";
+        self.write(|db| Ok(db.execute(sql, params![Json(settings), generation]).map(drop)?))
     }
 
     /// Moves a generation on to `stage`, skipping any between. [`Stage::Done`] finishes it.

@@ -22,8 +22,6 @@ pub struct Training {
     pub quantization_error: Option<f64>,
     /// The window and the sample, by score.
     pub bands: Vec<Band>,
-    /// The trainer's state at the end. It is kept until a later training brings one.
-    pub checkpoint: Option<CheckpointId>,
 }
 
 /// A point on a loss curve.
@@ -63,8 +61,7 @@ pub struct Probe {
 impl Catalogue {
     /// Makes `net` the candidate of a generation in [`Stage::Train`], and moves on to the gate.
     ///
-    /// `parent` is the net that training began from. A checkpoint replaces the one before it,
-    /// whose file is then deleted.
+    /// `parent` is the net that training began from.
     pub fn record_training(
         &self,
         generation: u32,
@@ -73,25 +70,13 @@ impl Catalogue {
         training: &Training,
         spent: Spent,
     ) -> Result<()> {
-        let superseded = self.write(|db| {
+        let Training { positions, seconds, loss_curve, holdout_loss, quantization_error, bands } =
+            training;
+        self.write(|db| {
             generations::in_stage(db, generation, Stage::Train)?;
-            let superseded = training.checkpoint.and(checkpoint(db)?);
-            db.execute(
-                "UPDATE trainings SET checkpoint = NULL WHERE checkpoint = ?",
-                [superseded],
-            )?;
             nets::insert(db, net, parent, Some(generation))?;
-            let Training {
-                positions,
-                seconds,
-                loss_curve,
-                holdout_loss,
-                quantization_error,
-                bands,
-                checkpoint,
-            } = training;
             db.execute(
-                "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     generation,
                     net.id,
@@ -101,7 +86,6 @@ impl Catalogue {
                     holdout_loss,
                     quantization_error,
                     Json(bands),
-                    checkpoint
                 ],
             )?;
             db.execute(
@@ -109,10 +93,31 @@ impl Catalogue {
                 params![net.id, generation],
             )?;
             generations::charge(db, generation, spent)?;
-            generations::enter(db, generation, Stage::Gate)?;
-            Ok(superseded)
+            generations::enter(db, generation, Stage::Gate)
+        })
+    }
+
+    /// Records a unit of training. Its checkpoint replaces the one before, whose file is deleted.
+    pub fn record_checkpoint(&self, generation: u32, id: CheckpointId, spent: Spent) -> Result<()> {
+        self.replace_checkpoint(Some(id), |db| generations::charge(db, generation, spent))
+    }
+
+    /// Lets go of the checkpoint, so that training goes on from a net.
+    pub fn forget_checkpoint(&self) -> Result<()> {
+        self.replace_checkpoint(None, |_| Ok(()))
+    }
+
+    fn replace_checkpoint(
+        &self,
+        new: Option<CheckpointId>,
+        also: impl FnOnce(&Connection) -> Sql<()>,
+    ) -> Result<()> {
+        let old = self.write(|db| {
+            let old = checkpoint(db)?;
+            db.execute("UPDATE run SET checkpoint = ?", [new])?;
+            also(db).map(|()| old)
         })?;
-        if let Some(id) = superseded.filter(|&id| Some(id) != training.checkpoint) {
+        if let Some(id) = old.filter(|_| old != new) {
             discard(&self.store.checkpoint_path(id));
         }
         Ok(())
@@ -129,7 +134,6 @@ impl Catalogue {
                     holdout_loss: row.get("holdout_loss")?,
                     quantization_error: row.get("quantization_error")?,
                     bands: json(row, "bands")?,
-                    checkpoint: row.get("checkpoint")?,
                 })
             })
         })
@@ -138,10 +142,6 @@ impl Catalogue {
     /// The latest checkpoint.
     pub fn checkpoint(&self) -> Result<Option<CheckpointId>> {
         self.read(checkpoint)
-    }
-
-    pub(crate) fn forget_checkpoint(&self) -> Result<()> {
-        self.write(|db| Ok(db.execute("UPDATE trainings SET checkpoint = NULL", []).map(drop)?))
     }
 
     /// Replaces the probes of a generation's candidate.
@@ -173,5 +173,5 @@ impl Catalogue {
 }
 
 pub(super) fn checkpoint(db: &Connection) -> Sql<Option<CheckpointId>> {
-    first(db, "SELECT checkpoint FROM trainings WHERE checkpoint NOT NULL", [], |row| row.get(0))
+    first(db, "SELECT checkpoint FROM run WHERE checkpoint NOT NULL", [], |row| row.get(0))
 }

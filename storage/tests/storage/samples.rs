@@ -113,9 +113,10 @@ pub fn put_net(run: &Run, seed: u64) -> StoredNet {
 pub fn train(run: &Run, generation: u32) -> (NetId, CheckpointId) {
     let net = put_net(run, generation.into());
     let checkpoint = run.store().put_checkpoint(&generation.to_le_bytes()).unwrap();
-    let training = Training { checkpoint: Some(checkpoint), ..Training::default() };
+    let training = Training::default();
     let parent = run.catalogue().champion().unwrap().net();
     run.catalogue().enter_stage(generation, Stage::Train).unwrap();
+    run.catalogue().record_checkpoint(generation, checkpoint, Spent::default()).unwrap();
     run.catalogue().record_training(generation, &net, parent, &training, SPENT).unwrap();
     (net.id, checkpoint)
 }

@@ -1,5 +1,6 @@
 //! Saturation-aware sampling: drawing by score toward a set share of decided positions.
 
+use serde::{Deserialize, Serialize};
 use yonabe_engine::Score;
 use yonabe_storage::Band;
 
@@ -16,12 +17,12 @@ fn band(score: Score) -> usize {
     FLOORS[1..].iter().filter(|&&floor| score.get().abs() >= floor).count()
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Histogram([u64; FLOORS.len()]);
 
 impl Histogram {
-    pub(super) fn count(&mut self, score: Score) {
-        self.0[band(score)] += 1;
+    pub(super) fn count(&mut self, score: Score, times: u64) {
+        self.0[band(score)] += times;
     }
 
     pub(super) fn add(&mut self, other: &Self) {
@@ -33,14 +34,22 @@ impl Histogram {
     }
 }
 
-pub(super) fn report(stored: &Histogram, sampled: &Histogram) -> Vec<Band> {
-    let name = |n: usize| match FLOORS.get(n + 1) {
-        Some(ceiling) => format!("{}–{ceiling}", FLOORS[n]),
-        None => format!("{}+", FLOORS[n]),
-    };
-    (0..FLOORS.len())
-        .map(|n| Band { name: name(n), stored: stored.0[n], sampled: sampled.0[n] })
-        .collect()
+/// The scores of the shards that have been read, beside those drawn from them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Census {
+    pub(super) stored: Histogram,
+    pub(super) sampled: Histogram,
+}
+
+impl Census {
+    pub(crate) fn bands(&self) -> Vec<Band> {
+        let name = |n: usize| match FLOORS.get(n + 1) {
+            Some(ceiling) => format!("{}–{ceiling}", FLOORS[n]),
+            None => format!("{}+", FLOORS[n]),
+        };
+        let band = |n| Band { name: name(n), stored: self.stored.0[n], sampled: self.sampled.0[n] };
+        (0..FLOORS.len()).map(band).collect()
+    }
 }
 
 /// How often a usable record is drawn in one pass over its shard.
@@ -53,10 +62,11 @@ pub(super) struct Weights {
 
 impl Weights {
     /// Weights under which one pass over `records`, of which `usable` can be trained on, gives as
-    /// many samples as there are records.
-    pub(super) fn toward(target: f64, usable: &Histogram, records: u64) -> Self {
+    /// many samples as there are records. With no `target`, scores come as they are stored.
+    pub(super) fn toward(target: Option<f64>, usable: &Histogram, records: u64) -> Self {
         let total = usable.total() as f64;
         let natural = usable.0[DECIDED..].iter().sum::<u64>() as f64 / total;
+        let target = target.unwrap_or(natural);
         let share = target.min(MAX_BOOST * natural).max(1.0 - MAX_BOOST * (1.0 - natural));
         let weight = |wanted: f64, there: f64| {
             wanted / there.max(f64::MIN_POSITIVE) * records as f64 / total

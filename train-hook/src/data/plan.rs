@@ -5,11 +5,8 @@ use std::ops::Range;
 use yonabe_stage::Seed;
 use yonabe_storage::ShardId;
 
-use super::{Source, Window, labels};
+use super::{Source, Window, worth};
 use crate::Settings;
-
-/// About how many samples a pool has. They take 36 bytes each.
-const POOL: f64 = 16e6;
 
 /// The share of a shard that a visit aims to take. Less mixes more games into a pool, and costs
 /// more decoding for each sample.
@@ -30,15 +27,16 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Every label in the window is drawn equally often, except that each fresh one comes once.
-    pub(super) fn new(window: &Window, settings: &Settings, seed: Seed) -> Self {
-        let fresh = labels(&window.fresh) as f64;
-        let positions = window.positions(settings) as f64;
-        let older = newest(&window.older, settings.window.saturating_sub(fresh as u64));
-        let all = fresh + labels(older) as f64;
-        let fresh_passes = (positions / all).max(settings.reuse.min(1.0));
+    pub(super) fn new(window: &Window, reuse: f64, settings: &Settings, seed: Seed) -> Self {
+        let fresh_labels = window.fresh.iter().map(|source| source.counts.labels()).sum();
+        let older = newest(&window.older, settings.window.saturating_sub(fresh_labels));
+        let total = |sources: &[Source]| sources.iter().map(|it| worth(&it.counts)).sum::<f64>();
+        let fresh = total(&window.fresh);
+        let (positions, all) = (fresh * reuse, fresh + total(older));
+        let fresh_passes = (positions / all).max(reuse.min(1.0));
         let older_passes = (positions - fresh * fresh_passes) / (all - fresh).max(1.0);
 
-        let count = (positions / POOL).ceil().max(1.0) as usize;
+        let count = (positions / settings.pool as f64).ceil().max(1.0) as usize;
         let mut pools: Vec<Vec<Visit>> = (0..count).map(|_| Vec::new()).collect();
         let mut rng = seed.derive("plan", 0).rng();
         let mut sources: Vec<_> =
@@ -62,17 +60,21 @@ impl Plan {
 
 /// The last of `sources` that hold no more than `room` labels.
 fn newest(sources: &[Source], mut room: u64) -> &[Source] {
-    let overflows =
-        |source: &Source| room.checked_sub(source.labels).map(|left| room = left).is_none();
+    let overflows = |source: &Source| {
+        room.checked_sub(source.counts.labels()).map(|left| room = left).is_none()
+    };
     &sources[sources.iter().rposition(overflows).map_or(0, |n| n + 1)..]
 }
 
 #[cfg(test)]
 mod tests {
+    use yonabe_storage::Counts;
+
     use super::*;
 
     fn window(older: u32, fresh: u32) -> Window {
-        let source = |n: u32| Source { id: ShardId::of(&n.to_le_bytes()), labels: 300_000 };
+        let counts = Counts { static_labels: 300_000, ..Counts::default() };
+        let source = |n: u32| Source { id: ShardId::of(&n.to_le_bytes()), counts };
         Window {
             older: (0..older).map(source).collect(),
             fresh: (older..older + fresh).map(source).collect(),
@@ -87,12 +89,14 @@ mod tests {
     fn pools_stay_small_and_reading_stays_cheap_however_large_the_window() {
         let settings = Settings::default();
         for window in [window(0, 50), window(100, 50), window(1500, 100)] {
-            let plan = Plan::new(&window, &settings, Seed(1));
+            let plan = Plan::new(&window, settings.reuse, &settings, Seed(1));
             let wanted = window.positions(&settings) as f64 / 300_000.0;
             let visits = || plan.pools.iter().flatten();
             assert!((passes(visits()) / wanted - 1.0).abs() < 0.05);
             assert!((visits().count() as f64) < 4.5 * wanted);
-            assert!(plan.pools.iter().all(|pool| passes(pool) * 300_000.0 < 1.1 * POOL));
+            assert!(
+                plan.pools.iter().all(|pool| passes(pool) * 300_000.0 < 1.1 * settings.pool as f64)
+            );
             for fresh in &window.fresh {
                 assert!(passes(visits().filter(|visit| visit.shard == fresh.id)) > 0.999);
             }
@@ -103,7 +107,7 @@ mod tests {
     fn the_oldest_shards_leave_the_window() {
         let (window, settings) =
             (window(10, 2), Settings { window: 1_600_000, ..Settings::default() });
-        let plan = Plan::new(&window, &settings, Seed(1));
+        let plan = Plan::new(&window, settings.reuse, &settings, Seed(1));
         let read: Vec<_> = plan.pools[0].iter().map(|visit| visit.shard).collect();
         let expected: Vec<_> =
             window.fresh.iter().chain(&window.older[7..]).map(|source| source.id).collect();

@@ -4,15 +4,10 @@
 //! rounding, and the backward pass reads 16-bit slopes. It goes by feature: a row's gradient is
 //! summed in registers from the views that had the feature, and is applied on the spot.
 
-use yonabe_engine::Shape;
-
 use super::adam::{Moments, Step};
 use super::model::{ACTIVATION, SLICES};
 use super::simd::kernel;
 use super::tile::{Line, SIDE, Tile};
-
-/// The largest weight that cannot overflow the engine's 16-bit sums.
-pub(super) const LIMIT: f32 = i16::MAX as f32 / (Shape::MAX_ACTIVE + 2) as f32 / ACTIVATION;
 
 /// A slice of a row, in the engine's integers.
 #[derive(Clone, Copy)]

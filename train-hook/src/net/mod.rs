@@ -1,9 +1,9 @@
 //! The net being trained, and the steps that train it.
 
 mod adam;
-mod checkpoint;
 mod dense;
 mod input;
+mod layout;
 mod model;
 mod share;
 mod simd;
@@ -14,15 +14,16 @@ mod tile;
 use rayon::prelude::*;
 use yonabe_engine::PositionError;
 
-pub use checkpoint::CheckpointError;
-pub use model::Model;
+pub(crate) use model::Model;
 
 use self::adam::{Moments, Step};
 use self::dense::Dense;
 use self::input::{Rounded, Rows};
+use self::layout::Layout;
 use self::share::Share;
 use self::tile::SIDE;
 use crate::data::Sample;
+use crate::loss::Loss;
 
 /// Learning rates.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +40,7 @@ pub(crate) struct Rates {
 /// which part, so the same samples and thread count give the same net.
 pub(crate) struct Learner {
     model: Model,
+    loss: Loss,
     rounded: Vec<Rounded>,
     moments: Vec<[Moments; 2]>,
     dense: Vec<Dense>,
@@ -49,7 +51,7 @@ pub(crate) struct Learner {
 }
 
 impl Learner {
-    pub(crate) fn new(model: Model) -> Self {
+    pub(crate) fn new(model: Model, loss: Loss) -> Self {
         let (shape, features) = (model.shape, 0..model.shape.features());
         let layer = |(n, lines): (usize, &Vec<_>)| Dense::new(lines, model.factor(n));
         Self {
@@ -63,6 +65,7 @@ impl Learner {
             shares: (0..rayon::current_num_threads()).map(|_| Share::new(shape)).collect(),
             steps: 0,
             model,
+            loss,
         }
     }
 
@@ -95,7 +98,8 @@ impl Learner {
     fn update(&mut self, shares: &[Share], rates: Rates) {
         const ROWS_A_TASK: usize = 128;
         self.steps = self.steps.saturating_add(1);
-        let (count, rows) = (self.steps, self.model.shape.features() + 1);
+        let (count, layout) = (self.steps, Layout::of(self.model.shape));
+        let rows = layout.rows();
 
         let update_dense = || {
             for (n, (layer, lines)) in self.dense.iter_mut().zip(&mut self.model.dense).enumerate()
@@ -129,7 +133,7 @@ impl Learner {
             }
         }
         let feedback: Vec<_> = shares.iter().map(|share| &share.feedback).collect();
-        let step = Step::new(rates.fine, count, input::LIMIT);
+        let step = Step::new(rates.fine, count, layout.limit());
         let update_input =
             || tasks.into_par_iter().for_each(|rows| input::update(rows, &feedback, step));
         rayon::join(update_dense, update_input);

@@ -4,15 +4,15 @@ use yonabe_engine::{PositionError, Shape};
 
 use super::Learner;
 use super::input::{self, Feedback};
+use super::layout::{self, Layout};
 use super::model::SLICES;
 use super::tile::{self, Line, SIDE, Tile, ZERO_TILE};
 use crate::data::Sample;
-use crate::loss::loss_and_slope;
 
-/// The active features of one view, and the bias.
+/// The active rows of one view.
 #[derive(Clone, Copy)]
 struct Features {
-    list: [u32; Shape::MAX_ACTIVE + 1],
+    list: [u32; layout::MAX_ACTIVE],
     count: usize,
 }
 
@@ -71,14 +71,14 @@ impl Share {
             let outputs = self.forward(learner, group)?;
             let mut slopes = ZERO_TILE;
             for ((sample, output), line) in group.iter().zip(outputs).zip(&mut slopes) {
-                let (loss, slope) = loss_and_slope(output, sample.score);
+                let (loss, slope) = learner.loss.and_slope(output, sample.example.score);
                 total += f64::from(loss);
                 line.0[0] = slope;
             }
             self.backward(learner, slopes);
         }
         let views = self.features.as_flattened().iter().map(Features::as_slice);
-        self.feedback.index(shape.features() + 1, views);
+        self.feedback.index(Layout::of(shape).rows(), views);
         Ok(total)
     }
 
@@ -90,16 +90,21 @@ impl Share {
     ) -> Result<[f32; SIDE], PositionError> {
         let (shape, first) = (learner.model.shape, self.features.len());
         self.features.resize(first + shape.views(), [Features::NONE; SIDE]);
+        let layout = Layout::of(shape);
         let outputs = self.values[0].as_chunks_mut::<2>().0.as_chunks_mut::<SLICES>().0;
         for (place, sample) in group.iter().enumerate() {
-            let position = sample.position.unpack()?;
+            let position = sample.example.position.unpack()?;
             let mover = position.side_to_move();
             let numbering = &learner.numberings[usize::from(sample.mirrored)];
             for (view, viewer) in [mover, !mover].into_iter().take(shape.views()).enumerate() {
                 let features = &mut self.features[first + view][place];
-                features.push(shape.features() as u32);
+                features.push(layout.bias() as u32);
                 shape.active_features(&position, viewer, |feature| {
-                    features.push(numbering[feature])
+                    let feature = numbering[feature];
+                    features.push(feature);
+                    if let Some(factor) = layout.factor(feature as usize) {
+                        features.push(factor as u32);
+                    }
                 });
                 input::forward(&mut outputs[view], place, &learner.rounded, features.as_slice());
             }

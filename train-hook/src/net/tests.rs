@@ -1,9 +1,12 @@
-use yonabe_engine::{Net, Position, Score, Shape};
+use yonabe_engine::{Layer, Net, Position, Score, Shape};
 use yonabe_stage::Seed;
+use yonabe_storage::Example;
 
 use super::model::{ACTIVATION, SLICES};
 use super::*;
 use crate::loss::UNIT;
+
+const LOSS: Loss = Loss { huber_weight: 0.02 };
 
 fn samples(count: usize) -> Vec<Sample> {
     let mut rng = Seed(1).rng();
@@ -12,18 +15,16 @@ fn samples(count: usize) -> Vec<Sample> {
         position = rng
             .choice(position.legal_moves().to_vec())
             .map_or_else(Position::start, |mv| position.after(mv));
-        Sample {
-            position: position.pack().unwrap(),
-            score: Score::eval(2500),
-            mirrored: rng.bool(),
-        }
+        let (position, score) = (position.pack().unwrap(), Score::eval(2500));
+        let example = Example { position, score, best: None, ply: 1, result: None };
+        Sample { example, mirrored: rng.bool() }
     };
     (0..count).map(sample).collect()
 }
 
 fn differentiate(model: &Model, samples: &[Sample]) -> (f64, Share) {
     let mut share = Share::new(model.shape);
-    (share.differentiate(&Learner::new(model.clone()), samples).unwrap(), share)
+    (share.differentiate(&Learner::new(model.clone(), LOSS), samples).unwrap(), share)
 }
 
 /// Moves single weights by one integer step each way. Clipping puts kinks in the loss, so the
@@ -77,10 +78,11 @@ fn gradients_agree_with_finite_differences() {
 fn the_engine_evaluates_as_the_trainer_does() {
     for shape in Shape::ALL {
         let (model, samples) = (Model::random(shape, Seed(4)), samples(70));
-        let net = model.quantize();
-        for (sample, output) in samples.iter().zip(Learner::new(model).outputs(&samples).unwrap()) {
-            let position = sample.position.unpack().unwrap();
-            let score = net.evaluate(&if sample.mirrored { position.mirrored() } else { position });
+        let mut learner = Learner::new(model, LOSS);
+        learner.step(&samples, Rates { fine: 0.01, coarse: 0.01 }).unwrap();
+        let (outputs, net) = (learner.outputs(&samples).unwrap(), learner.into_model().quantize());
+        for (sample, output) in samples.iter().zip(outputs) {
+            let score = net.evaluate(&sample.position().unwrap());
             assert!(
                 (score.get() as f32 - output * UNIT).abs() < 10.0,
                 "{shape}: {score}, {output}"
@@ -98,13 +100,24 @@ fn a_net_survives_the_trip_through_floats() {
 }
 
 #[test]
-fn a_checkpoint_reads_back_whole_or_not_at_all() {
-    let model = Model { experience: 77, ..Model::random(Shape::Kp256, Seed(6)) };
-    let mut file = model.to_checkpoint();
-    assert!(Model::from_checkpoint(&file) == Ok(model));
-    for length in [0, 10, 39, file.len() - 1] {
-        assert_eq!(Model::from_checkpoint(&file[..length]).err(), Some(CheckpointError::Malformed));
-    }
-    file[8] = 2;
-    assert_eq!(Model::from_checkpoint(&file).err(), Some(CheckpointError::Newer(2)));
+fn what_halfkp_learns_under_one_king_it_knows_under_the_others() {
+    let mut learner = Learner::new(Model::random(Shape::HalfKp256, Seed(6)), LOSS);
+    let unvisited = |learner: &Learner| {
+        // No king is on 1a after a few moves.
+        learner.model.quantize().weights().input.weights[..1548 * Shape::WIDTH].to_vec()
+    };
+    let before = unvisited(&learner);
+    learner.step(&samples(5), Rates { fine: 0.05, coarse: 0.0 }).unwrap();
+    assert!(unvisited(&learner) != before);
+}
+
+#[test]
+fn weights_stay_within_the_integers_of_the_engine_however_hard_they_are_pushed() {
+    let mut learner = Learner::new(Model::random(Shape::Kp256, Seed(7)), LOSS);
+    learner.step(&samples(64), Rates { fine: 50.0, coarse: 50.0 }).unwrap();
+    let weights = learner.into_model().quantize().weights();
+    let largest =
+        |layer: &Layer| layer.weights.iter().map(|it| i32::from(*it).abs()).max().unwrap();
+    assert!((700..=i32::from(i16::MAX) / 41).contains(&largest(&weights.input)));
+    assert!(weights.dense.iter().all(|layer| largest(layer) == 127));
 }

@@ -1,17 +1,29 @@
 //! Whole trainings, with the hand-written evaluation as teacher.
 
+#[cfg(unix)]
+mod hook;
+
 use rayon::ThreadPoolBuilder;
 use tempfile::TempDir;
-use yonabe_engine::{Evaluator, Position, Shape};
+use yonabe_engine::{Evaluator, Net, Position, Score, Shape};
 use yonabe_stage::{Cancel, Seed, Silent};
 use yonabe_storage::{
     DrawReason, Ending, GameRecord, Label, LabelKind, Origin, Record, Shard, Store,
 };
-use yonabe_train_hook::{Error, Model, Settings, Source, Trained, Window, train};
+use yonabe_train_hook::{Checkpoint, Error, Job, Settings, Source, Trained, Window};
 
 struct Data {
     dir: TempDir,
+    store: Store,
     window: Window,
+    cancel: Cancel,
+}
+
+impl Data {
+    fn job<'a>(&'a self, settings: &'a Settings) -> Job<'a> {
+        let Self { store, window, cancel, .. } = self;
+        Job { settings, store, window, seed: Seed(1), progress: &Silent, cancel }
+    }
 }
 
 /// Random games that take what they can, so that many positions are decided.
@@ -36,24 +48,27 @@ fn random_games(games: u32, plies: u16) -> Data {
         });
     }
     let dir = tempfile::tempdir().unwrap();
-    let id = Store::new(dir.path()).put_shard(&shard).unwrap().id;
-    let fresh = vec![Source { id, labels: shard.records.len() as u64 }];
-    Data { dir, window: Window { fresh, older: Vec::new() } }
+    let store = Store::new(dir.path());
+    let stored = store.put_shard(&shard).unwrap();
+    let fresh = vec![Source { id: stored.id, counts: stored.counts }];
+    Data { dir, store, window: Window { fresh, older: Vec::new() }, cancel: Cancel::default() }
 }
 
-fn try_train(
-    data: &Data,
-    settings: &Settings,
-    seed: u64,
-    cancel: &Cancel,
-) -> Result<Trained, Error> {
-    let (model, store) = (Model::random(settings.shape, Seed(2)), Store::new(data.dir.path()));
-    let threads = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    threads.install(|| train(settings, model, &store, &data.window, Seed(seed), &Silent, cancel))
+/// The outcome, and the file of each checkpoint on the way.
+fn try_train(job: Job, start: Option<&[u8]>) -> (Result<Trained, Error>, Vec<Vec<u8>>) {
+    let random = || Checkpoint::random(job.settings.shape, Seed(2));
+    let start = start.map_or_else(random, |file| Checkpoint::from_bytes(file).unwrap());
+    let (threads, mut files) =
+        (ThreadPoolBuilder::new().num_threads(2).build().unwrap(), Vec::new());
+    let save = |checkpoint: &Checkpoint| {
+        files.push(checkpoint.to_bytes());
+        Ok(())
+    };
+    (threads.install(|| job.train(start, save)), files)
 }
 
 fn trained(data: &Data, settings: &Settings, seed: u64) -> Trained {
-    try_train(data, settings, seed, &Cancel::default()).unwrap()
+    try_train(Job { seed: Seed(seed), ..data.job(settings) }, None).0.unwrap()
 }
 
 fn brief() -> Settings {
@@ -98,10 +113,55 @@ fn a_thin_supply_of_decided_positions_is_reported_and_not_repeated_without_limit
 }
 
 #[test]
+fn a_training_that_resumes_from_any_checkpoint_gives_the_same_net() {
+    let (data, settings) = (random_games(40, 100), Settings { pool: 1400, ..brief() });
+    let (whole, files) = try_train(data.job(&settings), None);
+    let whole = whole.unwrap();
+    assert_eq!(files.len(), 3);
+    for (done, file) in (1..).zip(&files) {
+        let (resumed, later) = try_train(data.job(&settings), Some(file));
+        let resumed = resumed.unwrap();
+        assert!(resumed.net.to_bytes() == whole.net.to_bytes() && later.len() == 3 - done);
+        assert_eq!((resumed.positions, &resumed.bands), (whole.positions, &whole.bands));
+    }
+    let another = Job { seed: Seed(2), ..data.job(&settings) };
+    assert_eq!(try_train(another, Some(&files[1])).1.len(), 3);
+}
+
+#[test]
+fn a_little_data_hardly_moves_a_strong_net() {
+    let (data, shipped) = (random_games(100, 100), Net::shipped());
+    let start = Checkpoint::from_net(&shipped).to_bytes();
+    let net = try_train(data.job(&Settings::default()), Some(&start)).0.unwrap().net;
+    let records = data.store.records(data.window.fresh[0].id).unwrap().1;
+    let distance = |other: &dyn Fn(&Position) -> Score| -> i32 {
+        let positions = records.iter().map(|record| record.position.unpack().unwrap());
+        positions.map(|at| (other(&at).get() - shipped.evaluate(&at).get()).abs()).sum()
+    };
+    let whole_way = distance(&|at| Evaluator::Handwritten.evaluate(at));
+    assert!(distance(&|at| net.evaluate(at)) < whole_way / 5);
+}
+
+#[test]
+fn a_training_that_diverges_keeps_no_checkpoint_of_it() {
+    let (data, wild) = (random_games(50, 100), Settings { learning_rate: 100.0, ..brief() });
+    let (outcome, files) = try_train(data.job(&wild), None);
+    assert!(matches!(outcome, Err(Error::Diverged(_))) && files.is_empty());
+}
+
+#[test]
+fn without_saturation_handling_scores_come_as_they_are_stored() {
+    let settings = Settings { saturation: false, decided_share: 0.9, ..brief() };
+    for band in trained(&random_games(100, 100), &settings, 1).bands {
+        assert!(band.sampled.abs_diff(band.stored) <= band.stored / 10 + 5, "{band:?}");
+    }
+}
+
+#[test]
 fn a_stop_or_an_empty_window_gives_no_net() {
-    let (mut data, cancel) = (random_games(5, 50), Cancel::default());
-    cancel.cancel();
-    assert!(matches!(try_train(&data, &brief(), 1, &cancel), Err(Error::Cancelled(_))));
+    let mut data = random_games(5, 50);
+    data.cancel.cancel();
+    assert!(matches!(try_train(data.job(&brief()), None).0, Err(Error::Cancelled(_))));
     data.window.fresh.clear();
-    assert!(matches!(try_train(&data, &brief(), 1, &Cancel::default()), Err(Error::NoData)));
+    assert!(matches!(try_train(data.job(&brief()), None).0, Err(Error::NoData)));
 }

@@ -125,7 +125,11 @@ fn every_way_of_stating_a_score_is_understood() {
         ("score cp 50 pv 3c3d", None, None),
     ] {
         let answer = answer(&format!("info {info}|bestmove 7g7f")).unwrap();
-        assert_eq!((answer.last.map(|last| last.value), answer.score()), (value, score), "{info}");
+        assert_eq!(
+            (answer.last.as_ref().map(|last| last.value), answer.score()),
+            (value, score),
+            "{info}"
+        );
     }
 }
 
@@ -134,8 +138,8 @@ fn the_last_exact_score_outlives_a_bound() {
     let lines = "info depth 3 score cp 10 pv 2g2f|info depth 4 score cp -40 upperbound pv 7g7f|\
                  info nodes 77|bestmove 7g7f ponder 3c3d";
     let answer = answer(lines).unwrap();
-    assert_eq!((answer.last.unwrap().bound, answer.depth), (Bound::Upper, 4));
-    assert_eq!(answer.exact.unwrap().best, "2g2f".parse().ok());
+    assert_eq!((answer.last.as_ref().unwrap().bound, answer.depth), (Bound::Upper, 4));
+    assert_eq!(answer.exact.as_ref().unwrap().line, ["2g2f".parse().unwrap()]);
     assert_eq!((answer.score(), answer.nodes), (Some(Score::eval(9)), Nodes(77)));
 }
 
@@ -146,7 +150,7 @@ fn a_repeated_answer_is_not_taken_for_the_next_one() {
     for _ in 0..3 {
         let answer = search(&mut engine, &game).unwrap();
         assert_eq!(answer.score(), Some(mock::opinion(game.position())));
-        game.play(answer.exact.unwrap().best.unwrap()).unwrap();
+        game.play(answer.exact.unwrap().line[0]).unwrap();
     }
 }
 

@@ -116,7 +116,8 @@ impl Mock {
             }
             "evaluate" => format!("eval = {}", score.get() + self.bias),
             "go" => {
-                let (cp, mv) = (Centipawns::from(score).0, self.position.legal_moves()[0]);
+                let (cp, moves) = (Centipawns::from(score).0, self.position.legal_moves());
+                let mv = moves.iter().min_by_key(|&&mv| self.position.is_capture(mv)).unwrap();
                 format!("info depth 2 score cp {} nodes 9 pv {mv}|bestmove {mv}", cp + self.bias)
             }
             "stop" => self.owed.take().unwrap_or_default(),

@@ -36,7 +36,7 @@ fn yaneuraou_is_tamed_and_understood() {
     );
     assert_eq!(engine.probe_evaluation(&Cancel::default()), Ok(true));
     let [opening, mating, _] = answers(&mut engine);
-    assert_eq!((opening.last.unwrap().bound, opening.nodes), (Bound::Upper, Nodes(3004)));
+    assert_eq!((opening.last.as_ref().unwrap().bound, opening.nodes), (Bound::Upper, Nodes(3004)));
     assert_eq!([opening.score(), mating.score()], [Score::eval(102), Score::mate_in(1)].map(Some));
 }
 

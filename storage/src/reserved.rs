@@ -9,14 +9,16 @@ const RESERVED_BITS: u32 = 5;
 /// Identifies a position together with its left-right mirror image, which training does not
 /// tell apart from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SymmetricKey(u64);
+pub struct SymmetricKey(u64);
 
 impl SymmetricKey {
-    pub(crate) fn of(position: &Position) -> Self {
+    /// The key of `position`.
+    pub fn of(position: &Position) -> Self {
         Self(position.key().min(position.mirrored().key()))
     }
 
-    pub(crate) fn is_reserved(self) -> bool {
+    /// See [`is_reserved`].
+    pub fn is_reserved(self) -> bool {
         // The smaller of two keys leans towards leading zeros; multiplying spreads it evenly.
         self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15).leading_zeros() >= RESERVED_BITS
     }

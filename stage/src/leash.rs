@@ -1,6 +1,6 @@
-//! Everything that differs between operating systems.
+//! Children that cannot outlive us, which each operating system arranges in its own way.
 
-pub(crate) use system::Leash;
+pub use system::Leash;
 
 #[cfg(unix)]
 mod system {
@@ -16,6 +16,7 @@ mod system {
     pub struct Leash(Child);
 
     impl Leash {
+        /// Starts `command` on a new leash.
         pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
             let mut shell = Command::new("/bin/sh");
             shell.args(["-c", "read _; kill -s KILL 0"]).process_group(0);
@@ -25,6 +26,7 @@ mod system {
             Ok((leash, child))
         }
 
+        /// Kills them now.
         #[allow(unsafe_code)]
         pub fn pull(&mut self) {
             // SAFETY: sending a signal touches no memory. The id is still the group's, since the
@@ -61,6 +63,7 @@ mod system {
     pub struct Leash(Option<Job>);
 
     impl Leash {
+        /// Starts `command` on a new leash.
         pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
             let job =
                 Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
@@ -72,6 +75,7 @@ mod system {
             Ok((Self(Some(job)), child))
         }
 
+        /// Kills them now.
         pub fn pull(&mut self) {
             self.0.take();
         }

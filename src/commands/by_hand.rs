@@ -1,0 +1,41 @@
+//! `yonabe selfplay`, `relabel` and `train`: one stage of a generation.
+
+use std::num::NonZeroU32;
+
+use yonabe_storage::{Catalogue, Stage};
+
+use super::run::{Beginning, Workplace};
+use crate::config::Listen;
+use crate::daemon::Start;
+
+/// Begin a generation and play its games, for `relabel` or `run` to go on from
+#[derive(Debug, clap::Args)]
+pub struct SelfPlay {
+    #[command(flatten)]
+    workplace: Workplace,
+    #[command(flatten)]
+    beginning: Beginning,
+    /// How many games [default: as many as `run` would play]
+    #[arg(long, value_name = "N")]
+    games: Option<NonZeroU32>,
+}
+
+pub fn self_play(SelfPlay { mut workplace, beginning, games }: SelfPlay) -> anyhow::Result<()> {
+    workplace.overrides.games = games;
+    one_stage(workplace, beginning.start()?, Stage::SelfPlay)
+}
+
+pub fn relabel(workplace: Workplace) -> anyhow::Result<()> {
+    Catalogue::open_read_only(&workplace.place.dir)?;
+    one_stage(workplace, Start::Unspecified, Stage::Relabel)
+}
+
+pub fn train(workplace: Workplace) -> anyhow::Result<()> {
+    Catalogue::open_read_only(&workplace.place.dir)?;
+    one_stage(workplace, Start::Unspecified, Stage::Train)
+}
+
+fn one_stage(mut workplace: Workplace, start: Start, stage: Stage) -> anyhow::Result<()> {
+    workplace.overrides.listen.get_or_insert_with(Listen::off);
+    workplace.attend(start, None, |daemon| daemon.by_hand(stage))
+}

@@ -1,0 +1,100 @@
+//! Reading a window as shuffled pools of samples.
+
+use rayon::prelude::*;
+
+use super::bands::{Histogram, Weights};
+use super::plan::{Plan, Visit};
+use super::{Census, Sample, worth_of};
+use crate::{Error, Job};
+
+/// How many of the newest shards are read to estimate the mix of scores.
+const SURVEYED: usize = 16;
+
+pub(crate) struct Loader<'a> {
+    job: Job<'a>,
+    plan: Plan,
+    weights: Weights,
+    /// Samples of held-out games, from the newest shards.
+    pub(crate) holdout: Vec<Sample>,
+}
+
+impl<'a> Loader<'a> {
+    /// A loader of `reuse` samples for each fresh label.
+    pub(crate) fn new(job: &Job<'a>, reuse: f64) -> Result<Self, Error> {
+        let Job { settings, window, .. } = job;
+        let (mut usable, mut holdout, mut records) = (Histogram::default(), Vec::new(), 0);
+        for source in window.fresh.iter().rev().take(SURVEYED) {
+            job.cancel.check()?;
+            let shard = job.store.shard(source.id)?;
+            records += shard.records.iter().map(worth_of).sum::<u64>();
+            for record in &shard.records {
+                match Sample::of(record, &shard) {
+                    Some(sample) if shard.is_holdout(record.game) => holdout.push(sample),
+                    Some(sample) => usable.count(sample.example.score, worth_of(record)),
+                    None => {}
+                }
+            }
+        }
+        if usable.total() == 0 {
+            return Err(Error::NoData);
+        }
+        let target = settings.saturation.then_some(settings.decided_share);
+        let weights = Weights::toward(target, &usable, records);
+        let plan = Plan::new(window, reuse, settings, job.seed);
+        Ok(Self { job: *job, plan, weights, holdout })
+    }
+
+    pub(crate) fn pools(&self) -> usize {
+        self.plan.pools.len()
+    }
+
+    /// Replaces `pool` by the `index`th, and counts that in `census`.
+    pub(crate) fn fill(
+        &self,
+        pool: &mut Vec<Sample>,
+        index: usize,
+        census: &mut Census,
+    ) -> Result<(), Error> {
+        pool.clear();
+        for visits in self.plan.pools[index].chunks(2 * rayon::current_num_threads()) {
+            self.job.cancel.check()?;
+            let drawn: Vec<_> =
+                visits.par_iter().map(|visit| self.draw(visit)).collect::<Result<_, _>>()?;
+            for (visit, (samples, stored)) in visits.iter().zip(drawn) {
+                if visit.span.start == 0.0 {
+                    census.stored.add(&stored);
+                }
+                samples.iter().for_each(|sample| census.sampled.count(sample.example.score, 1));
+                pool.extend(samples);
+            }
+        }
+        self.job.seed.derive("shuffle", index as u64).rng().shuffle(pool);
+        Ok(())
+    }
+
+    /// Systematic sampling. Each record has a fixed random phase, and is taken each time that the
+    /// phase passes a whole number as the span goes by, so none comes twice before all have come.
+    /// A record's repeats alternate with its mirror image.
+    fn draw(&self, visit: &Visit) -> Result<(Vec<Sample>, Histogram), Error> {
+        let shard = self.job.store.shard(visit.shard)?;
+        let mut rng = visit.seed.rng();
+        let (mut samples, mut stored) = (Vec::new(), Histogram::default());
+        let games = shard.records.chunk_by(|a, b| a.game == b.game);
+        let records = games.filter(|game| !shard.is_holdout(game[0].game)).flatten();
+        for record in records {
+            let Some(sample) = Sample::of(record, &shard) else { continue };
+            stored.count(sample.example.score, 1);
+            let weight = self.weights.of(sample.example.score) * worth_of(record) as f64;
+            let phase = 2.0 * rng.f64();
+            let [first, last] =
+                [visit.span.start, visit.span.end].map(|at| (phase + at * weight) as u32);
+            samples.extend((first..last).map(|turn| Sample { mirrored: turn % 2 == 1, ..sample }));
+        }
+        Ok((samples, stored))
+    }
+
+    /// The share of decided positions that is drawn, if there are too few to reach the target.
+    pub(crate) fn shortfall(&self) -> Option<f64> {
+        self.weights.shortfall
+    }
+}

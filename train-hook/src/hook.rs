@@ -1,0 +1,162 @@
+//! Handing a job to the user's own trainer. `docs/hook.md` is the contract.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::json;
+use yonabe_engine::{LoadError, Net, NetFormat};
+use yonabe_stage::{CommandLine, CommandLineError, ErrandError, run_errand};
+use yonabe_storage::{Error as StorageError, Example};
+
+use crate::data::{Census, Loader, Sample};
+use crate::loss::{UNIT, outputs};
+use crate::{Error, Job, Trained};
+
+const VERSION: u32 = 1;
+
+/// The user's trainer, and what it is handed besides the data.
+pub struct Hook<'a> {
+    /// The program and its arguments.
+    pub command: &'a str,
+    /// Where it runs.
+    pub here: &'a Path,
+    /// The net to go on from, if there is one.
+    pub start: Option<&'a Net>,
+    /// The most bytes of positions that may be written.
+    pub room: u64,
+    /// The threads that it may keep busy.
+    pub threads: usize,
+}
+
+/// How the user's trainer failed.
+#[derive(Debug, thiserror::Error)]
+pub enum HookError {
+    /// Its command cannot be read.
+    #[error(transparent)]
+    Command(CommandLineError),
+    /// It did not start, ended badly, or ran out of time.
+    #[error(transparent)]
+    Errand(ErrandError),
+    /// It ended well, and left no net where the job said.
+    #[error("it ended well, but {0}")]
+    Net(LoadError),
+}
+
+impl From<HookError> for Error {
+    fn from(error: HookError) -> Self {
+        Self::Hook(error)
+    }
+}
+
+impl Job<'_> {
+    /// Has `hook` train the candidate, with its files in `dir`. Only `dir/state` outlasts this.
+    pub fn delegate(&self, hook: &Hook, dir: &Path) -> Result<Trained, Error> {
+        let dir = std::path::absolute(dir).map_err(StorageError::io("find", dir))?;
+        let (desk, state) = (dir.join("job"), dir.join("state"));
+        clear(&desk)?;
+        for folder in [&desk, &state] {
+            fs::create_dir_all(folder).map_err(StorageError::io("create", folder))?;
+        }
+        let trained = self.commission(hook, &desk, &state);
+        let cleared = clear(&desk);
+        trained.and_then(|trained| Ok(cleared.map(|()| trained)?))
+    }
+
+    fn commission(&self, hook: &Hook, desk: &Path, state: &Path) -> Result<Trained, Error> {
+        let Self { settings, .. } = self;
+        let [train, holdout, start, output, description] =
+            ["train.psv", "holdout.psv", "start.bin", "output.bin", "job.json"]
+                .map(|it| desk.join(it));
+
+        // What does not fit on the disk is made up for by going through the file again.
+        let fitting = hook.room as f64 / Example::PSV_BYTES as f64;
+        let epochs = (self.window.positions(settings) as f64 / fitting.max(1.0)).max(1.0);
+        let loader = Loader::new(self, settings.reuse / epochs)?;
+        let (positions, census) = self.write_pools(&loader, &train)?;
+        write_psv(&mut create(&holdout)?, &holdout, &loader.holdout)?;
+        let start_file = hook.start.map(|net| {
+            net.export(NetFormat::foreign(net.shape())).unwrap_or_else(|_| net.to_bytes())
+        });
+        start_file.map(|file| write(&start, &file)).transpose()?;
+
+        let job = json!({
+            "version": VERSION,
+            "train": { "file": train, "positions": positions, "bands": census.bands() },
+            "holdout": { "file": holdout, "positions": loader.holdout.len() },
+            "epochs": epochs,
+            "shape": hook.start.map_or(settings.shape, Net::shape).to_string(),
+            "start": hook.start.map(|net| json!({ "file": start, "fv_scale": net.scale().over })),
+            "loss": { "unit": UNIT, "huber_weight": self.loss().huber_weight },
+            "seed": self.seed.0 as u32,
+            "threads": hook.threads,
+            "state": state,
+            "output": output,
+        });
+        write(&description, format!("{job:#}").as_bytes())?;
+        self.progress.note("train.command is at work");
+        self.run(hook, &description)?;
+
+        let net = Net::load(&output).map_err(HookError::Net)?;
+        Ok(Trained {
+            positions: (positions as f64 * epochs) as u64,
+            loss_curve: Vec::new(),
+            holdout_loss: self.loss().mean(&outputs(&net, &loader.holdout)?, &loader.holdout),
+            quantization_error: None,
+            bands: census.bands(),
+            decided_shortfall: loader.shortfall(),
+            net,
+        })
+    }
+
+    fn write_pools(&self, loader: &Loader, path: &Path) -> Result<(u64, Census), Error> {
+        let (mut file, mut pool) = (create(path)?, Vec::new());
+        let (mut positions, mut census) = (0, Census::default());
+        for index in 0..loader.pools() {
+            loader.fill(&mut pool, index, &mut census)?;
+            for samples in pool.chunks(1 << 16) {
+                self.cancel.check()?;
+                write_psv(&mut file, path, samples)?;
+                self.progress.advance(samples.len() as u64);
+            }
+            positions += pool.len() as u64;
+        }
+        Ok((positions, census))
+    }
+
+    fn run(&self, hook: &Hook, description: &Path) -> Result<(), Error> {
+        let here = std::path::absolute(hook.here).map_err(StorageError::io("find", hook.here))?;
+        let line = CommandLine::parse(hook.command, &here).map_err(HookError::Command)?;
+        let mut command = line.command(&here);
+        command.arg(description).env("OMP_NUM_THREADS", hook.threads.to_string());
+        let limit = Duration::from_secs_f64(60.0 * self.settings.timeout_minutes);
+        match run_errand(command, limit, self.cancel) {
+            Ok(_) => Ok(()),
+            Err(ErrandError::Cancelled(cancelled)) => Err(cancelled.into()),
+            Err(error) => Err(HookError::Errand(error).into()),
+        }
+    }
+}
+
+fn create(path: &Path) -> Result<BufWriter<File>, StorageError> {
+    File::create(path).map(BufWriter::new).map_err(StorageError::io("write", path))
+}
+
+fn write(path: &Path, contents: &[u8]) -> Result<(), StorageError> {
+    fs::write(path, contents).map_err(StorageError::io("write", path))
+}
+
+fn write_psv(file: &mut impl Write, path: &Path, samples: &[Sample]) -> Result<(), Error> {
+    for sample in samples {
+        file.write_all(&sample.resolved()?.to_psv()).map_err(StorageError::io("write", path))?;
+    }
+    Ok(file.flush().map_err(StorageError::io("write", path))?)
+}
+
+fn clear(folder: &Path) -> Result<(), StorageError> {
+    match fs::remove_dir_all(folder) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+        outcome => outcome.map_err(StorageError::io("remove", folder)),
+    }
+}

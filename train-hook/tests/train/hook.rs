@@ -1,0 +1,82 @@
+//! Shell scripts, and the PyTorch example, as the user's trainer.
+
+use std::fs;
+
+use serde_json::Value;
+use yonabe_engine::{Evaluator, Net, NetFormat, PackedSfen, Shape};
+use yonabe_train_hook::{Error, Hook, Job, Settings, Trained};
+
+use crate::{Data, brief, random_games};
+
+fn delegate(job: Job, data: &Data, hook: Hook) -> Result<Trained, Error> {
+    let outcome = job.delegate(&hook, &data.dir.path().join("hook"));
+    assert!(!data.dir.path().join("hook/job").exists());
+    outcome
+}
+
+/// `script` finds the job's folder in `$job`.
+fn run_script(data: &Data, settings: &Settings, script: &str, room: u64) -> Result<Trained, Error> {
+    let here = data.dir.path();
+    fs::write(here.join("my trainer.sh"), format!("job=$(dirname \"$1\")\n{script}")).unwrap();
+    let start = Some(&Net::shipped());
+    let hook = Hook { command: "sh 'my trainer.sh'", here, start, room, threads: 1 };
+    delegate(data.job(settings), data, hook)
+}
+
+#[test]
+fn a_hook_gets_the_sampled_set_and_its_nn_bin_becomes_the_candidate() {
+    let (data, settings) = (random_games(100, 100), Settings { reuse: 4.0, ..brief() });
+    let script = r#"cp -r "$job" seen; cp "$job/start.bin" "$job/output.bin""#;
+    let trained = run_script(&data, &settings, script, 800_000).unwrap();
+    assert!(trained.net.to_bytes() == Net::shipped().to_bytes() && trained.holdout_loss.is_some());
+
+    let seen = |name: &str| fs::read(data.dir.path().join("seen").join(name)).unwrap();
+    let (job, psv) =
+        (serde_json::from_slice::<Value>(&seen("job.json")).unwrap(), seen("train.psv"));
+    assert_eq!(NetFormat::of(&seen("start.bin")), Some(NetFormat::YaneuraOu));
+    assert_eq!(job["train"]["positions"], psv.len() / 40);
+    assert!((700_000..=830_000).contains(&psv.len()), "{}", psv.len());
+    assert!((1.9..2.1).contains(&job["epochs"].as_f64().unwrap()), "{job}");
+    for record in psv.chunks(40) {
+        let position = PackedSfen(record[..32].try_into().unwrap()).unpack().unwrap();
+        let either =
+            [position, position.mirrored()].map(|at| Evaluator::Handwritten.evaluate(&at).bits());
+        assert!(either.contains(&i16::from_le_bytes([record[32], record[33]])));
+    }
+}
+
+#[test]
+fn a_hook_that_fails_hangs_or_returns_rubbish_is_an_error_that_says_so() {
+    let (data, settings) = (random_games(5, 50), Settings { timeout_minutes: 0.03, ..brief() });
+    for (script, cause) in [
+        ("echo 'CUDA out of memory' >&2; exit 1", "CUDA out of memory"),
+        ("sleep 600", "killed after 1 s"),
+        ("true", "cannot read the net"),
+        (r#"head -c 9000 "$job/start.bin" > "$job/output.bin""#, "cut short"),
+        (r#"cp "$1" "$job/output.bin""#, "not a net"),
+    ] {
+        match run_script(&data, &settings, script, u64::MAX) {
+            Err(Error::Hook(error)) => assert!(error.to_string().contains(cause), "{error}"),
+            other => panic!("{script}: {:?}", other.err()),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PyTorch, in the Python that PYTHON names or else in python3"]
+fn the_pytorch_example_learns_and_goes_on_from_its_own_net() {
+    let python = std::env::var("PYTHON").unwrap_or("python3".into());
+    let command =
+        &format!("'{python}' '{}/../contrib/train.py' --batch 256", env!("CARGO_MANIFEST_DIR"));
+    let (data, settings) = (random_games(600, 100), Settings { reuse: 2.0, ..brief() });
+    let hook = |start| Hook { command, here: data.dir.path(), start, room: u64::MAX, threads: 1 };
+
+    let first = delegate(data.job(&settings), &data, hook(None)).unwrap();
+    let built_in = crate::trained(&data, &settings, 1).holdout_loss.unwrap();
+    assert_eq!(first.net.shape(), Shape::Kp256);
+    assert!(first.holdout_loss.unwrap() < 2.0 * built_in, "{:?}, {built_in}", first.holdout_loss);
+
+    let little = Settings { reuse: 0.1, ..brief() };
+    let second = delegate(data.job(&little), &data, hook(Some(&first.net))).unwrap();
+    assert!(second.holdout_loss.unwrap() < 1.5 * first.holdout_loss.unwrap());
+}
