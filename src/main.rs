@@ -2,6 +2,7 @@
 
 mod commands;
 mod config;
+mod courier;
 mod daemon;
 mod diet;
 mod output;
@@ -32,8 +33,9 @@ enum Command {
     Selfplay(commands::by_hand::SelfPlay),
     /// Have the teacher label the positions that `selfplay` made
     Relabel(commands::run::Workplace),
-    /// Train a candidate on the labels; `run` then gates it
-    Train(commands::run::Workplace),
+    Train(commands::by_hand::Train),
+    Publish(commands::publish::Publish),
+    Rollback(commands::publish::Rollback),
     Serve(commands::serve::Args),
     Match(Box<commands::play_match::Args>),
     Sprt(commands::sprt::Args),
@@ -57,6 +59,8 @@ fn main() -> ExitCode {
         Command::Selfplay(args) => commands::by_hand::self_play(args),
         Command::Relabel(args) => commands::by_hand::relabel(args),
         Command::Train(args) => commands::by_hand::train(args),
+        Command::Publish(args) => commands::publish::publish(args),
+        Command::Rollback(args) => commands::publish::rollback(args),
         Command::Serve(args) => commands::serve::run(args),
         Command::Match(args) => commands::play_match::run(*args),
         Command::Sprt(args) => commands::sprt::run(args),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use yonabe_storage::Error;
+use yonabe_web::File;
 
 use crate::routes::Failure;
 
@@ -17,7 +18,7 @@ pub fn file(site: &Path, request: &str) -> Result<Response, Failure> {
     })?;
     let contents = std::fs::read(&path).map_err(Error::io("read", &path))?;
     let headers =
-        [(header::CONTENT_TYPE, content_type(&path)), (header::CACHE_CONTROL, "no-cache")];
+        [(header::CONTENT_TYPE, File::content_type(request)), (header::CACHE_CONTROL, "no-cache")];
     Ok((headers, contents).into_response())
 }
 
@@ -30,16 +31,4 @@ fn locate(site: &Path, request: &str) -> Option<PathBuf> {
     }
     let site = site.canonicalize().ok()?;
     site.join(request).canonicalize().ok().filter(|path| path.starts_with(&site) && path.is_file())
-}
-
-fn content_type(path: &Path) -> &'static str {
-    match path.extension().and_then(|extension| extension.to_str()) {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("js") => "text/javascript; charset=utf-8",
-        Some("json") => "application/json",
-        Some("svg") => "image/svg+xml",
-        Some("wasm") => "application/wasm",
-        _ => "application/octet-stream",
-    }
 }

@@ -11,7 +11,8 @@ mod probes;
 mod stats;
 
 pub use judge::{
-    Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, longest_test, ratings,
+    Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, has_beaten, longest_test,
+    ratings,
 };
 pub use matches::{
     Conclusion, Conduct, Contestant, Faults, FolderError, Match, MatchError, MatchFolder, Notation,

@@ -1,40 +1,25 @@
-//! Assembles a run's static site: the weights, a page, and a manifest that says which are live.
+//! Assembles a run's static site, and gets it to its hosts. `docs/publishing.md` is the manual.
 //!
-//! The manifest is replaced last and in one step, so at every moment it names weights that are
-//! whole. `docs/formats.md` describes it.
+//! Files are named by their contents, and the manifest is replaced last and in one step, so at every
+//! moment it names a release that is whole. [`Site`] is the run's own copy, a [`Target`] is any
+//! other, and a [`Webhook`] tells people.
 
+mod error;
+mod host;
+mod http;
 mod manifest;
-mod page;
+mod release;
+mod secrets;
+mod settings;
 mod site;
+mod target;
+mod webhook;
 
-use std::path::PathBuf;
-
+pub use error::Error;
 pub use manifest::{LiveNet, Manifest};
+pub use release::Release;
+pub use secrets::Secrets;
+pub use settings::{OWN_SITE, Settings, Target, Weights};
 pub use site::Site;
-
-/// Why a site cannot be published to, or is not sound. The message includes its cause.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// A file cannot be read or written, or the net is not one.
-    #[error(transparent)]
-    Storage(#[from] yonabe_storage::Error),
-    /// The manifest has a format version from the future.
-    #[error(
-        "{} has format {found}, which is newer than this build reads; upgrade yonabe",
-        path.display()
-    )]
-    Newer {
-        /// The manifest.
-        path: PathBuf,
-        /// Its version.
-        found: u32,
-    },
-    /// A file of the site is not what it should be.
-    #[error("{} {fault}; publishing again mends it", path.display())]
-    Unsound {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        fault: String,
-    },
-}
+pub use target::{Incumbent, Shipment};
+pub use webhook::{Style, Webhook};

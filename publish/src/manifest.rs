@@ -1,15 +1,14 @@
 //! `manifest.json`: the one file of a site that a visitor must fetch afresh.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
-use yonabe_engine::Net;
 use yonabe_storage::NetId;
+use yonabe_web::App;
 
 use crate::Error;
 
+pub(crate) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
-/// How many earlier nets stay, for visitors who fetched a manifest just before it was replaced.
+/// How many earlier releases stay, for visitors who fetched a manifest just before it was replaced.
 const PREVIOUS: usize = 3;
 
 /// What a site is serving.
@@ -19,8 +18,10 @@ pub struct Manifest {
     pub version: u32,
     /// The net that visitors get.
     pub net: LiveNet,
-    /// The nets that were live before it and are still on the site, newest first.
-    pub previous: Vec<NetId>,
+    /// The files of this release that are named by their contents.
+    pub files: Vec<String>,
+    /// The files that only earlier releases use and that are still there, by release, newest first.
+    pub previous: Vec<Vec<String>>,
 }
 
 /// The net that visitors get.
@@ -40,51 +41,43 @@ pub struct LiveNet {
     pub generation: u32,
 }
 
-impl LiveNet {
-    pub(crate) fn describe(weights: &[u8], generation: u32) -> Result<Self, Error> {
-        let net = Net::from_bytes(weights).map_err(yonabe_storage::Error::InvalidNet)?;
-        let (id, shape, bytes) =
-            (NetId::of(weights), net.shape().to_string(), weights.len() as u64);
-        Ok(Self { id, file: weights_file(id), sha256: id, shape, bytes, generation })
-    }
-}
-
 impl Manifest {
-    pub(crate) fn succeeding(old: Option<Self>, net: LiveNet) -> Self {
-        let earlier = old.into_iter().flat_map(|old| [old.net.id].into_iter().chain(old.previous));
-        let previous = earlier.filter(|&id| id != net.id).take(PREVIOUS).collect();
-        Self { version: VERSION, net, previous }
+    pub(crate) fn succeeding(old: Option<&Self>, net: LiveNet, files: Vec<String>) -> Self {
+        let earlier = old.into_iter().flat_map(|old| [&old.files].into_iter().chain(&old.previous));
+        let unshared = |release: &Vec<String>| -> Vec<_> {
+            release.iter().filter(|&name| !files.contains(name)).cloned().collect()
+        };
+        let previous = earlier.map(unshared).filter(|it| !it.is_empty()).take(PREVIOUS).collect();
+        Self { version: VERSION, net, files, previous }
     }
 
-    pub(crate) fn parse(json: &[u8], path: &Path) -> Result<Self, Error> {
+    pub(crate) fn parse(json: &[u8]) -> Result<Self, Error> {
         #[derive(Deserialize)]
         struct AnyVersion {
             version: u32,
         }
-        let unsound = |cause| Error::Unsound {
-            path: path.to_owned(),
-            fault: format!("is not a manifest ({cause})"),
+        let unsound = |cause| Error::unsound(MANIFEST, format!("is not a manifest ({cause})"));
+        let manifest: Self = match serde_json::from_slice(json).map_err(unsound)? {
+            AnyVersion { version: ..=VERSION } => serde_json::from_slice(json).map_err(unsound)?,
+            AnyVersion { version } => return Err(Error::Newer(version)),
         };
-        match serde_json::from_slice(json).map_err(unsound)? {
-            AnyVersion { version: ..=VERSION } => serde_json::from_slice(json).map_err(unsound),
-            AnyVersion { version } => Err(Error::Newer { path: path.to_owned(), found: version }),
+        // It comes from the host, and what it names will be deleted.
+        let is_ours = |name: &String| {
+            App::could_have(name)
+                || name.strip_suffix(".nnue").is_some_and(|id| id.parse::<NetId>().is_ok())
+        };
+        if !manifest.kept().chain([&manifest.net.file]).all(is_ours) {
+            return Err(Error::unsound(MANIFEST, "names a file that is not yonabe's"));
         }
+        Ok(manifest)
     }
 
     pub(crate) fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a manifest is only strings and numbers") + "\n"
     }
 
-    pub(crate) fn keeps(&self, id: NetId) -> bool {
-        id == self.net.id || self.previous.contains(&id)
+    /// The files of this release and of the earlier ones.
+    pub(crate) fn kept(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().chain(self.previous.iter().flatten())
     }
-}
-
-pub(crate) fn weights_file(id: NetId) -> String {
-    format!("{id}.nnue")
-}
-
-/// The net whose weights have this file name, if any do.
-pub(crate) fn net_in(file: &str) -> Option<NetId> {
-    file.strip_suffix(".nnue")?.parse().ok()
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use yonabe_engine::Game;
+use yonabe_engine::{Game, Position};
 use yonabe_stage::{Cancel, Progress};
 use yonabe_storage::{LabelKind, Record};
 use yonabe_usi::{EVALUATION_BLOCK, Engine, EngineSpec};
@@ -109,7 +109,16 @@ impl Lesson<'_> {
     ) -> Result<(), RelabelError> {
         // A bad record ends the stream, and so comes first in the next call.
         unpack(records[0])?;
-        let positions = records.iter().map_while(|record| unpack(record).ok());
+        // No net scores both wings quite alike. A student that hears of both learns the mean,
+        // which is a better evaluation than either.
+        let shown = |position: Position| {
+            if self.settings.mirror && position.key() % 2 == 1 {
+                position.mirrored()
+            } else {
+                position
+            }
+        };
+        let positions = records.iter().map_while(|record| unpack(record).ok().map(shown));
         Ok(engine.evaluate(positions, self.cancel, |scores| {
             outcomes.extend(scores.iter().copied().map(Outcome::evaluated));
             self.progress.advance(scores.len() as u64);

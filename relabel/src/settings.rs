@@ -25,6 +25,8 @@ pub struct Settings {
     pub options: Vec<EngineOption>,
     /// Whether to use the engine's static evaluation, if it has one.
     pub static_labels: bool,
+    /// Whether half of those are of the position's mirror image.
+    pub mirror: bool,
     /// The share of played positions that are searched even so, the most disputed first. Unless
     /// set, it is none until [`Pool::prepare`](crate::Pool::prepare) says otherwise.
     pub search_share: Option<f64>,
@@ -42,6 +44,7 @@ impl Default for Settings {
             command: None,
             options: Vec::new(),
             static_labels: true,
+            mirror: true,
             search_share: None,
             depth: None,
             nodes: 100_000,

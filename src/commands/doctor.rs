@@ -15,6 +15,8 @@ use yonabe_stage::Cancel;
 use self::forecast::Forecast;
 use super::Place;
 use crate::config::{ConfigFile, Overrides};
+use crate::courier::check_settings;
+use crate::daemon::shape;
 
 /// Try the settings, the teacher and the disk, and estimate a night's yield
 #[derive(Debug, clap::Args)]
@@ -104,6 +106,10 @@ fn examine(dir: &Path, overrides: Overrides, chart: &mut Chart) -> Option<Foreca
         chart.check("anchor", |note| engines::anchor(anchor, cancel, note));
     }
     let champion = &champion?;
+    chart.check("publish", |_| check_settings(&config.publish, shape(config, champion)));
+    for target in &config.publish.targets {
+        chart.check("target", |note| place::target(target, dir, config, cancel, note));
+    }
     let teachers =
         &chart.check("teacher", |note| engines::teacher(config, champion, cancel, note))?;
     if let Some(command) = &config.train.command {

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use jiff::Timestamp;
 use yonabe_engine::Net;
 use yonabe_storage::{Activity, Helm, Run, Severity, State};
 
 use super::Place;
 use crate::config::{ConfigFile, Listen, Overrides};
+use crate::courier::Courier;
 use crate::daemon::{Daemon, Start, announce, report};
 use crate::watch::Watch;
 use crate::{output, platform};
@@ -96,16 +97,22 @@ impl Workplace {
         }
 
         let stop = watch.guard(dashboards, helm.clone(), end);
-        let outcome =
-            Daemon::start(Arc::clone(&run), (file, config), start, end, stop.cancel.clone())
-                .and_then(|mut daemon| work(&mut daemon))
-                // Whatever is reported once the work has been told to stop is the stop itself.
-                .or_else(|error| stop.reason().ok_or(error));
+        let courier = Arc::new(Courier::new(Arc::clone(&run), config.publish.clone()));
+        let (secrets, staff) = (config.publish.secrets(), (Arc::clone(&run), Arc::clone(&courier)));
+        let outcome = Daemon::start(staff, (file, config), start, end, stop.cancel.clone())
+            .and_then(|mut daemon| courier.accompany(&stop.cancel, || work(&mut daemon)))
+            // Whatever is reported once the work has been told to stop is the stop itself.
+            .or_else(|error| {
+                stop.reason().ok_or_else(|| anyhow!(secrets.hide(&format!("{error:#}"))))
+            });
         let (severity, reason) = match &outcome {
             Ok(reason) => (Severity::Info, reason.to_string()),
             Err(error) => (Severity::Error, format!("{error:#}")),
         };
         announce(run.catalogue(), severity, None, &format!("stopped: {reason}"));
+        if outcome.is_err() {
+            courier.notify(&stop.cancel);
+        }
         report(&helm, State::Stopped, &reason);
         outcome.map(drop)
     }

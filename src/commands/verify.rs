@@ -8,7 +8,8 @@ use yonabe_storage::{Catalogue, Run, Scrutiny, Severity};
 
 use super::Place;
 use crate::config::{ConfigFile, Overrides};
-use crate::daemon::{announce, publish_champion};
+use crate::courier::Courier;
+use crate::daemon::announce;
 
 /// Check every stored byte of a run, and its site
 #[derive(Debug, clap::Args)]
@@ -29,7 +30,7 @@ pub fn run(Args { place: Place { dir }, repair, json }: Args) -> anyhow::Result<
         let run = Run::open(&dir)?;
         let tell = |deed: String| announce(run.catalogue(), Severity::Warning, None, &deed);
         run.mend(Scrutiny::Contents, &Cancel::default(), tell)?;
-        publish_champion(run.catalogue())?;
+        Courier::new(run.into(), Default::default()).publish_own_site()?;
     }
     let mut report = catalogue.verify()?;
     let site = Site::new(catalogue.store().site_dir()).check();

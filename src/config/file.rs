@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, bail};
 use yonabe_stage::expand_home;
 use yonabe_usi::EngineOption;
 
-use super::{Config, Listen, advice};
+use super::{Config, Fault, Listen, advice};
 
 /// An editor may save in several steps, so a file counts as edited once it has been left this long.
 const SETTLED: Duration = Duration::from_secs(1);
@@ -72,17 +72,27 @@ impl ConfigFile {
         let text = self.text()?;
         let mut config = self.parse(&text)?;
         self.overrides.apply(&mut config);
-        if let Err(fault) = config.validate() {
-            match advice::line_of(&text, &fault.key) {
-                Some(line) => bail!("in {}, line {line}: {fault}", self.path().display()),
-                None => bail!("{fault}"),
-            }
-        }
+        self.locate(&text, config.validate())?;
         if self.overrides.quick {
             config.shrink();
         }
         config.generation.games = self.overrides.games.map(u32::from).or(config.generation.games);
         Ok(config)
+    }
+
+    /// The `[publish]` table, checked. No flag has a say in it.
+    pub fn load_publishing(&self) -> anyhow::Result<yonabe_publish::Settings> {
+        let (text, settings) = (self.text()?, self.peek()?.publish);
+        self.locate(&text, settings.validate().map_err(Fault::under("publish")))?;
+        Ok(settings)
+    }
+
+    fn locate(&self, text: &str, check: Result<(), Fault>) -> anyhow::Result<()> {
+        let Err(fault) = check else { return Ok(()) };
+        match advice::line_of(text, &fault.key) {
+            Some(line) => bail!("in {}, line {line}: {fault}", self.path().display()),
+            None => bail!("{fault}"),
+        }
     }
 
     /// The file alone, for a command that does not know the flags that complete it.

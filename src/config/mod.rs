@@ -41,6 +41,7 @@ pub struct Config {
     pub teacher: yonabe_relabel::Settings,
     pub train: yonabe_train_hook::Settings,
     pub gate: yonabe_gate::Settings,
+    pub publish: yonabe_publish::Settings,
 }
 
 impl Default for Config {
@@ -57,6 +58,7 @@ impl Default for Config {
             teacher: Default::default(),
             train: Default::default(),
             gate: Default::default(),
+            publish: Default::default(),
         }
     }
 }
@@ -153,7 +155,8 @@ impl Config {
         self.selfplay.validate().map_err(Fault::under("selfplay"))?;
         self.teacher.validate().map_err(Fault::under("teacher"))?;
         self.train.validate().map_err(Fault::under("train"))?;
-        self.gate.validate().map_err(Fault::under("gate"))
+        self.gate.validate().map_err(Fault::under("gate"))?;
+        self.publish.validate().map_err(Fault::under("publish"))
     }
 
     /// Makes every stage so small that a generation takes seconds, and proves only the plumbing.

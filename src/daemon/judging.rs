@@ -20,9 +20,8 @@ impl Daemon {
         self.catalogue().finish_gate(number, &verdict)?;
 
         let severity = match verdict.kind {
-            VerdictKind::Promoted | VerdictKind::Rejected | VerdictKind::Undecided => {
-                Severity::Info
-            }
+            VerdictKind::Promoted => Severity::News,
+            VerdictKind::Rejected | VerdictKind::Undecided => Severity::Info,
             VerdictKind::Vetoed | VerdictKind::Void => Severity::Warning,
         };
         self.announce(severity, Some(number), &format!("{}: {}", verdict.kind, verdict.reason));
@@ -51,7 +50,11 @@ impl Daemon {
         Ok(())
     }
 
-    fn gate_for<'a>(&'a self, generation: &'a Generation, progress: &'a dyn Progress) -> Gate<'a> {
+    pub(super) fn gate_for<'a>(
+        &'a self,
+        generation: &'a Generation,
+        progress: &'a dyn Progress,
+    ) -> Gate<'a> {
         Gate {
             settings: &self.config.gate,
             catalogue: self.catalogue(),

@@ -26,10 +26,11 @@ use yonabe_relabel::Pool;
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{Catalogue, Generation, Helm, Run, Severity, Stage, State, Store};
 
-pub use self::publishing::publish_champion;
+pub use self::by_hand::Step;
 use self::setback::Interruption;
-pub use self::start::{Start, champion};
+pub use self::start::{Start, champion, shape};
 use crate::config::{Config, ConfigFile};
+use crate::courier::Courier;
 use crate::output::Meter;
 
 /// A run at work. All that it needs in order to resume is in the catalogue, and none of it here.
@@ -39,6 +40,7 @@ pub struct Daemon {
     config: Config,
     seed: Seed,
     teachers: Pool,
+    courier: Arc<Courier>,
     workers: rayon::ThreadPool,
     /// When `--for` runs out.
     end: Option<Timestamp>,
@@ -84,10 +86,6 @@ impl Daemon {
         Ok(self.catalogue().current_generation()?.filter(|generation| generation.stage == stage))
     }
 
-    fn publish(&self, _: &Generation) -> anyhow::Result<()> {
-        publish_champion(self.catalogue())
-    }
-
     fn catalogue(&self) -> &Catalogue {
         self.run.catalogue()
     }
@@ -101,7 +99,13 @@ impl Daemon {
     }
 
     fn announce(&self, severity: Severity, generation: Option<u32>, message: &str) {
-        announce(self.catalogue(), severity, generation, message);
+        // A hook or a teacher may print anything that is in its environment.
+        announce(
+            self.catalogue(),
+            severity,
+            generation,
+            &self.config.publish.secrets().hide(message),
+        );
     }
 }
 
@@ -109,7 +113,7 @@ impl Daemon {
 pub fn announce(catalogue: &Catalogue, severity: Severity, generation: Option<u32>, message: &str) {
     let prefix = generation.map(|number| format!("generation {number}: ")).unwrap_or_default();
     match severity {
-        Severity::Info => tracing::info!("{prefix}{message}"),
+        Severity::Info | Severity::News => tracing::info!("{prefix}{message}"),
         Severity::Warning => tracing::warn!("{prefix}{message}"),
         Severity::Error => tracing::error!("{prefix}{message}"),
     }

@@ -1,33 +1,43 @@
-//! From a champion to the site.
+//! From a champion to the sites. The courier does the carrying, on a thread of its own.
 
-use yonabe_publish::{Error, Site};
-use yonabe_storage::{Catalogue, EvaluatorId, Publication, Severity};
+use yonabe_gate::has_beaten;
+use yonabe_storage::{Generation, Severity, VerdictKind};
 
-use super::announce;
+use super::{Daemon, meter};
 
-/// The name of the run's own site among the targets.
-const OWN_SITE: &str = "site";
-
-/// Makes the site serve the champion, if it does not already. A failure is reported and tried
-/// again after the next gate, since it is no reason to stop learning. A full disk is.
-pub fn publish_champion(catalogue: &Catalogue) -> anyhow::Result<()> {
-    let EvaluatorId::Net(id) = catalogue.champion()? else { return Ok(()) };
-    let (store, born) = (catalogue.store(), catalogue.net(id)?.and_then(|net| net.generation));
-    let outcome = Site::new(store.site_dir()).publish(&store.net_bytes(id)?, born.unwrap_or(0));
-
-    let is_this = |live: &Publication| live.target == OWN_SITE && live.net == id;
-    match outcome {
-        Ok(_) if catalogue.published()?.iter().any(is_this) => {}
-        Ok(_) => {
-            catalogue.record_publication(id, OWN_SITE, Ok(()))?;
-            announce(catalogue, Severity::Info, born, &format!("published {}", id.short()));
+impl Daemon {
+    pub(super) fn publish(&self, generation: &Generation) -> anyhow::Result<()> {
+        self.courier.publish_own_site()?;
+        let is_promoted =
+            generation.verdict.as_ref().is_some_and(|it| it.kind == VerdictKind::Promoted);
+        if is_promoted && self.config.publish.approval {
+            let message = "the new champion waits for `yonabe publish`";
+            self.announce(Severity::News, Some(generation.number), message);
         }
-        Err(Error::Storage(cause)) if cause.is_disk_full() => return Err(cause.into()),
-        Err(error) => {
-            catalogue.record_publication(id, OWN_SITE, Err(&error.to_string()))?;
-            let message = format!("{} was not published: {error}", id.short());
-            announce(catalogue, Severity::Error, born, &message);
-        }
+        self.challenge_rivals(generation)
     }
-    Ok(())
+
+    fn challenge_rivals(&self, generation: &Generation) -> anyhow::Result<()> {
+        let targets = &self.config.publish.targets;
+        for delivery in self.catalogue().deliveries()? {
+            let is_current = targets.iter().any(|target| target.name == delivery.target);
+            let Some(rival) = delivery.rival.filter(|_| is_current) else { continue };
+            let meter = meter(generation, None, "games");
+            let standing = self.gate_for(generation, &meter).challenge(rival)?;
+            let has_won = has_beaten(self.catalogue(), rival)?;
+            if let Some(standing) = standing {
+                let (deed, name) =
+                    (if has_won { "has beaten" } else { "has not beaten" }, &delivery.target);
+                let message = format!(
+                    "the champion {deed} {}, the net on {name} ({standing})",
+                    rival.short()
+                );
+                self.announce(Severity::Info, Some(generation.number), &message);
+            }
+            if has_won {
+                self.catalogue().hasten(&delivery.target, false)?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -5,7 +5,7 @@ use yonabe_storage::Severity;
 
 use super::Daemon;
 use super::planning::Recipe;
-use super::start::{champion, check_openings, workers};
+use super::start::{champion, check_surroundings, workers};
 use crate::config::Config;
 
 impl Daemon {
@@ -23,13 +23,14 @@ impl Daemon {
     }
 
     fn adopt(&mut self, config: Config) -> anyhow::Result<()> {
-        check_openings(&config)?;
+        check_surroundings(&config, &champion(self.catalogue())?)?;
         let workers = workers(&config)?;
         if config.teacher != self.config.teacher {
             self.hire(&config.teacher)?;
         }
         let old = std::mem::replace(&mut self.config, config);
         self.workers = workers;
+        self.courier.take_up(self.config.publish.clone());
         if (old.listen, old.low_priority) != (self.config.listen.clone(), self.config.low_priority)
         {
             self.announce(Severity::Warning, None, "`listen` and `low_priority` need a restart");

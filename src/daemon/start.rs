@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 use jiff::Timestamp;
-use yonabe_engine::Net;
+use yonabe_engine::{Evaluator, Net, Shape};
 use yonabe_relabel::{Champion, Pool};
 use yonabe_selfplay::OpeningFile;
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{Catalogue, EvaluatorId, NetId, Run, RunInfo, Scrutiny, Severity};
 
-use super::{Daemon, announce, publish_champion};
+use super::{Daemon, announce};
 use crate::config::{Config, ConfigFile};
+use crate::courier::{Courier, check_settings};
 
 /// What the user said that the run begins from.
 pub enum Start {
@@ -25,7 +26,7 @@ pub enum Start {
 impl Daemon {
     /// Tries everything that the night depends on, and only then begins the run if it is new.
     pub fn start(
-        run: Arc<Run>,
+        (run, courier): (Arc<Run>, Arc<Courier>),
         (file, config): (ConfigFile, Config),
         start: Start,
         end: Option<Timestamp>,
@@ -43,7 +44,7 @@ impl Daemon {
         let id = existing.map_or_else(fresh, |run| run.champion);
         let champion = Champion { id, evaluator: store.evaluator(id)? };
         let teachers = Pool::start(&config.teacher, &champion, &stop)?;
-        check_openings(&config)?;
+        check_surroundings(&config, &champion)?;
 
         let any_seed = || Seed(RandomState::new().hash_one(0));
         let info = existing.map_or_else(|| catalogue.begin_run(any_seed(), first.as_ref()), Ok)?;
@@ -59,11 +60,12 @@ impl Daemon {
             file,
             config,
             teachers,
+            courier,
             end,
             stop,
         };
         daemon.announce(Severity::Info, None, &message);
-        publish_champion(daemon.catalogue())?;
+        daemon.courier.publish_own_site()?;
         Ok(daemon)
     }
 }
@@ -74,7 +76,17 @@ pub fn champion(catalogue: &Catalogue) -> anyhow::Result<Champion> {
     Ok(Champion { id, evaluator: catalogue.store().evaluator(id)? })
 }
 
-pub(super) fn check_openings(config: &Config) -> anyhow::Result<()> {
+/// The shape of the nets that a run with this champion will train.
+pub fn shape(config: &Config, champion: &Champion) -> Shape {
+    match &champion.evaluator {
+        Evaluator::Net(net) => net.shape(),
+        Evaluator::Handwritten => config.train.shape,
+    }
+}
+
+/// What the settings need from outside their own file.
+pub(super) fn check_surroundings(config: &Config, champion: &Champion) -> anyhow::Result<()> {
+    check_settings(&config.publish, shape(config, champion))?;
     config.gate.openings.as_deref().map(OpeningFile::read).transpose()?;
     Ok(())
 }

@@ -50,7 +50,9 @@ impl Daemon {
     ) -> anyhow::Result<(Trained, Option<NetId>)> {
         let (start, parent) = match (self.catalogue().checkpoint()?, self.sound_net(generation)?) {
             (Some(id), _) => {
-                (Checkpoint::from_bytes(&self.store().checkpoint(id)?)?, self.last_candidate()?)
+                let start = Checkpoint::from_bytes(&self.store().checkpoint(id)?)?;
+                let parent = self.last_candidate()?.filter(|_| !start.is_blank());
+                (start, parent)
             }
             (None, Some(id)) => (Checkpoint::from_net(&self.store().net(id)?), Some(id)),
             (None, None) => {

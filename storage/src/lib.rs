@@ -23,10 +23,10 @@ mod store;
 mod verify;
 
 pub use catalogue::{
-    Band, Catalogue, Event, Generation, LlrPoint, LossPoint, Match, MatchId, NetEntry, Pairing,
-    Probe, Pruned, Publication, Purpose, Rating, Recorded, RunInfo, Severity, ShardEntry,
+    Band, Catalogue, Delivery, Event, Generation, LlrPoint, LossPoint, Match, MatchId, NetEntry,
+    Pairing, Probe, Pruned, Publication, Purpose, Rating, Recorded, RunInfo, Severity, ShardEntry,
     ShardKind, Spent, Stage, StageTime, Standing, Status, Timestamp, Training, Verdict,
-    VerdictKind,
+    VerdictKind, Wanted,
 };
 pub use codec::ShardError;
 pub use counts::Counts;

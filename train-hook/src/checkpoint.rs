@@ -55,6 +55,11 @@ impl Checkpoint {
         Self { model: Model::from_net(net), milestone: None }
     }
 
+    /// Whether it has been trained on nothing.
+    pub fn is_blank(&self) -> bool {
+        self.model.experience == 0
+    }
+
     /// The model, and how much of `job` it has behind it.
     pub(crate) fn resume(self, job: &Job) -> (Model, Milestone) {
         let is_of_job = |it: &Milestone| it.seed == job.seed && it.settings == *job.settings;

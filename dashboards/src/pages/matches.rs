@@ -12,6 +12,7 @@ pub fn card(Match { pairing, settings, standing, .. }: &Match) -> Markup {
         Purpose::Gate => "Gate",
         Purpose::Check => "Longer check",
         Purpose::Anchor => "Anchor match",
+        Purpose::Challenge => "Challenge",
         Purpose::Manual => "Match",
     };
     let Standing { wins, draws, losses, pairs, faults, duplicates, .. } = standing;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use yonabe_engine::Nodes;
 use yonabe_selfplay::Control;
-use yonabe_storage::{self as storage, Catalogue, EvaluatorId, Purpose, Rating, VerdictKind};
+use yonabe_storage::{self as storage, Catalogue, EvaluatorId, Purpose, Rating};
 use yonabe_usi::EngineSpec;
 
 use super::ledger::usable_pairs;
@@ -87,7 +87,7 @@ impl Gate<'_> {
     /// Returns a warning for each anchor that did not start or whose match was void. A broken
     /// anchor costs a rating, and is no reason to stop a night's training.
     pub fn play_anchors(&self, allowance: Duration) -> Result<Vec<String>, GateError> {
-        let mut line = self.champions()?;
+        let mut line = self.catalogue.champions()?;
         let Some(champion) = line.pop().filter(|_| !allowance.is_zero()) else {
             return Ok(Vec::new());
         };
@@ -157,17 +157,5 @@ impl Gate<'_> {
                 Ok(self.terms([own_side(champion, nodes), theirs], games))
             }
         }
-    }
-
-    /// Generation zero and every promoted net, oldest first.
-    fn champions(&self) -> Result<Vec<EvaluatorId>, GateError> {
-        let mut line = Vec::new();
-        for generation in self.catalogue.generations()? {
-            let promoted = generation.verdict.is_some_and(|v| v.kind == VerdictKind::Promoted);
-            line.push(generation.champion);
-            line.extend(generation.candidate.filter(|_| promoted).map(EvaluatorId::Net));
-        }
-        line.dedup();
-        Ok(line)
     }
 }

@@ -1,6 +1,7 @@
 //! The gate's work in one generation of a run.
 
 mod anchors;
+mod challenge;
 mod forecast;
 mod ledger;
 mod settings;
@@ -17,6 +18,7 @@ use yonabe_stage::{Cancel, Cancelled, Progress, Seed};
 use yonabe_storage::{Catalogue, EvaluatorId, Generation, MatchId};
 
 pub use self::anchors::{choose_anchors, ratings};
+pub use self::challenge::has_beaten;
 pub use self::forecast::longest_test;
 pub use self::ledger::Ledger;
 pub use self::settings::{OutsideAnchor, Settings};

@@ -1,21 +1,25 @@
-//! Publishing to a directory, and checking it.
+//! Publishing to a directory, and checking it. The other targets are tested with the daemon.
 
 use std::fs;
 
 use tempfile::TempDir;
 use yonabe_engine::{Net, Shape};
-use yonabe_publish::{Error, Manifest, Site};
+use yonabe_publish::{Error, Manifest, Release, Site};
 use yonabe_storage::NetId;
 
 fn weights(generation: u32) -> Vec<u8> {
     Net::random(Shape::Kp256, generation.into()).to_bytes()
 }
 
+fn release(generation: u32) -> Release {
+    Release::new(weights(generation), generation).unwrap()
+}
+
 /// A site on which generation 1 is live.
 fn site() -> (TempDir, Site, Manifest) {
     let dir = TempDir::new().unwrap();
     let site = Site::new(dir.path());
-    let manifest = site.publish(&weights(1), 1).unwrap();
+    let manifest = site.publish(&release(1)).unwrap();
     (dir, site, manifest)
 }
 
@@ -28,7 +32,15 @@ fn the_manifest_and_the_page_lead_to_the_weights() {
     assert!(read(file) == weights(1));
     assert!(json["net"]["id"] == hash && json["net"]["sha256"] == hash);
     assert!(json["version"] == 1 && json["net"]["shape"] == "kp256");
-    assert!(String::from_utf8(read("index.html")).unwrap().contains(&format!("href=\"{file}\"")));
+    for text in
+        ["index.html", "yonabe.js"].into_iter().chain(manifest.files.iter().map(String::as_str))
+    {
+        let text = String::from_utf8(read(text)).unwrap_or_default();
+        // Types are imported in comments too, by the same names.
+        for link in text.split("\"./").skip(1).filter_map(|rest| rest.split('"').next()) {
+            assert!(dir.path().join(link).is_file(), "{link}");
+        }
+    }
     assert_eq!(site.check().unwrap(), Some(manifest));
 }
 
@@ -44,7 +56,7 @@ fn publishing_the_live_net_again_touches_nothing() {
     let written = |name: &str| fs::metadata(dir.path().join(name)).unwrap().modified().unwrap();
     let times = || ["manifest.json", "index.html", &manifest.net.file].map(written);
     let before = times();
-    assert_eq!(site.publish(&weights(1), 1).unwrap(), manifest);
+    assert_eq!(site.publish(&release(1)).unwrap(), manifest);
     assert_eq!(times(), before);
 }
 
@@ -52,13 +64,13 @@ fn publishing_the_live_net_again_touches_nothing() {
 fn three_earlier_nets_and_the_owners_files_stay() {
     let (dir, site, first) = site();
     fs::write(dir.path().join("mine.nnue"), "x").unwrap();
-    let later = [2, 3, 4, 5].map(|number| site.publish(&weights(number), number).unwrap().net);
+    let later = [2, 3, 4, 5].map(|number| site.publish(&release(number)).unwrap().net);
     let exists = |name: &str| dir.path().join(name).exists();
     assert!(!exists(&first.net.file) && exists("mine.nnue"));
     assert!(later.iter().all(|net| exists(&net.file)));
 
-    let rolled_back = site.publish(&weights(3), 3).unwrap();
-    assert_eq!(rolled_back.previous, [later[3].id, later[2].id, later[0].id]);
+    let rolled_back = site.publish(&release(3)).unwrap();
+    assert_eq!(rolled_back.previous, [3, 2, 0].map(|n| [later[n].file.clone()]));
 }
 
 #[test]
@@ -69,14 +81,15 @@ fn damage_is_named_by_a_check_and_mended_by_publishing() {
         (manifest.net.file.as_str(), Some("cut".to_owned())),
         (manifest.net.file.as_str(), None),
         ("index.html", None),
+        (manifest.files[0].as_str(), Some("cut".to_owned())),
         ("manifest.json", Some("{".to_owned())),
         ("manifest.json", Some(json.replace("kp256", "p256"))),
         ("manifest.json", Some(json.replace(&manifest.net.file, "../elsewhere"))),
     ] {
         let path = dir.path().join(name);
         contents.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
-        assert!(matches!(site.check(), Err(Error::Unsound { path: named, .. }) if named == path));
-        site.publish(&weights(1), 1).unwrap();
+        assert!(matches!(site.check(), Err(Error::Unsound { name: named, .. }) if named == name));
+        site.publish(&release(1)).unwrap();
         assert_eq!(site.check().unwrap().as_ref(), Some(&manifest));
     }
 }
@@ -84,9 +97,8 @@ fn damage_is_named_by_a_check_and_mended_by_publishing() {
 #[test]
 fn a_failure_on_the_way_leaves_the_old_net_live() {
     let (dir, site, manifest) = site();
-    assert!(site.publish(b"not a net", 2).is_err());
     fs::create_dir(dir.path().join(format!("{}.nnue", NetId::of(&weights(2))))).unwrap();
-    assert!(site.publish(&weights(2), 2).is_err());
+    assert!(site.publish(&release(2)).is_err());
     assert_eq!(site.check().unwrap(), Some(manifest));
 }
 
@@ -94,7 +106,27 @@ fn a_failure_on_the_way_leaves_the_old_net_live() {
 fn a_newer_manifest_is_refused_untouched() {
     let (dir, site, _) = site();
     fs::write(dir.path().join("manifest.json"), r#"{"version": 2}"#).unwrap();
-    assert!(matches!(site.publish(&weights(2), 2), Err(Error::Newer { found: 2, .. })));
-    assert!(matches!(site.check(), Err(Error::Newer { .. })));
-    assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 3);
+    assert!(matches!(site.publish(&release(2)), Err(Error::Newer(2))));
+    assert!(matches!(site.check(), Err(Error::Newer(_))));
+    assert!(!dir.path().join(format!("{}.nnue", NetId::of(&weights(2)))).exists());
+}
+
+#[test]
+fn the_owners_own_front_page_stays_and_the_play_page_goes_beside_it() {
+    let (dir, site, _) = site();
+    let ours = fs::read(dir.path().join("index.html")).unwrap();
+    fs::write(dir.path().join("index.html"), "mine").unwrap();
+    site.publish(&release(2)).unwrap();
+    let read = |name| fs::read(dir.path().join(name)).unwrap();
+    assert!(read("index.html") == b"mine" && read("play.html") == ours);
+}
+
+#[test]
+fn a_manifest_cannot_have_the_owners_files_deleted() {
+    let (dir, site, mut manifest) = site();
+    fs::write(dir.path().join("mine.txt"), "x").unwrap();
+    manifest.previous = vec![vec!["mine.txt".into()]; 5];
+    fs::write(dir.path().join("manifest.json"), serde_json::to_vec(&manifest).unwrap()).unwrap();
+    (2..7).for_each(|generation| drop(site.publish(&release(generation)).unwrap()));
+    assert!(dir.path().join("mine.txt").exists());
 }

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use bytesize::ByteSize;
 use yonabe_engine::Net;
-use yonabe_publish::Site;
+use yonabe_publish::{Error, Incumbent, Site, Target};
 use yonabe_relabel::Champion;
+use yonabe_stage::Cancel;
 use yonabe_storage::{Catalogue, Helm, NetId, Run, Store, check_writable};
 
 use super::{Grade, Note};
 use crate::config::Config;
+use crate::courier::is_ours;
 use crate::daemon::champion;
 
 /// Gives the champion that the night would start with.
@@ -41,6 +43,37 @@ pub(super) fn site(dir: &Path, note: Note) -> anyhow::Result<()> {
     let state =
         live.map_or("is yet to be made".into(), |live| format!("serves {}", live.net.id.short()));
     note(Grade::Ok, format!("{} {state}", site.display()));
+    Ok(())
+}
+
+pub(super) fn target(
+    target: &Target,
+    dir: &Path,
+    config: &Config,
+    cancel: &Cancel,
+    note: Note,
+) -> anyhow::Result<()> {
+    let (name, here) = (&target.name, std::path::absolute(dir)?);
+    let look = || {
+        let shipment = target.open(&here, cancel)?;
+        shipment.rehearse().and_then(|()| shipment.incumbent())
+    };
+    let hide =
+        |error: Error| anyhow!("{name}: {}", config.publish.secrets().hide(&error.to_string()));
+    let obstacle = match look().map_err(hide)? {
+        Incumbent::Net(net) => match Catalogue::open_read_only(dir) {
+            Ok(catalogue) if is_ours(&catalogue, &net, None)? => None,
+            _ => Some("a net from elsewhere, which has to be beaten first".into()),
+        },
+        Incumbent::Opaque(file) => {
+            Some(format!("a {file} that only `yonabe publish --force` replaces"))
+        }
+        Incumbent::Nobody => None,
+    };
+    match obstacle.filter(|_| !target.overwrite) {
+        Some(obstacle) => note(Grade::Warning, format!("{name} has {obstacle}")),
+        None => note(Grade::Ok, format!("{name} can be published to")),
+    }
     Ok(())
 }
 

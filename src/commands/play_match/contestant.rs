@@ -11,10 +11,8 @@ use yonabe_gate::Contestant;
 use yonabe_storage::{Catalogue, EvaluatorId, NetId};
 use yonabe_usi::{EngineOption, EngineSpec};
 
+use crate::commands::{SHORTEST_ID, net_named};
 use crate::platform::is_program;
-
-/// Anything shorter might be a command's name.
-const SHORTEST_ID: usize = 6;
 
 /// The contestant that `text` names. If it is one of ours, its evaluator joins `evaluators`.
 pub(super) fn resolve(
@@ -47,7 +45,7 @@ fn own(text: &str, run: &Path) -> anyhow::Result<Option<(EvaluatorId, Evaluator)
                 Err(error) => bail!("{text} is not executable, and is not a net either: {error}"),
             }
         }
-        _ if is_id => Some(from_run(run, |catalogue| net_named(text, catalogue))?),
+        _ if is_id => Some(from_run(run, |catalogue| Ok(net_named(text, catalogue)?.into()))?),
         _ => None,
     })
 }
@@ -59,14 +57,4 @@ fn from_run(
     let catalogue = Catalogue::open_read_only(run)?;
     let id = pick(&catalogue)?;
     Ok((id, catalogue.store().evaluator(id)?))
-}
-
-fn net_named(prefix: &str, catalogue: &Catalogue) -> anyhow::Result<EvaluatorId> {
-    let mut nets = catalogue.nets()?;
-    nets.retain(|net| net.id.to_string().starts_with(&prefix.to_lowercase()));
-    match nets.as_slice() {
-        [net] => Ok(net.id.into()),
-        [] => bail!("the run in {} has no net {prefix}", catalogue.store().dir().display()),
-        several => bail!("{} nets begin with {prefix}; give more digits", several.len()),
-    }
 }

@@ -6,7 +6,10 @@ CREATE TABLE run (
     created  INTEGER NOT NULL,
     start    TEXT REFERENCES nets, -- NULL for the hand-written evaluation, here and below
     champion TEXT REFERENCES nets,
-    checkpoint TEXT
+    checkpoint TEXT,
+    pinned   TEXT REFERENCES nets, -- published in the champion's place, until the next promotion
+    approved TEXT REFERENCES nets,
+    notified INTEGER NOT NULL DEFAULT 0 -- the last event that the webhook is done with
 ) STRICT;
 
 CREATE TABLE nets (
@@ -118,6 +121,15 @@ CREATE TABLE publications (
     time    INTEGER NOT NULL,
     target  TEXT NOT NULL,
     failure TEXT
+) STRICT;
+
+CREATE TABLE deliveries (
+    target   TEXT PRIMARY KEY,
+    stamp    TEXT NOT NULL, -- what was last tried: the net, the page and the target's settings
+    failures INTEGER NOT NULL,
+    due      INTEGER, -- when to try again; NULL once it is live
+    rival    TEXT REFERENCES nets,
+    forced   INTEGER NOT NULL DEFAULT FALSE
 ) STRICT;
 
 CREATE TABLE events (

@@ -124,6 +124,11 @@ impl Timestamp {
         Self(since.as_secs().min(Self::MAX))
     }
 
+    /// The moment that is `time` later.
+    pub fn after(self, time: Duration) -> Self {
+        Self(self.0.saturating_add(time.as_secs()).min(Self::MAX))
+    }
+
     /// The time since an earlier moment; zero if the clock was set back in between.
     pub const fn since(self, earlier: Self) -> Duration {
         Duration::from_secs(self.0.saturating_sub(earlier.0))

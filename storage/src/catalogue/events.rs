@@ -12,6 +12,8 @@ words! {
     Severity {
         /// All is as it should be.
         Info = "info",
+        /// A promotion, or a net gone live.
+        News = "news",
         /// Something went wrong, and the run went on.
         Warning = "warning",
         /// Something went wrong that needs the user.
@@ -50,12 +52,30 @@ impl Catalogue {
     /// The newest warning or error.
     pub fn last_trouble(&self) -> Result<Option<Event>> {
         let sql = "SELECT time, severity, generation, message FROM events
-                   WHERE severity <> ? ORDER BY id DESC LIMIT 1";
-        self.read(|db| first(db, sql, [Severity::Info], read))
+                   WHERE severity IN (?, ?) ORDER BY id DESC LIMIT 1";
+        self.read(|db| first(db, sql, [Severity::Warning, Severity::Error], read))
+    }
+
+    /// The first `limit` events beyond [`Severity::Info`] that are yet to be passed on, each with
+    /// its number.
+    pub fn unnotified(&self, limit: u32) -> Result<Vec<(u64, Event)>> {
+        let sql = "SELECT id, time, severity, generation, message FROM events
+                   WHERE id > (SELECT notified FROM run) AND severity <> ? ORDER BY id LIMIT ?";
+        let numbered = |row: &Row| Ok((row.get("id")?, read(row)?));
+        self.read(|db| all(db, sql, params![Severity::Info, limit], numbered))
+    }
+
+    /// Records that the events up to this number have been passed on.
+    pub fn mark_notified(&self, event: u64) -> Result<()> {
+        self.write(|db| Ok(db.execute("UPDATE run SET notified = ?", [event]).map(drop)?))
     }
 }
 
 fn read(row: &Row) -> rusqlite::Result<Event> {
-    let (time, severity, generation, message) = row.try_into()?;
-    Ok(Event { time, severity, generation, message })
+    Ok(Event {
+        time: row.get("time")?,
+        severity: row.get("severity")?,
+        generation: row.get("generation")?,
+        message: row.get("message")?,
+    })
 }

@@ -136,7 +136,7 @@ impl Catalogue {
                 params![verdict.kind, verdict.reason, generation],
             )?;
             if verdict.kind == VerdictKind::Promoted {
-                db.execute("UPDATE run SET champion = ?", [candidate])?;
+                db.execute("UPDATE run SET champion = ?, pinned = NULL", [candidate])?;
             }
             enter(db, generation, Stage::Publish)
         })
@@ -160,6 +160,13 @@ impl Catalogue {
     /// Every generation, oldest first.
     pub fn generations(&self) -> Result<Vec<Generation>> {
         self.read(|db| all(db, "SELECT * FROM generations ORDER BY number", [], read))
+    }
+
+    /// Generation zero and every promoted net, oldest first.
+    pub fn champions(&self) -> Result<Vec<EvaluatorId>> {
+        let sql = "SELECT 0 AS number, start FROM run UNION ALL
+                   SELECT number, candidate FROM generations WHERE verdict = ? ORDER BY number";
+        self.read(|db| all(db, sql, [VerdictKind::Promoted], |row| row.get(1)))
     }
 
     /// What the stages of one generation have cost, or with `None` those of the whole run.

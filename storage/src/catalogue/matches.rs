@@ -17,6 +17,8 @@ words! {
         Check = "check",
         /// To rate a champion.
         Anchor = "anchor",
+        /// To earn the place of a net from elsewhere on a site.
+        Challenge = "challenge",
         /// Because the user asked.
         Manual = "manual",
     }

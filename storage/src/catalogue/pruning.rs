@@ -23,7 +23,9 @@ const EXPENDABLE: &str = "
     UNION ALL
     SELECT generation, NULL, id, bytes, 0 FROM nets
     WHERE kept AND generation < (SELECT max(generation) FROM nets) AND id NOT IN (
-        SELECT candidate FROM generations WHERE verdict = 'promoted' OR number = ?1 AND candidate NOT NULL)
+        SELECT candidate FROM generations WHERE verdict = 'promoted' OR number = ?1 AND candidate NOT NULL
+        UNION SELECT pinned FROM run WHERE pinned NOT NULL
+        UNION SELECT approved FROM run WHERE approved NOT NULL)
     ORDER BY born, shard";
 
 enum File {

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
 
-use super::{Catalogue, Sql, all};
+use super::{Catalogue, Sql, all, first};
 use crate::{NetId, Result, Timestamp};
 
 /// One attempt to put a net on a site.
@@ -39,6 +39,12 @@ impl Catalogue {
     /// Every attempt to publish a net, oldest first.
     pub fn publications(&self, net: NetId) -> Result<Vec<Publication>> {
         self.read(|db| all(db, &format!("{SELECT} WHERE net = ? ORDER BY id"), [net], read))
+    }
+
+    /// The last attempt on a target.
+    pub fn last_publication(&self, target: &str) -> Result<Option<Publication>> {
+        let sql = format!("{SELECT} WHERE target = ? ORDER BY id DESC LIMIT 1");
+        self.read(|db| first(db, &sql, [target], read))
     }
 
     /// The last success on each target.

@@ -22,10 +22,20 @@ pub fn path(dir: &Path) -> PathBuf {
 impl Catalogue {
     /// Opens the run in `dir` for reading, whether or not a daemon is writing to it.
     pub fn open_read_only(dir: &Path) -> Result<Self> {
+        Self::open_beside_daemon(dir, OpenFlags::SQLITE_OPEN_READ_ONLY)
+    }
+
+    /// Opens the run in `dir` to leave word for its daemon, such as which net to publish. Files
+    /// are still for the holder of the [`Run`](crate::Run) alone to add or remove.
+    pub fn open_for_orders(dir: &Path) -> Result<Self> {
+        Self::open_beside_daemon(dir, OpenFlags::SQLITE_OPEN_READ_WRITE)
+    }
+
+    fn open_beside_daemon(dir: &Path, flags: OpenFlags) -> Result<Self> {
         if !Self::exists(dir)? {
             return Err(Error::NoRun(dir.to_owned()));
         }
-        match recognise(&path(dir), OpenFlags::SQLITE_OPEN_READ_ONLY)? {
+        match recognise(&path(dir), flags)? {
             (_, version) if version < MIGRATIONS.len() => Err(Error::Older(path(dir))),
             (db, _) => Ok(Self::new(db, dir)),
         }

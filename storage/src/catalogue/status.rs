@@ -50,7 +50,7 @@ impl Catalogue {
             }
             start.map(|net| nets::insert(db, net, None, None)).transpose()?;
             db.execute(
-                "INSERT INTO run VALUES (1, ?1, ?2, ?3, ?3, NULL)",
+                "INSERT INTO run (only_row, seed, created, start, champion) VALUES (1, ?1, ?2, ?3, ?3)",
                 params![seed.0.cast_signed(), Timestamp::now(), start.map(|net| net.id)],
             )?;
             begun(db)

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::bands::{Histogram, Weights};
 use super::plan::{Plan, Visit};
-use super::{Census, Sample, worth_of};
+use super::{Census, Sample, mirror_period, worth_of};
 use crate::{Error, Job};
 
 /// How many of the newest shards are read to estimate the mix of scores.
@@ -74,7 +74,6 @@ impl<'a> Loader<'a> {
 
     /// Systematic sampling. Each record has a fixed random phase, and is taken each time that the
     /// phase passes a whole number as the span goes by, so none comes twice before all have come.
-    /// A record's repeats alternate with its mirror image.
     fn draw(&self, visit: &Visit) -> Result<(Vec<Sample>, Histogram), Error> {
         let shard = self.job.store.shard(visit.shard)?;
         let mut rng = visit.seed.rng();
@@ -85,10 +84,13 @@ impl<'a> Loader<'a> {
             let Some(sample) = Sample::of(record, &shard) else { continue };
             stored.count(sample.example.score, 1);
             let weight = self.weights.of(sample.example.score) * worth_of(record) as f64;
-            let phase = 2.0 * rng.f64();
+            let period = mirror_period(record);
+            let phase = f64::from(period) * rng.f64();
             let [first, last] =
                 [visit.span.start, visit.span.end].map(|at| (phase + at * weight) as u32);
-            samples.extend((first..last).map(|turn| Sample { mirrored: turn % 2 == 1, ..sample }));
+            samples.extend(
+                (first..last).map(|turn| Sample { mirrored: turn % period == 0, ..sample }),
+            );
         }
         Ok((samples, stored))
     }

@@ -55,8 +55,17 @@ fn worth(counts: &Counts) -> f64 {
 }
 
 fn worth_of(record: &Record) -> u64 {
-    let is_searched = record.label.is_some_and(|label| label.kind == LabelKind::Search);
-    if is_searched { SEARCH_LABEL_WORTH } else { 1 }
+    if is_searched(record) { SEARCH_LABEL_WORTH } else { 1 }
+}
+
+/// One in this many of a record's samples is its mirror image. Mirroring doubles scarce labels, but
+/// where there are plenty it spends a small net on positions that games seldom have.
+fn mirror_period(record: &Record) -> u32 {
+    if is_searched(record) { 2 } else { 8 }
+}
+
+fn is_searched(record: &Record) -> bool {
+    record.label.is_some_and(|label| label.kind == LabelKind::Search)
 }
 
 /// An example, or its mirror image.
@@ -73,8 +82,7 @@ impl Sample {
         let example = shard.example(record).filter(|example| !example.score.is_mate())?;
         let captures =
             |best| record.position.unpack().is_ok_and(|position| position.is_capture(best));
-        let unsettled =
-            record.label?.kind == LabelKind::Search && example.best.is_some_and(captures);
+        let unsettled = is_searched(record) && example.best.is_some_and(captures);
         (!unsettled).then_some(Self { example, mirrored: false })
     }
 

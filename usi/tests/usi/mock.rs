@@ -29,7 +29,10 @@ pub fn spec(script: &[&str]) -> EngineSpec {
 pub fn opinion(position: &Position) -> Score {
     let rooks = |color| position.hand(color).count(PieceKind::Rook) as i32;
     let mover = position.side_to_move();
-    Score::eval(2000 * (rooks(mover) - rooks(!mover)) + (position.key() % 1000) as i32)
+    Score::eval(
+        2000 * (rooks(mover) - rooks(!mover))
+            + (position.key().min(position.mirrored().key()) % 1000) as i32,
+    )
 }
 
 /// Also the mock's entry point. The harness takes the script for names of tests that do not exist.

@@ -3,21 +3,10 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Block, Hidden, Narrow, Row, portable};
+use super::{Block, Hidden, Narrow, Row, SET_BITS, portable};
 
 /// The 32 sums of a hidden layer.
 type Sums = [__m256i; 4];
-
-/// The places of the set bits of each byte, one to a byte.
-static SET_BITS: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 1_usize;
-    while byte < 256 {
-        table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
-        byte += 1;
-    }
-    table
-};
 
 #[target_feature(enable = "avx2")]
 pub(super) fn sum(sums: &mut Row, rows: &[&Row]) {

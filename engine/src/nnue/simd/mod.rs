@@ -9,11 +9,25 @@ mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::{Layer, Shape};
+
+/// The places of the set bits of each byte, one to a byte.
+#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+static SET_BITS: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 1_usize;
+    while byte < 256 {
+        table[byte] = table[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
+        byte += 1;
+    }
+    table
+};
 
 /// A feature's weights, or a view's sums.
 #[derive(Clone, Copy)]
@@ -38,6 +52,8 @@ struct Hidden {
     /// Twice their products with any inputs then fit in 16 bits.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     is_mild: bool,
+    #[cfg(target_feature = "simd128")]
+    pairs: Vec<wasm::Pair>,
 }
 
 impl Hidden {
@@ -51,6 +67,8 @@ impl Hidden {
             blocks: (0..inputs).step_by(4).map(block).collect(),
             biases: std::array::from_fn(|output| layer.biases[output]),
             is_mild: layer.weights.as_chunks().0.iter().all(|[a, b]| (a + b).abs() <= 129),
+            #[cfg(target_feature = "simd128")]
+            pairs: wasm::pairs(layer),
         }
     }
 }
@@ -90,6 +108,8 @@ enum Path {
     Avx2,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 macro_rules! dispatch {
@@ -103,6 +123,8 @@ macro_rules! dispatch {
             #[allow(unused_unsafe, reason = "some of its kernels are the portable ones")]
             // SAFETY: the CPU has NEON, by the invariant of `Path`.
             Path::Neon => unsafe { neon::$kernel($($argument),*) },
+            #[cfg(target_feature = "simd128")]
+            Path::Simd128 => wasm::$kernel($($argument),*),
         }
     };
 }
@@ -117,6 +139,8 @@ impl Simd {
                 .then_some(Path::Avx2),
             #[cfg(target_arch = "aarch64")]
             std::arch::is_aarch64_feature_detected!("neon").then_some(Path::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Path::Simd128),
         ]
         .into_iter()
         .flatten()

@@ -1,0 +1,181 @@
+//! Getting nets to their sites and news to the webhook, beside the training and across restarts.
+
+mod targets;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use yonabe_engine::Shape;
+use yonabe_publish::{Error, OWN_SITE, Release, Settings, Site, Webhook};
+use yonabe_stage::Cancel;
+use yonabe_storage::{Catalogue, NetId, Run, Severity};
+
+pub use self::targets::is_ours;
+use crate::daemon::announce;
+
+const POLL: Duration = Duration::from_millis(50);
+/// Between looks at the catalogue, where `yonabe publish` and `rollback` leave word.
+const ROUND: Duration = Duration::from_millis(500);
+
+pub struct Courier {
+    run: Arc<Run>,
+    settings: Mutex<Settings>,
+    /// Held while the run's own site is written. It is the net that was last tried there.
+    own_site: Mutex<Option<NetId>>,
+    /// The webhook's failures in a row, and when to try it next.
+    webhook: Mutex<(u32, Instant)>,
+}
+
+impl Courier {
+    pub fn new(run: Arc<Run>, settings: Settings) -> Self {
+        Self {
+            run,
+            settings: settings.into(),
+            own_site: None.into(),
+            webhook: (0, Instant::now()).into(),
+        }
+    }
+
+    pub fn take_up(&self, settings: Settings) {
+        *lock(&self.settings) = settings;
+    }
+
+    /// Makes its rounds while `work` runs, and one more for what that has left.
+    pub fn accompany<T>(&self, stop: &Cancel, work: impl FnOnce() -> T) -> T {
+        struct Dismissal<'a>(&'a AtomicBool);
+        impl Drop for Dismissal<'_> {
+            fn drop(&mut self) {
+                self.0.store(true, Ordering::Relaxed);
+            }
+        }
+        let is_over = AtomicBool::new(false);
+        let rounds = || {
+            while !is_over.load(Ordering::Relaxed) {
+                self.round(stop);
+                let started = Instant::now();
+                while started.elapsed() < ROUND && !is_over.load(Ordering::Relaxed) {
+                    thread::sleep(POLL);
+                }
+            }
+            self.round(stop);
+        };
+        thread::scope(|scope| {
+            scope.spawn(rounds);
+            let _even_if_it_panics = Dismissal(&is_over);
+            work()
+        })
+    }
+
+    /// Does all that is due.
+    pub fn round(&self, cancel: &Cancel) {
+        let settings = lock(&self.settings).clone();
+        let deliver = || {
+            if *lock(&self.own_site) != self.catalogue().wanted()?.latest {
+                self.publish_own_site()?;
+            }
+            settings.targets.iter().try_for_each(|target| self.visit(target, &settings, cancel))
+        };
+        if let Err(error) = deliver() {
+            // The catalogue itself is in trouble, which the loop meets too, and reports.
+            tracing::debug!("nothing can be published just now: {error:#}");
+        }
+        self.notify(cancel);
+    }
+
+    /// Makes the run's own site serve the net that it should. A failure is reported and tried again
+    /// after the next gate, since it is no reason to stop learning. A full disk is.
+    pub fn publish_own_site(&self) -> anyhow::Result<()> {
+        let (catalogue, mut tried) = (self.catalogue(), lock(&self.own_site));
+        *tried = catalogue.wanted()?.latest;
+        let Some(id) = *tried else { return Ok(()) };
+        let last = catalogue.last_publication(OWN_SITE)?;
+        match Site::new(catalogue.store().site_dir()).publish(&self.release(id)?) {
+            Ok(_) if last.is_some_and(|last| last.net == id && last.failure.is_none()) => {}
+            Ok(_) => {
+                catalogue.record_publication(id, OWN_SITE, Ok(()))?;
+                self.tell(Severity::Info, id, &format!("published {}", id.short()))?;
+            }
+            Err(Error::Storage(cause)) if cause.is_disk_full() => return Err(cause.into()),
+            Err(error) => {
+                catalogue.record_publication(id, OWN_SITE, Err(&error.to_string()))?;
+                self.tell(
+                    Severity::Error,
+                    id,
+                    &format!("{} was not published: {error}", id.short()),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes on the events that the webhook has not had. Without one, they are passed over.
+    pub fn notify(&self, cancel: &Cancel) {
+        let (settings, mut webhook) = (lock(&self.settings).clone(), lock(&self.webhook));
+        let (failures, due) = &mut *webhook;
+        let post_all = || loop {
+            let (numbers, events): (Vec<_>, Vec<_>) =
+                self.catalogue().unnotified(Webhook::BATCH)?.into_iter().unzip();
+            let Some(&last) = numbers.last() else { return anyhow::Ok(()) };
+            Webhook::of(&settings)?.map(|webhook| webhook.post(&events, cancel)).transpose()?;
+            self.catalogue().mark_notified(last)?;
+        };
+        if Instant::now() < *due {
+            return;
+        }
+        match post_all() {
+            Ok(()) => *failures = 0,
+            Err(_) if cancel.is_cancelled() => {}
+            Err(error) => {
+                (*due, *failures) = (Instant::now() + backoff(*failures), *failures + 1);
+                // Not an event, which would be one more for it to fail on.
+                tracing::warn!(
+                    "the webhook will be tried again: {}",
+                    settings.secrets().hide(&error.to_string())
+                );
+            }
+        }
+    }
+
+    fn release(&self, id: NetId) -> anyhow::Result<Release> {
+        Ok(Release::new(self.run.store().net_bytes(id)?, self.born(id)?.unwrap_or(0))?)
+    }
+
+    fn born(&self, id: NetId) -> anyhow::Result<Option<u32>> {
+        Ok(self.catalogue().net(id)?.and_then(|net| net.generation))
+    }
+
+    fn tell(&self, severity: Severity, net: NetId, message: &str) -> anyhow::Result<()> {
+        announce(self.catalogue(), severity, self.born(net)?, message);
+        Ok(())
+    }
+
+    fn catalogue(&self) -> &Catalogue {
+        self.run.catalogue()
+    }
+}
+
+/// Refuses settings that could not publish nets of `shape`.
+pub fn check_settings(settings: &Settings, shape: Shape) -> anyhow::Result<()> {
+    settings.check_environment()?;
+    for target in &settings.targets {
+        let name = &target.name;
+        ensure!(
+            target.takes(shape),
+            "the target {name} takes `weights` in a format that cannot hold this run's {shape} nets; \
+             choose another format, or begin a run of another shape"
+        );
+    }
+    Ok(())
+}
+
+/// The wait after a failure that had `before` others before it.
+fn backoff(before: u32) -> Duration {
+    Duration::from_secs(2_u64.saturating_pow(before + 1).min(1800))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,208 @@
+/** A shogi board with its two piece stands, for touch, mouse and keyboard. */
+
+import { make } from "./dom.js";
+import { KINDS, MARKS, NUMERALS, digits, japaneseSquare } from "./notation.js";
+import { HELD, RANKS, isHand, moved, other, parseMove } from "./shogi.js";
+
+/**
+ * @typedef {import("./shogi.js").Side} Side
+ * @typedef {object} View
+ * @property {import("./shogi.js").Position} position
+ * @property {Side} [bottom] Whose side is nearest.
+ * @property {string} [last] The move that led here.
+ * @property {string[]} [moves] The moves that may be made.
+ * @property {boolean} [inCheck]
+ * @property {"ja" | "en"} [language]
+ */
+
+const WORDS = {
+  ja: { b: "先手", w: "後手", board: "将棋盤", hand: "持ち駒", promote: "成る", stay: "成らない", target: "指せます" },
+  en: { b: "Black", w: "White", board: "Shogi board", hand: "in hand", promote: "Promote", stay: "Do not promote", target: "legal move" },
+};
+
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+export class Board {
+  /** @type {Required<View>} */
+  #view = /** @type {any} */ (null);
+  /** The square or the piece in hand that has been picked up. */
+  #picked = "";
+  #cells = Array.from({ length: 81 }, () => make("button", { type: "button", tabIndex: -1 }));
+  #grid = make("div", { className: "squares", role: "group" }, ...this.#cells);
+  #files = make("div", { className: "files", ariaHidden: "true" });
+  #ranks = make("div", { className: "ranks", ariaHidden: "true" });
+  #stands = [0, 1].map(() => make("div", { className: "stand", role: "group" }));
+  #choice = make("div", { className: "choice", role: "dialog", hidden: true });
+  #root;
+  #onMove;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {(usi: string) => void} [onMove]
+   */
+  constructor(root, onMove = () => {}) {
+    this.#root = root;
+    this.#onMove = onMove;
+    const table = make("div", { className: "table" }, this.#files, this.#ranks, this.#grid, this.#choice);
+    root.classList.add("shogi");
+    root.replaceChildren(this.#stands[0], table, this.#stands[1]);
+    this.#cells[76].tabIndex = 0;
+    this.#cells.forEach((cell, index) => {
+      cell.onclick = () => this.#touch(this.#squareAt(index));
+      cell.onfocus = () => this.#cells.forEach((it) => (it.tabIndex = it === cell ? 0 : -1));
+      cell.onkeydown = (event) => this.#steer(event, index);
+    });
+    this.#choice.addEventListener("click", ({ target }) => target === this.#choice && this.#putDown());
+    root.addEventListener("keydown", ({ key }) => key === "Escape" && this.#putDown());
+  }
+
+  /** @param {View} view */
+  show(view) {
+    const before = this.#view;
+    this.#view = { bottom: "b", last: "", moves: [], inCheck: false, language: "en", ...view };
+    if (before?.moves.join() !== this.#view.moves.join()) {
+      this.#picked = "";
+      this.#choice.hidden = true;
+    }
+    this.#draw();
+  }
+
+  /** @param {number} index */
+  #squareAt(index) {
+    const seen = this.#view.bottom === "b" ? index : 80 - index;
+    return `${9 - (seen % 9)}${RANKS[Math.floor(seen / 9)]}`;
+  }
+
+  /** @param {string} square */
+  #cellOf(square) {
+    return this.#cells.find((cell) => cell.dataset.place === square);
+  }
+
+  /** @param {string} place A square, or a piece in the mover's hand. */
+  #touch(place) {
+    const { moves } = this.#view;
+    const ways = this.#picked ? moves.filter((usi) => usi.startsWith(this.#picked + place)) : [];
+    if (ways.length > 1) return this.#offer(ways.sort().reverse());
+    const canPick = place !== this.#picked && moves.some((usi) => usi.startsWith(place));
+    this.#picked = canPick ? place : "";
+    this.#draw();
+    if (ways.length === 1) this.#onMove(ways[0]);
+    // From a stand, the keyboard goes straight to the board.
+    else if (canPick && isHand(place)) this.#focusTarget();
+  }
+
+  #focusTarget() {
+    this.#cells.findLast((cell) => cell.classList.contains("target"))?.focus({ preventScroll: true });
+  }
+
+  #putDown() {
+    const from = this.#cellOf(this.#picked);
+    [this.#picked, this.#choice.hidden] = ["", true];
+    this.#draw();
+    from?.focus({ preventScroll: true });
+  }
+
+  /** @param {string[]} ways With promotion, and without. */
+  #offer(ways) {
+    const words = WORDS[this.#view.language];
+    const buttons = ways.map((usi) => {
+      const move = parseMove(usi);
+      const { side, kind } = moved(this.#view.position, move);
+      const face = this.#piece({ side, kind: move.promotes ? `+${kind}` : kind });
+      const button = make("button", { type: "button" }, face, move.promotes ? words.promote : words.stay);
+      button.dataset.move = usi;
+      button.onclick = () => {
+        this.#putDown();
+        this.#cellOf(move.to)?.focus({ preventScroll: true });
+        this.#onMove(usi);
+      };
+      return button;
+    });
+    this.#choice.replaceChildren(...buttons);
+    Object.assign(this.#choice, { hidden: false, ariaLabel: `${words.promote}?` });
+    buttons[0].focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {number} index
+   */
+  #steer(event, index) {
+    const arrow = ARROWS[event.key];
+    if (!arrow) return;
+    event.preventDefault();
+    const [row, column] = [Math.floor(index / 9) + arrow[0], (index % 9) + arrow[1]];
+    if (column >= 0 && column < 9) this.#cells[9 * row + column]?.focus();
+  }
+
+  #draw() {
+    const { position, bottom, last, moves, inCheck, language } = this.#view;
+    const words = WORDS[language];
+    const targets = moves.map(parseMove).filter(({ from }) => from === this.#picked).map(({ to }) => to);
+    this.#root.lang = language;
+    this.#grid.ariaLabel = words.board;
+    this.#cells.forEach((cell, index) => {
+      const square = this.#squareAt(index);
+      const piece = position.board[square];
+      const states = {
+        picked: square === this.#picked,
+        target: targets.includes(square),
+        movable: moves.some((usi) => usi.startsWith(square)),
+        left: last.slice(0, 2) === square,
+        arrived: last.slice(2, 4) === square,
+        checked: inCheck && piece?.kind === "K" && piece.side === position.turn,
+      };
+      Object.entries(states).forEach(([name, holds]) => cell.classList.toggle(name, holds));
+      cell.dataset.place = square;
+      cell.ariaPressed = states.movable ? String(states.picked) : null;
+      const place = language === "ja" ? japaneseSquare(square) : digits(square);
+      const parts = [place, piece && this.#name(piece), states.target && words.target];
+      cell.ariaLabel = parts.filter(Boolean).join(", ");
+      cell.replaceChildren(...(piece ? [this.#piece(piece)] : []));
+    });
+    const lines = bottom === "b" ? [0, 1, 2, 3, 4, 5, 6, 7, 8] : [8, 7, 6, 5, 4, 3, 2, 1, 0];
+    this.#files.replaceChildren(...lines.map((line) => make("span", {}, String(9 - line))));
+    const rank = (/** @type {number} */ line) => (language === "ja" ? NUMERALS[line] : String(line + 1));
+    this.#ranks.replaceChildren(...lines.map((line) => make("span", {}, rank(line))));
+    [other(bottom), bottom].forEach((side, place) => this.#drawStand(this.#stands[place], side));
+  }
+
+  /**
+   * @param {HTMLElement} stand
+   * @param {Side} side
+   */
+  #drawStand(stand, side) {
+    const { position, moves, language } = this.#view;
+    const buttons = HELD.filter((kind) => position.hands[side][kind]).map((kind) => {
+      const [place, count] = [`${kind}*`, position.hands[side][kind]];
+      const canDrop = side === position.turn && moves.some((usi) => usi.startsWith(place));
+      const button = make("button", { type: "button", disabled: !canDrop }, this.#piece({ side, kind }));
+      if (count > 1) button.append(make("b", {}, String(count)));
+      button.ariaLabel = `${this.#name({ side, kind })} ×${count}`;
+      button.classList.toggle("picked", canDrop && place === this.#picked);
+      if (canDrop) button.dataset.place = place;
+      button.onclick = () => this.#touch(place);
+      return button;
+    });
+    stand.ariaLabel = `${WORDS[language][side]} ${WORDS[language].hand}`;
+    stand.classList.toggle("to-move", side === position.turn);
+    stand.replaceChildren(make("span", { className: "mark", ariaHidden: "true" }, MARKS[side]), ...buttons);
+  }
+
+  /** @param {import("./shogi.js").Piece} piece */
+  #name({ side, kind }) {
+    const { language } = this.#view;
+    return `${WORDS[language][side]} ${KINDS[kind][language === "ja" ? 1 : 2]}`;
+  }
+
+  /** @param {import("./shogi.js").Piece} piece */
+  #piece({ side, kind }) {
+    const face = kind === "K" && side === "w" ? "王" : KINDS[kind][0];
+    const piece = make("span", { className: "piece", ariaHidden: "true" }, make("span", { lang: "ja" }, face));
+    if (this.#view.language === "en") piece.append(make("small", {}, kind));
+    piece.dataset.kind = kind;
+    piece.classList.toggle("far", side !== this.#view.bottom);
+    return piece;
+  }
+}

@@ -1,0 +1,75 @@
+/** The engine's own thread. It searches in slices, and hears messages between them. */
+
+import { Wasm } from "./wasm.js";
+
+/** @type {Wasm} */
+let wasm;
+/** @type {Worker[]} */
+let helpers = [];
+let slice = Infinity;
+/** Messages are answered in order. Any that is waiting ends the search before it. */
+let queue = Promise.resolve();
+let waiting = 0;
+
+/** @type {Record<string, (argument: any, id: number) => unknown>} */
+const handlers = {
+  async load({ code, weights, sha256, threads, hashMiB, slice: milliseconds }) {
+    const module = await WebAssembly.compile(code);
+    wasm = await Wasm.start(module);
+    wasm.call({ load: { sha256, threads, hashMiB } }, weights);
+    slice = milliseconds;
+    const script = new URL("./helper.js", import.meta.url);
+    helpers = Array.from({ length: threads - 1 }, () => new Worker(script, { type: "module" }));
+    const { memory } = wasm.exports;
+    await Promise.all(helpers.map((it) => ask(it, { module, memory, address: wasm.allotThread() })));
+  },
+
+  position: (position) => wasm.call({ position }),
+  clear: () => wasm.call("clear"),
+  stop: () => undefined,
+
+  async search(limits, id) {
+    wasm.call({ begin: limits });
+    const helping = helpers.map((helper, index) => ask(helper, { index }));
+    for (;;) {
+      const progress = wasm.call({ resume: { slice, stop: waiting > 0 } });
+      if (progress.move) return Promise.all(helping).then(() => progress);
+      if (progress.lines.length > 0) postMessage({ id, info: progress });
+      await hearMessages();
+    }
+  },
+};
+
+/**
+ * @param {Worker} helper
+ * @param {object} message
+ */
+function ask(helper, message) {
+  return new Promise((resolve, reject) => {
+    helper.onmessage = ({ data }) => (data ? reject(new Error(data)) : resolve(undefined));
+    helper.onerror = () => reject(new Error("a search thread did not start"));
+    helper.postMessage(message);
+  });
+}
+
+/** Unlike a timer, a channel is neither clamped nor slowed in a hidden tab. */
+const channel = new MessageChannel();
+
+function hearMessages() {
+  return new Promise((resolve) => {
+    channel.port1.onmessage = resolve;
+    channel.port2.postMessage(null);
+  });
+}
+
+onmessage = ({ data: { id, name, argument } }) => {
+  waiting += 1;
+  queue = queue.then(async () => {
+    waiting -= 1;
+    try {
+      postMessage({ id, value: await handlers[name](argument, id) });
+    } catch (error) {
+      postMessage({ id, error: error instanceof Error ? error.message : String(error) });
+    }
+  });
+};
