@@ -108,7 +108,7 @@ def batches(path: Path, size: int) -> Iterator[tuple[Tensor, Tensor]]:
         while len(records := np.fromfile(file, PSV, max(CHUNK, size))):
             views = torch.from_numpy(features(records["sfen"]))
             scores = torch.from_numpy(records["score"].astype(np.float32))
-            yield from zip(views.split(size, dim=1), scores.split(size), strict=True)
+            yield from zip(torch.split(views, size, 1), torch.split(scores, size), strict=True)
 
 
 class Net(nn.Module):
