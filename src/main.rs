@@ -37,6 +37,7 @@ enum Command {
     Publish(commands::publish::Publish),
     Rollback(commands::publish::Rollback),
     Serve(commands::serve::Args),
+    Report(commands::report::Args),
     Match(Box<commands::play_match::Args>),
     Sprt(commands::sprt::Args),
     #[command(subcommand)]
@@ -62,6 +63,7 @@ fn main() -> ExitCode {
         Command::Publish(args) => commands::publish::publish(args),
         Command::Rollback(args) => commands::publish::rollback(args),
         Command::Serve(args) => commands::serve::run(args),
+        Command::Report(args) => commands::report::run(args),
         Command::Match(args) => commands::play_match::run(*args),
         Command::Sprt(args) => commands::sprt::run(args),
         Command::Net(args) => commands::net::run(args),

@@ -1,8 +1,10 @@
-//! Line charts as inline SVG.
+//! Charts as inline SVG.
 
 use std::ops::Range;
 
 use maud::{Markup, PreEscaped, html};
+use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use crate::words;
@@ -14,10 +16,12 @@ const TEXT: RGBColor = RGBColor(0, 0, 1);
 const GRID: RGBColor = RGBColor(0, 0, 2);
 const DATA: RGBColor = RGBColor(0, 0, 3);
 
-/// A value at some count: of generations, positions or pairs.
+/// More marks than this would run together.
+const MOST_MARKS: usize = 60;
+
 #[derive(Clone, Copy)]
 pub struct Point {
-    pub x: u64,
+    pub x: f64,
     pub y: f64,
     /// Half the height of its error bar. A point that has one is also marked.
     pub error: Option<f64>,
@@ -39,55 +43,35 @@ impl Chart<'_> {
         if self.points.is_empty() {
             return html! {};
         }
-        let mut svg = String::new();
-        self.draw(&mut svg).expect("drawing into a string cannot fail");
-        let caption = self.axes.join(" by ");
-        html! {
-            figure {
-                figcaption { (caption) }
-                div role="img" aria-label=(caption) { (PreEscaped(svg)) }
-            }
-        }
+        figure(&self.axes.join(" by "), |svg| self.draw(svg))
     }
 
-    fn draw(&self, svg: &mut String) -> Result<(), Box<dyn std::error::Error>> {
+    fn draw(&self, svg: &mut String) -> Drawing {
         let canvas = SVGBackend::with_string(svg, SIZE).into_drawing_area();
-        let (right, heights) =
-            (self.points.iter().fold(1, |most, point| most.max(point.x)), self.heights());
-        let decimals =
-            (1.0 - (heights.end - heights.start).log10().floor()).clamp(0.0, 9.0) as usize;
-        let font = ("sans-serif", 17).into_font().color(&TEXT);
-
-        let mut chart = ChartBuilder::on(&canvas)
-            .margin_top(8)
-            .margin_right(22)
-            .x_label_area_size(24)
-            .y_label_area_size(56)
-            .build_cartesian_2d(0..right, heights)?;
-        chart
-            .configure_mesh()
-            .disable_x_mesh()
-            .max_light_lines(1)
-            .light_line_style(TRANSPARENT)
-            .bold_line_style(GRID)
-            .axis_style(GRID)
-            .label_style(font.clone())
-            .x_labels(7)
-            .y_labels(7)
-            .x_label_formatter(&|&x| words::count(x))
-            .y_label_formatter(&|y| format!("{y:.decimals$}").replace('-', "−"))
-            .draw()?;
+        let right = self.points.iter().map(|point| point.x).fold(0.0, f64::max);
+        let is_whole = self.points.iter().all(|point| point.x.fract() == 0.0);
+        let right = if is_whole { right.max(1.0) } else { right };
+        let (mut chart, font) = (axes(&canvas, 0.0..right, self.heights(), is_whole)?, font());
 
         for (name, y) in &self.levels {
-            chart.draw_series(DashedLineSeries::new([(0, *y), (right, *y)], 5, 5, TEXT.into()))?;
+            chart.draw_series(DashedLineSeries::new(
+                [(0.0, *y), (right, *y)],
+                5,
+                5,
+                TEXT.into(),
+            ))?;
             chart.draw_series([
-                EmptyElement::at((0, *y)) + Text::new(name.clone(), (6, -16), font.clone())
+                EmptyElement::at((0.0, *y)) + Text::new(name.clone(), (6, -16), font.clone())
             ])?;
         }
         let line = self.points.iter().map(|point| (point.x, point.y));
         chart.draw_series(LineSeries::new(line, DATA.stroke_width(2)))?;
-        let marked =
-            self.points.iter().filter(|point| point.error.is_some() || self.points.len() == 1);
+        let marked = self
+            .points
+            .iter()
+            .rev()
+            .step_by(self.points.len().div_ceil(MOST_MARKS))
+            .filter(|point| point.error.is_some() || self.points.len() == 1);
         chart.draw_series(marked.map(|point| {
             let [low, high] = point.extent();
             ErrorBar::new_vertical(point.x, low, point.y, high, DATA.filled(), 7)
@@ -110,9 +94,78 @@ impl Chart<'_> {
     }
 }
 
+/// A student's scores against its teacher's. One that saturates bends away from the diagonal.
+pub fn scatter(caption: &str, scores: &[[i32; 2]]) -> Markup {
+    let reach =
+        1.05 * scores.iter().flatten().map(|score| f64::from(score.abs())).fold(100.0, f64::max);
+    figure(caption, |svg| {
+        let canvas = SVGBackend::with_string(svg, SIZE).into_drawing_area();
+        let mut chart = axes(&canvas, -reach..reach, -reach..reach, false)?;
+        chart.draw_series(DashedLineSeries::new(
+            [(-reach, -reach), (reach, reach)],
+            5,
+            5,
+            TEXT.into(),
+        ))?;
+        let dot = |&[x, y]: &[i32; 2]| Circle::new((x.into(), y.into()), 2, DATA.mix(0.6).filled());
+        chart.draw_series(scores.iter().map(dot))?;
+        Ok(canvas.present()?)
+    })
+}
+
+type Drawing<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+fn figure(caption: &str, draw: impl FnOnce(&mut String) -> Drawing) -> Markup {
+    let mut svg = String::new();
+    draw(&mut svg).expect("drawing into a string cannot fail");
+    html! { figure { figcaption { (caption) } div role="img" aria-label=(caption) { (PreEscaped(svg)) } } }
+}
+
+fn font() -> TextStyle<'static> {
+    ("sans-serif", 17).into_font().color(&TEXT)
+}
+
+/// With `counts`, the horizontal axis is marked only at whole numbers.
+fn axes<'a, 'b>(
+    canvas: &'a DrawingArea<SVGBackend<'b>, Shift>,
+    across: Range<f64>,
+    up: Range<f64>,
+    counts: bool,
+) -> Drawing<ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>> {
+    let [x_decimals, y_decimals] = [&across, &up]
+        .map(|range| (1.0 - (range.end - range.start).log10().floor()).clamp(0.0, 9.0) as usize);
+    let show =
+        |value: f64, decimals: usize| format!("{:.decimals$}", value + 0.0).replace('-', "−");
+    let x_label = |&x: &f64| match counts {
+        true if (x - x.round()).abs() > 1e-6 => String::new(),
+        true => words::count(x.round() as u64),
+        false => show(x, x_decimals),
+    };
+    let mut chart = ChartBuilder::on(canvas)
+        .margin_top(8)
+        .margin_right(22)
+        .x_label_area_size(24)
+        .y_label_area_size(56)
+        .build_cartesian_2d(across, up)?;
+    chart
+        .configure_mesh()
+        .disable_x_mesh()
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
+        .bold_line_style(GRID)
+        .axis_style(GRID)
+        .label_style(font())
+        .x_labels(7)
+        .y_labels(7)
+        .x_label_formatter(&x_label)
+        .y_label_formatter(&|&y| show(y, y_decimals))
+        .draw()?;
+    Ok(chart)
+}
+
 impl Point {
-    pub const fn new(x: u64, y: f64) -> Self {
-        Self { x, y, error: None }
+    pub fn new(x: u64, y: f64) -> Self {
+        Self { x: x as f64, y, error: None }
     }
 
     fn extent(&self) -> [f64; 2] {

@@ -1,18 +1,18 @@
-//! Read-only views of a run, served over HTTP.
+//! Read-only views of a run, served over HTTP or written as static files. `docs/dashboards.md` is
+//! the manual.
 //!
-//! | Path | Shows |
-//! |---|---|
-//! | `/`, `/overview.json` | The run as a whole |
-//! | `/generations/N`, `/generations/N.json` | One generation |
-//! | `/site/` | The run's own static site |
-//!
-//! A page is a pure function of its view, which is what the JSON holds. Pages have no scripts and
-//! fetch nothing.
+//! An `address` names a `document`, which is a page, a view as JSON, or a file. A page is a pure
+//! function of its view. The server and the report differ only in their `Source`.
 
+mod address;
 mod chart;
+mod document;
+mod metrics;
 mod pages;
+mod report;
 mod routes;
 mod site;
+mod source;
 mod views;
 mod words;
 
@@ -21,6 +21,8 @@ use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::Path;
 
 use yonabe_storage::Store;
+
+pub use report::{ReportError, write_report};
 
 /// The dashboards' address cannot be used.
 #[derive(Debug, thiserror::Error)]

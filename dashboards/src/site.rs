@@ -2,24 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
 use yonabe_storage::Error;
-use yonabe_web::File;
 
 use crate::routes::Failure;
 
-pub fn file(site: &Path, request: &str) -> Result<Response, Failure> {
+pub fn file(site: &Path, request: &str) -> Result<Vec<u8>, Failure> {
     let path = locate(site, request).ok_or_else(|| {
         Failure::NotFound(match request {
             "index.html" => "No net has been published yet.".into(),
             _ => format!("The site has no {request}."),
         })
     })?;
-    let contents = std::fs::read(&path).map_err(Error::io("read", &path))?;
-    let headers =
-        [(header::CONTENT_TYPE, File::content_type(request)), (header::CACHE_CONTROL, "no-cache")];
-    Ok((headers, contents).into_response())
+    Ok(std::fs::read(&path).map_err(Error::io("read", &path))?)
 }
 
 /// The file that a request names, if it is not hidden and, links followed, lies within the site.

@@ -1,5 +1,6 @@
 //! Numbers and names as people read them.
 
+use yonabe_engine::Score;
 use yonabe_storage::{EvaluatorId, Stage};
 
 /// Stands in for a figure that there is none of.
@@ -59,6 +60,22 @@ pub fn elo(elo: Option<f64>, error: Option<f64>) -> String {
         Some(error) => format!("{elo}\u{a0}±\u{a0}{error:.0}"),
         None => elo,
     }
+}
+
+/// A clause, with a capital and a full stop.
+pub fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// Centipawns, or a mate.
+pub fn score(centipawns: i32) -> String {
+    let size = if centipawns.abs() > Score::MAX_EVAL {
+        "mate".into()
+    } else {
+        centipawns.abs().to_string()
+    };
+    format!("{}{size}", if centipawns < 0 { '−' } else { '+' })
 }
 
 /// A player's name with any hash cut short.

@@ -19,6 +19,8 @@ pub const OWN_SITE: &str = "site";
 pub struct Settings {
     /// Whether a net waits for `yonabe publish` before it goes to the targets.
     pub approval: bool,
+    /// Whether the dashboards are written beside the run's own site after each generation.
+    pub report: bool,
     /// The address that is told of promotions and trouble.
     pub webhook: Option<String>,
     /// What it takes, if its host does not give that away.

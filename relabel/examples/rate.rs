@@ -34,7 +34,8 @@ fn main() -> Result<()> {
     let rate = |seconds: f64| (cores * shard.records.len()) as f64 / seconds;
 
     let before = processor_seconds()?;
-    let pool = Pool::start(&settings, &champion, &cancel)?;
+    let mut pool = Pool::start(&settings, &champion, &cancel)?;
+    pool.allow_doubling(true);
     let seconds = time_on(cores, || drop(pool.label(&shard, &Silent, &cancel).expect("labels")));
     drop(pool);
     let [ours, theirs] = [0, 1].map(|n| processor_seconds().map(|now| now[n] - before[n]));

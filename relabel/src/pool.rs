@@ -1,10 +1,12 @@
 //! Teachers shared between threads.
 
 use std::fmt;
+use std::panic::resume_unwind;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
 
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{Shard, TeacherInfo};
+use yonabe_storage::{Record, Shard, TeacherInfo};
 
 use crate::profile::Profile;
 use crate::{Champion, RelabelError, Settings, Summary, Teacher};
@@ -15,6 +17,7 @@ use crate::{Champion, RelabelError, Settings, Summary, Teacher};
 pub struct Pool {
     profile: Profile,
     idle: Mutex<Vec<Teacher>>,
+    may_double: bool,
 }
 
 impl Pool {
@@ -25,7 +28,11 @@ impl Pool {
         cancel: &Cancel,
     ) -> Result<Self, RelabelError> {
         let first = Teacher::start(settings, champion, cancel)?;
-        Ok(Self { profile: first.profile.clone(), idle: Mutex::new(vec![first]) })
+        Ok(Self {
+            profile: first.profile.clone(),
+            idle: Mutex::new(vec![first]),
+            may_double: false,
+        })
     }
 
     /// See [`Teacher::info`].
@@ -63,8 +70,37 @@ impl Pool {
         self.rest();
     }
 
-    /// Runs [`Teacher::label`] on this thread, with an idle teacher or else a new one.
+    /// Says whether a thread may have two teachers. One that only searches spends a quarter of its
+    /// time being woken, which another can use; but on a machine with idle cores, two take two.
+    pub fn allow_doubling(&mut self, may_double: bool) {
+        self.may_double = may_double;
+    }
+
+    /// Runs [`Teacher::label`] with an idle teacher or else a new one, or with two on half each.
     pub fn label(
+        &self,
+        shard: &Shard,
+        progress: &dyn Progress,
+        cancel: &Cancel,
+    ) -> Result<(Shard, Summary), RelabelError> {
+        if !self.may_double || self.has_static_labels() || self.is_built_in() {
+            return self.label_alone(shard, progress, cancel);
+        }
+        let label = |records: &[Record]| {
+            self.label_alone(&Shard { records: records.into(), ..shard.clone() }, progress, cancel)
+        };
+        let (former, latter) = shard.records.split_at(shard.records.len() / 2);
+        let (former, latter) = thread::scope(|scope| {
+            let latter = scope.spawn(|| label(latter));
+            (label(former), latter.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        });
+        let ((mut labelled, mut summary), (rest, more)) = (former?, latter?);
+        labelled.records.extend(rest.records);
+        summary += more;
+        Ok((labelled, summary))
+    }
+
+    fn label_alone(
         &self,
         shard: &Shard,
         progress: &dyn Progress,

@@ -7,6 +7,7 @@ pub mod init;
 pub mod net;
 pub mod play_match;
 pub mod publish;
+pub mod report;
 pub mod run;
 pub mod serve;
 pub mod sprt;

@@ -135,6 +135,11 @@ impl Config {
         self.threads.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
     }
 
+    /// Whether the user has left the threads unlimited.
+    pub fn has_every_core(&self) -> bool {
+        self.threads.is_none()
+    }
+
     /// How many teachers those threads allow at once.
     pub fn teachers(&self) -> usize {
         self.threads().get() / EngineOption::threads(&self.teacher.options)

@@ -7,15 +7,16 @@ use yonabe_storage::{
     VerdictKind,
 };
 
-use super::{Daemon, meter};
+use super::Daemon;
 
 impl Daemon {
     pub(super) fn gate(&self, generation: &Generation) -> anyhow::Result<()> {
-        let (number, meter) = (generation.number, meter(generation, None, "games"));
+        let (number, meter) = (generation.number, self.meter(generation, None, "games"));
         let gate = self.gate_for(generation, &meter);
         let training = self.catalogue().training(number)?;
         let probes = gate.probe(training.and_then(|training| training.quantization_error))?;
         self.catalogue().record_probes(number, &probes.rows())?;
+        self.catalogue().record_comparison(number, &probes.comparison)?;
         let verdict = gate.judge(&probes, gate.check_allowance()?)?;
         self.catalogue().finish_gate(number, &verdict)?;
 
@@ -29,7 +30,7 @@ impl Daemon {
     }
 
     pub(super) fn rate(&self, generation: &Generation) -> anyhow::Result<()> {
-        let meter = meter(generation, None, "games");
+        let meter = self.meter(generation, None, "games");
         let gate = self.gate_for(generation, &meter);
         let warnings = gate.play_anchors(gate.anchor_allowance()?);
         // The games that were played count even if the rest were not.

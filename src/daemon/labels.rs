@@ -8,8 +8,8 @@ use yonabe_relabel::Summary;
 use yonabe_selfplay::{Unit, play_unit};
 use yonabe_storage::{Generation, Severity, ShardKind};
 
+use super::Daemon;
 use super::planning::Recipe;
-use super::{Daemon, meter};
 
 impl Daemon {
     pub(super) fn self_play(&self, generation: &Generation) -> anyhow::Result<()> {
@@ -22,7 +22,7 @@ impl Daemon {
         let evaluator = self.store().evaluator(champion)?;
         let seed = self.seed.derive("selfplay", number.into());
         let games = units.iter().map(|&unit| u64::from(size.games_in(unit))).sum();
-        let meter = meter(generation, Some(games), "games");
+        let meter = self.meter(generation, Some(games), "games");
         let (threads, started) = (self.config.threads(), Instant::now());
         let played = done.iter().map(|shard| shard.counts.games).sum();
         let allowance = costs.zip(self.time_for_learning()?);
@@ -42,7 +42,7 @@ impl Daemon {
             },
         )?;
 
-        let counts = self.catalogue().generation_counts()?.remove(&number).unwrap_or_default();
+        let counts = self.catalogue().generation_counts(number)?;
         let (games, positions) = (HumanCount(counts.games), HumanCount(counts.records));
         tracing::info!("generation {number}: {games} games gave {positions} positions");
         if left_out > 0 {
@@ -66,7 +66,7 @@ impl Daemon {
 
         let total = Mutex::new(Summary::default());
         let positions = shards.iter().map(|shard| shard.counts.records).sum();
-        let meter = meter(generation, Some(positions), "positions");
+        let meter = self.meter(generation, Some(positions), "positions");
         let outcome = self.run_units(
             &shards,
             self.config.teachers(),

@@ -94,6 +94,10 @@ impl Daemon {
         self.run.store()
     }
 
+    fn meter(&self, generation: &Generation, total: Option<u64>, unit: &'static str) -> Meter {
+        Meter::new(title(generation), total, unit).reporting_to(self.helm())
+    }
+
     fn helm(&self) -> Helm {
         Helm::new(self.store().dir())
     }
@@ -131,8 +135,4 @@ pub fn report(helm: &Helm, state: State, reason: &str) {
 
 fn title(generation: &Generation) -> String {
     format!("generation {}, {}", generation.number, generation.stage)
-}
-
-fn meter(generation: &Generation, total: Option<u64>, unit: &'static str) -> Meter {
-    Meter::new(title(generation), total, unit)
 }

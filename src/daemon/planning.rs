@@ -37,6 +37,7 @@ impl Daemon {
     pub(super) fn begin_or_resume(&mut self) -> anyhow::Result<()> {
         let diet = Diet::new(&self.config, self.teachers.has_static_labels(), &self.precedents()?);
         self.teachers.prepare(&champion(self.catalogue())?, diet.search_share);
+        self.teachers.allow_doubling(self.config.has_every_core());
         let generation = match self.catalogue().current_generation()? {
             Some(generation) => self.amend(generation, diet)?,
             None => {
@@ -114,10 +115,10 @@ impl Daemon {
 
     /// The last generation's costs, if it was made as the next will be.
     fn last_costs(&self, diet: &Diet) -> anyhow::Result<Option<Costs>> {
-        let Some((number, counts)) = self.catalogue().generation_counts()?.pop_last() else {
-            return Ok(None);
-        };
-        let trained = self.catalogue().generation(number)?.filter(|last| last.candidate.is_some());
+        let last = self.catalogue().generations_until(u32::MAX, 1)?.pop();
+        let number = last.as_ref().map_or(0, |last| last.number);
+        let counts = self.catalogue().generation_counts(number)?;
+        let trained = last.filter(|last| last.candidate.is_some() && counts.games > 0);
         let recipe = trained.as_ref().map(Recipe::of).transpose()?;
         if !recipe.is_some_and(|last| {
             last.diet.costs_as_much_as(diet) && self.teachers.is_same_as(&last.teacher)

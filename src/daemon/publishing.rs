@@ -3,7 +3,7 @@
 use yonabe_gate::has_beaten;
 use yonabe_storage::{Generation, Severity, VerdictKind};
 
-use super::{Daemon, meter};
+use super::Daemon;
 
 impl Daemon {
     pub(super) fn publish(&self, generation: &Generation) -> anyhow::Result<()> {
@@ -17,12 +17,22 @@ impl Daemon {
         self.challenge_rivals(generation)
     }
 
+    /// A report that fails is no reason to stop learning.
+    pub(super) fn write_report(&self) {
+        let folder = self.store().site_dir().join("report");
+        if self.config.publish.report
+            && let Err(error) = yonabe_dashboards::write_report(self.catalogue(), &folder)
+        {
+            self.announce(Severity::Warning, None, &format!("no report was written: {error}"));
+        }
+    }
+
     fn challenge_rivals(&self, generation: &Generation) -> anyhow::Result<()> {
         let targets = &self.config.publish.targets;
         for delivery in self.catalogue().deliveries()? {
             let is_current = targets.iter().any(|target| target.name == delivery.target);
             let Some(rival) = delivery.rival.filter(|_| is_current) else { continue };
-            let meter = meter(generation, None, "games");
+            let meter = self.meter(generation, None, "games");
             let standing = self.gate_for(generation, &meter).challenge(rival)?;
             let has_won = has_beaten(self.catalogue(), rival)?;
             if let Some(standing) = standing {

@@ -51,6 +51,7 @@ impl Daemon {
             self.await_shift(rest.take())?;
             match self.shift() {
                 Ok(()) => {
+                    self.write_report();
                     finished += 1;
                     (streak, self.deadline_met) = (Streak::default(), self.deadline());
                 }

@@ -6,8 +6,8 @@ use indicatif::HumanCount;
 use yonabe_storage::{Generation, NetId, Severity, Spent, Stage, Training, VerdictKind};
 use yonabe_train_hook::{Checkpoint, Error, Hook, Job, Settings, Source, Trained, Window};
 
+use super::Daemon;
 use super::planning::Recipe;
-use super::{Daemon, meter};
 
 impl Daemon {
     /// A hook that fails costs this generation's candidate and no more: its labels stay fresh.
@@ -29,7 +29,7 @@ impl Daemon {
             store: self.store(),
             window,
             seed: self.seed.derive("train", number.into()),
-            progress: &meter(generation, Some(window.positions(settings)), "positions"),
+            progress: &self.meter(generation, Some(window.positions(settings)), "positions"),
             cancel: &self.cancel,
         };
         let mut clock =

@@ -6,11 +6,14 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use yonabe_stage::Progress;
+use yonabe_storage::{Headway, Helm};
 
 use super::BARS;
 
 /// How often progress is logged when there is no terminal to draw it on.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The progress of one stage.
 pub struct Meter {
@@ -18,6 +21,8 @@ pub struct Meter {
     unit: &'static str,
     /// `None` on a terminal.
     last_logged: Option<Mutex<Instant>>,
+    /// Where the dashboards look, and when that was last written.
+    helm: Option<(Helm, Mutex<Instant>)>,
 }
 
 impl Meter {
@@ -38,17 +43,39 @@ impl Meter {
             bar,
             unit,
             last_logged: (!io::stderr().is_terminal()).then(|| Instant::now().into()),
+            helm: None,
         }
     }
+
+    /// Tells the dashboards as well.
+    pub fn reporting_to(mut self, helm: Helm) -> Self {
+        self.helm = Some((helm, Instant::now().into()));
+        self
+    }
+
+    fn headway(&self) -> Headway {
+        let (done, total) = (self.bar.position(), self.bar.length());
+        let seconds_left = total.map(|_| self.bar.eta().as_secs_f64());
+        Headway { unit: self.unit.into(), done, total, seconds_left, note: self.bar.message() }
+    }
+}
+
+/// Whether `interval` has gone by since the time in `last`, which is then set to now.
+fn is_due(last: &Mutex<Instant>, interval: Duration) -> bool {
+    let mut last = last.lock().unwrap_or_else(PoisonError::into_inner);
+    (last.elapsed() >= interval).then(|| *last = Instant::now()).is_some()
 }
 
 impl Progress for Meter {
     fn advance(&self, amount: u64) {
         self.bar.inc(amount);
-        let Some(last_logged) = &self.last_logged else { return };
-        let mut last_logged = last_logged.lock().unwrap_or_else(PoisonError::into_inner);
-        if last_logged.elapsed() >= LOG_INTERVAL {
-            *last_logged = Instant::now();
+        if let Some((helm, _)) =
+            self.helm.as_ref().filter(|(_, last)| is_due(last, REPORT_INTERVAL))
+        {
+            // It is only a picture, and a full disk is reported by the work itself.
+            let _ = helm.report_headway(Some(&self.headway()));
+        }
+        if self.last_logged.as_ref().is_some_and(|last| is_due(last, LOG_INTERVAL)) {
             let Self { bar, unit, .. } = self;
             let total = bar.length().map(|total| format!(" of {}", HumanCount(total)));
             let count = format!("{}{}", HumanCount(bar.position()), total.unwrap_or_default());
@@ -67,5 +94,9 @@ impl Progress for Meter {
 impl Drop for Meter {
     fn drop(&mut self) {
         BARS.remove(&self.bar);
+        if let Some((helm, _)) = &self.helm {
+            // The next stage writes over whatever is left.
+            let _ = helm.report_headway(None);
+        }
     }
 }

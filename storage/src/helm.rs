@@ -9,12 +9,14 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::lock::Lock;
 use crate::{Error, Result, Timestamp, durable};
 
 const REPORT: &str = "yonabe.state";
+const HEADWAY: &str = "yonabe.progress";
 const REPORT_BYTES: usize = 4096;
 /// However it is escaped, a reason of this length fits in a report.
 const REASON_CHARS: usize = 600;
@@ -74,11 +76,26 @@ impl fmt::Display for Activity {
     }
 }
 
+/// How far the stage under way has got.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Headway {
+    /// What is counted, such as `games`.
+    pub unit: String,
+    /// How many are done.
+    pub done: u64,
+    /// Out of how many, if that is known.
+    pub total: Option<u64>,
+    /// How long the rest should take.
+    pub seconds_left: Option<f64>,
+    /// A few words, such as the current loss.
+    pub note: String,
+}
+
 #[derive(Serialize, Deserialize)]
-struct Report {
+struct Report<T> {
     version: u32,
     #[serde(flatten)]
-    activity: Activity,
+    news: T,
 }
 
 /// The controls of the daemon in one directory.
@@ -117,11 +134,27 @@ impl Helm {
     /// For the daemon: says what it is doing from now on.
     pub fn report(&self, state: State, reason: &str) -> Result<()> {
         let reason = reason.chars().take(REASON_CHARS).collect();
-        let activity = Activity { state, reason, since: Timestamp::now() };
-        let mut json = serde_json::to_vec(&Report { version: VERSION, activity })
+        self.write(REPORT, Activity { state, reason, since: Timestamp::now() })
+    }
+
+    /// For the daemon: says how far the stage has got, or that none is being counted.
+    pub fn report_headway(&self, headway: Option<&Headway>) -> Result<()> {
+        match headway {
+            Some(headway) => self.write(HEADWAY, headway),
+            None => durable::remove(&self.dir.join(HEADWAY)),
+        }
+    }
+
+    /// How far a daemon that is at work has got with its stage.
+    pub fn headway(&self) -> Result<Option<Headway>> {
+        if self.is_manned()? { self.read(HEADWAY) } else { Ok(None) }
+    }
+
+    fn write(&self, name: &str, news: impl Serialize) -> Result<()> {
+        let mut json = serde_json::to_vec(&Report { version: VERSION, news })
             .expect("a report is only strings and numbers");
         json.resize(REPORT_BYTES, b' ');
-        let path = self.dir.join(REPORT);
+        let path = self.dir.join(name);
         let file = File::options().create(true).write(true).truncate(false).open(&path);
         file.and_then(|mut file| file.write_all(&json)).map_err(Error::io("write", &path))
     }
@@ -130,7 +163,7 @@ impl Helm {
     pub fn activity(&self) -> Result<Option<Activity>> {
         // A daemon reports that it has stopped before it lets go of the lock.
         let is_manned = self.is_manned()?;
-        Ok(self.last_report()?.map(|activity| {
+        Ok(self.read(REPORT)?.map(|activity: Activity| {
             if is_manned || activity.state == State::Stopped {
                 return activity;
             }
@@ -139,8 +172,8 @@ impl Helm {
         }))
     }
 
-    fn last_report(&self) -> Result<Option<Activity>> {
-        let path = self.dir.join(REPORT);
+    fn read<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let path = self.dir.join(name);
         // A read can meet a write half way.
         for _ in 0..3 {
             let json = match fs::read(&path) {
@@ -148,7 +181,7 @@ impl Helm {
                 json => json.map_err(Error::io("read", &path))?,
             };
             match serde_json::from_slice(&json) {
-                Ok(Report { version: VERSION, activity }) => return Ok(Some(activity)),
+                Ok(Report { version: VERSION, news }) => return Ok(Some(news)),
                 _ => std::thread::sleep(Duration::from_millis(1)),
             }
         }

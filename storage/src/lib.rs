@@ -23,10 +23,10 @@ mod store;
 mod verify;
 
 pub use catalogue::{
-    Band, Catalogue, Delivery, Event, Generation, LlrPoint, LossPoint, Match, MatchId, NetEntry,
-    Pairing, Probe, Pruned, Publication, Purpose, Rating, Recorded, RunInfo, Severity, ShardEntry,
-    ShardKind, Spent, Stage, StageTime, Standing, Status, Timestamp, Training, Verdict,
-    VerdictKind, Wanted,
+    Band, Catalogue, Comparison, Delivery, Event, Generation, LlrPoint, LossPoint, Match, MatchId,
+    Mistake, NetEntry, Pairing, Probe, Pruned, Publication, Purpose, Rating, Recorded, RunInfo,
+    Severity, ShardEntry, ShardKind, Spent, Stage, StageTime, Standing, Status, Timestamp,
+    Training, Verdict, VerdictKind, Wanted,
 };
 pub use codec::ShardError;
 pub use counts::Counts;
@@ -36,7 +36,7 @@ pub use example::Example;
 pub use game::{
     DrawReason, Ending, Fault, FaultKind, GameRecord, GameResult, PlayedMove, Source, WinReason,
 };
-pub use helm::{Activity, Helm, Order, State};
+pub use helm::{Activity, Headway, Helm, Order, State};
 pub use id::{CheckpointId, EvaluatorId, NetId, ParseIdError, ShardId};
 pub use mend::Scrutiny;
 pub use notation::{NotationError, to_csa, to_kif};

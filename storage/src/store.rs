@@ -9,8 +9,8 @@ use std::sync::Arc;
 use yonabe_engine::{Evaluator, Net, Shape};
 
 use crate::{
-    CheckpointId, Counts, Error, EvaluatorId, NetId, Provenance, Record, Result, Shard, ShardError,
-    ShardId, write_atomically,
+    CheckpointId, Counts, Error, EvaluatorId, GameRecord, NetId, Provenance, Record, Result, Shard,
+    ShardError, ShardId, write_atomically,
 };
 
 /// A directory of files named by their hashes, and the extension that they have.
@@ -122,6 +122,11 @@ impl Store {
     /// Reads a shard without its games.
     pub fn records(&self, id: ShardId) -> Result<(Provenance, Vec<Record>)> {
         self.read_shard(id, Shard::decode_records)
+    }
+
+    /// Reads a shard's games alone.
+    pub fn games(&self, id: ShardId) -> Result<Vec<GameRecord>> {
+        self.read_shard(id, Shard::decode_games)
     }
 
     /// Writes a net file of any known format, byte for byte.

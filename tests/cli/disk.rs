@@ -85,7 +85,7 @@ fn the_oldest_data_makes_way_and_then_it_waits_for_a_larger_budget() {
     filler.set_len(45_000_000).unwrap();
     folder.await_waiting("raise `disk.budget`");
     assert_eq!(catalogue.labelled_shards().unwrap(), []);
-    assert!(catalogue.generation_counts().unwrap()[&1].labels() > 0);
+    assert!(catalogue.generation_counts(1).unwrap().labels() > 0);
     folder.run("verify");
 
     folder.configure("disk.budget = '1 GB'");

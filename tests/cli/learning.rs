@@ -20,7 +20,7 @@ fn the_stages_can_be_done_one_by_one_and_the_loop_goes_on_from_them() {
     folder.configure("[train]\nshape = 'p256'");
     folder.run("train --quick");
     let catalogue = folder.catalogue();
-    assert_eq!(catalogue.generation_counts().unwrap()[&1].games, 20);
+    assert_eq!(catalogue.generation_counts(1).unwrap().games, 20);
     assert_eq!(catalogue.nets().unwrap()[0].shape, "p256");
     assert_eq!(catalogue.generation(1).unwrap().unwrap().settings["train"]["shape"], "p256");
     assert!(folder.refusal("selfplay").contains("`yonabe run`"));
@@ -41,7 +41,7 @@ fn a_training_that_is_killed_goes_on_from_its_last_pool() {
     if catalogue.current_generation().unwrap().unwrap().stage == Stage::Train {
         folder.run("train --quick");
     }
-    let labels = catalogue.generation_counts().unwrap()[&1].labels() as f64;
+    let labels = catalogue.generation_counts(1).unwrap().labels() as f64;
     let training = catalogue.training(1).unwrap().unwrap();
     assert!((7.5..8.5).contains(&(training.positions as f64 / labels)));
     assert!(training.loss_curve[0].loss > 3.0 * training.loss_curve.last().unwrap().loss);

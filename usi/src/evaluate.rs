@@ -109,7 +109,7 @@ impl Engine {
         command: StaticCommand,
         positions: impl Iterator<Item = Position>,
     ) -> Option<usize> {
-        let (mut text, mut length) = (String::new(), 0);
+        let (mut text, mut length) = (String::with_capacity(128 * EVALUATION_BLOCK), 0);
         for position in positions.take(EVALUATION_BLOCK) {
             request(&mut text, position, command.word);
             length += 1;

@@ -1,34 +1,41 @@
 //! One generation, in the order of its stages.
 
 use maud::{Markup, html};
-use yonabe_storage::{Band, Counts, Probe, Stage, Training};
+use yonabe_storage::{Band, Stage, Training};
 
-use super::{Frame, matches, parts};
+use super::{Frame, matches, parts, probes};
+use crate::address::Address;
 use crate::chart::{Chart, Point};
 use crate::views::GenerationView;
 use crate::words::{self, count, percent};
 
-pub fn generation(view: &GenerationView) -> Markup {
-    let generation = &view.generation;
-    let (title, json) =
-        (format!("Generation {}", generation.number), format!("{}.json", generation.number));
-    Frame { title: &title, root: "../", json: Some(json), reloads: false }.around(html! {
+pub fn generation(view: &GenerationView, frame: Frame) -> Markup {
+    let (generation, number) = (&view.generation, view.generation.number);
+    let title = format!("Generation {number}");
+    frame.around(&title, html! {
         header {
             h1 { (title) " " (parts::badge(generation.verdict.as_ref(), generation.stage)) }
-            @if let Some(verdict) = &generation.verdict { p.lead.reason { (verdict.reason) } }
+            @if let Some(verdict) = &generation.verdict { p.lead.reason { (words::sentence(&verdict.reason)) } }
             p.lead { (history(view)) }
-            @if generation.stage != Stage::Done { (parts::stages(generation.stage)) }
+            @if generation.stage != Stage::Done { (parts::stages(generation.stage, None)) }
             (players(view))
+            p.choices {
+                @if number > 1 { a href=(Address::Generation(number - 1).page()) { "‹ Before" } }
+                @if number < frame.newest { a href=(Address::Generation(number + 1).page()) { "After ›" } }
+                @if let Some(id) = generation.candidate.filter(|_| view.is_offered) { span { (parts::net_links(id)) } }
+            }
         }
         div.cards {
-            (self_play(view.counts))
-            (parts::stage_times(&view.stage_times))
-            @if let Some(training) = &view.training { (bands(&training.bands)) (losses(training)) }
-            (probes(&view.probes))
             @for played in &view.matches { (matches::card(played)) }
+            (probes::saturation(&view.probes, view.comparison.as_ref()))
+            (probes::table(&view.probes))
+            @if let Some(training) = &view.training { (losses(training)) (bands(&training.bands)) }
+            (self_play(view))
+            (parts::stage_times(&view.stage_times))
+            (changes(view))
             (parts::events(&view.events))
+            @if let Some(comparison) = &view.comparison { (probes::mistakes(&comparison.worst)) }
         }
-        (parts::settings(&generation.settings))
     })
 }
 
@@ -64,33 +71,37 @@ fn players(view: &GenerationView) -> Markup {
     parts::figures(&figures)
 }
 
-fn self_play(counts: Counts) -> Markup {
-    let Counts {
-        games,
-        plies,
-        black_wins,
-        white_wins,
-        draws,
-        records,
-        static_labels,
-        search_labels,
-    } = counts;
+fn self_play(GenerationView { counts, sample, .. }: &GenerationView) -> Markup {
+    const STEP: usize = 40;
+    let within =
+        |from: usize| sample.lengths.iter().filter(|&&moves| moves / STEP == from / STEP).count();
+    let longest = sample.lengths.iter().max().copied().unwrap_or(0);
     html! {
         section {
             h2 { "Self-play and labels" }
-            @if games == 0 {
+            @if counts.games == 0 {
                 p.note { "No games have been stored yet." }
             } @else {
                 (parts::figures(&[
-                    ("Games", count(games)),
-                    ("Moves a game", count((plies + games / 2) / games)),
-                    ("Positions", count(records)),
-                    ("Black wins", percent(black_wins, games)),
-                    ("White wins", percent(white_wins, games)),
-                    ("Draws", percent(draws, games)),
-                    ("Static labels", count(static_labels)),
-                    ("Search labels", count(search_labels)),
+                    ("Games", count(counts.games)),
+                    ("Positions", count(counts.records)),
+                    ("Static labels", count(counts.static_labels)),
+                    ("Search labels", count(counts.search_labels)),
                 ]))
+                (parts::games(*counts, &sample.games))
+            }
+            @if !sample.lengths.is_empty() {
+                table {
+                    thead { tr { th { "Moves" } th.wide colspan="2" { "In the first " (sample.lengths.len()) " games" } } }
+                    @for from in (0..=longest).step_by(STEP).filter(|&from| within(from) > 0) {
+                        tr {
+                            td { (from) "–" (from + STEP - 1) }
+                            td.wide { (parts::bar(within(from) as f64, sample.lengths.len() as f64)) }
+                            td { (within(from)) }
+                        }
+                    }
+                }
+                p.note { (words::plural(sample.duplicates as u64, "duplicate")) " among them." }
             }
         }
     }
@@ -148,26 +159,21 @@ fn losses(training: &Training) -> Markup {
     }
 }
 
-fn probes(probes: &[Probe]) -> Markup {
+fn changes(view: &GenerationView) -> Markup {
     html! {
-        @if !probes.is_empty() {
-            section {
-                h2 { "Probes" }
-                table {
-                    thead { tr { th { "Probe" } th { "Value" } th { "Limit" } th { "Result" } } }
-                    @for probe in probes {
-                        tr {
-                            td { (probe.name) }
-                            td { (words::real(probe.value)) }
-                            td { (probe.limit.map_or(words::NONE.into(), words::real)) }
-                            td {
-                                @if !probe.passed { span.badge.failed { "failed" } }
-                                @else if probe.limit.is_some() { span.badge.passed { "passed" } }
-                            }
-                        }
+        section {
+            h2 { "Settings" }
+            @if view.changes.is_empty() {
+                p.note { @if view.generation.number > 1 { "As in the generation before." } }
+            } @else {
+                table.changes {
+                    thead { tr { th { "Since the last generation" } th { "Was" } th { "Is" } } }
+                    @for change in &view.changes {
+                        tr { td { (change.key) } td { (change.before) } td { (change.after) } }
                     }
                 }
             }
+            (parts::settings(&view.generation.settings))
         }
     }
 }

@@ -5,9 +5,11 @@ use yonabe_storage::{Match, Purpose, Standing};
 
 use super::parts;
 use crate::chart::{Chart, Point};
+use crate::views::MatchView;
 use crate::words;
 
-pub fn card(Match { pairing, settings, standing, .. }: &Match) -> Markup {
+pub fn card(MatchView { played, counts, games }: &MatchView) -> Markup {
+    let Match { pairing, settings, standing, .. } = played;
     let title = match pairing.purpose {
         Purpose::Gate => "Gate",
         Purpose::Check => "Longer check",
@@ -33,6 +35,7 @@ pub fn card(Match { pairing, settings, standing, .. }: &Match) -> Markup {
                 (words::plural(*duplicates, "duplicate")) ". "
                 "Pairs from worst to best: " (pairs.map(|n| n.to_string()).join(", ")) "."
             }
+            (parts::games(*counts, games))
             (parts::settings(settings))
         }
     }
@@ -41,7 +44,7 @@ pub fn card(Match { pairing, settings, standing, .. }: &Match) -> Markup {
 fn path(standing: &Standing) -> Chart<'static> {
     let mut points: Vec<_> =
         standing.llr_path.iter().map(|point| Point::new(point.pairs, point.llr)).collect();
-    if points.first().is_some_and(|first| first.x > 0) {
+    if points.first().is_some_and(|first| first.x > 0.0) {
         points.insert(0, Point::new(0, 0.0));
     }
     let bounds = standing

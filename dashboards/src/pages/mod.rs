@@ -1,52 +1,89 @@
-//! The pages, and the frame that they share. Links are relative, so any prefix may serve them.
+//! The pages, and the frame that they share.
 
+mod game;
 mod generation;
+mod lists;
 mod matches;
 mod overview;
 mod parts;
+mod probes;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use yonabe_storage::Severity;
+use yonabe_web::App;
 
+pub use game::game;
 pub use generation::generation;
-pub use overview::overview;
+pub use lists::{events, generations, nets};
+pub use overview::{now, overview};
 
-struct Frame<'a> {
-    title: &'a str,
-    /// The way from this page to the overview.
-    root: &'a str,
-    /// The same data as JSON.
-    json: Option<String>,
-    /// Whether the browser reloads the page by itself.
-    reloads: bool,
+use crate::address::Address;
+use crate::document::ASSETS;
+
+/// Pages show text from engines, so they may run and fetch only our own files, whatever it says.
+const POLICY: &str =
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'";
+
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub address: Option<Address>,
+    /// The number of the newest generation.
+    pub newest: u32,
+    /// Whether a server is behind the page.
+    pub is_live: bool,
 }
 
-impl Frame<'_> {
-    fn around(self, content: Markup) -> Markup {
+impl Frame {
+    fn around(self, title: &str, content: Markup) -> Markup {
+        let page = Address::page_of(self.newest);
+        let sections = [
+            ("Generations", Address::Generations(page)),
+            ("Nets", Address::Nets(page)),
+            ("Events", Address::Events(Severity::Info)),
+        ];
         html! {
             (DOCTYPE)
             html lang="en" {
                 head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    @if self.reloads { meta http-equiv="refresh" content="30"; }
-                    link rel="icon" href="data:,";
-                    title { (self.title) " · yonabe" }
-                    style { (PreEscaped(include_str!("style.css"))) }
+                    (head(title))
+                    link rel="stylesheet" href=(App::get().name_of("board.css"));
+                    link rel="stylesheet" href=(ASSETS[1].0);
+                    script type="module" src=(ASSETS[0].0) {}
                 }
                 body {
                     nav {
-                        a.home href=(self.root) { "yonabe" }
-                        a href={ (self.root) "site/" } { "Site" }
-                        @if let Some(json) = self.json { a href=(json) { "JSON" } }
+                        a.home href=(Address::Overview.page()) { "yonabe" }
+                        @for (name, address) in sections { a href=(address.page()) { (name) } }
+                        @if self.is_live { a href="site/" { "Site" } }
                     }
                     main { (content) }
+                    footer {
+                        @if let Some(address) = self.address { a href={ (address) ".json" } { "This page as JSON" } }
+                        @if self.is_live { a href="metrics" { "Prometheus metrics" } }
+                    }
                 }
             }
         }
     }
 }
 
+fn head(title: &str) -> Markup {
+    html! {
+        meta charset="utf-8";
+        meta name="viewport" content="width=device-width, initial-scale=1";
+        meta http-equiv="content-security-policy" content=(POLICY);
+        link rel="icon" href="data:,";
+        title { (title) " · yonabe" }
+    }
+}
+
+/// It may be at any depth, so it brings its own style.
 pub fn failure(title: &str, message: &str) -> Markup {
-    let frame = Frame { title, root: "/", json: None, reloads: false };
-    frame.around(html! { header { h1 { (title) } p.lead { (message) } } })
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head { (head(title)) style { (PreEscaped(ASSETS[1].1)) } }
+            body { nav { a.home href="/" { "yonabe" } } h1 { (title) } p.lead { (message) } }
+        }
+    }
 }

@@ -1,39 +1,43 @@
 //! The run as a whole.
 
 use maud::{Markup, html};
-use yonabe_storage::{Activity, EvaluatorId, State, Status};
+use yonabe_storage::{Activity, EvaluatorId, Headway, Severity, State, Status};
 
-use super::{Frame, parts};
+use super::{Frame, lists, parts};
+use crate::address::Address;
 use crate::chart::{Chart, Point};
-use crate::views::{GenerationRow, Overview, PlacedRating};
-use crate::words;
+use crate::views::{Now, Overview, PlacedRating};
+use crate::words::{self, count};
 
-pub fn overview(view: &Overview) -> Markup {
-    let frame =
-        Frame { title: "Overview", root: "./", json: Some("overview.json".into()), reloads: true };
+pub fn overview(view: &Overview, frame: Frame) -> Markup {
+    let present = html! { div #now data-live[frame.is_live] { (now(&view.now, frame)) } };
     let Some(status) = &view.status else {
-        return frame.around(html! {
-            header {
-                h1 { "The run has not begun" } p.lead { "Start it with " code { "yonabe run" } "." }
-            }
-        });
+        return frame.around(
+            "Overview",
+            html! {
+                h1 { "The run has not begun" }
+                p.lead { "Start it with " code { "yonabe run" } "." }
+                (present)
+            },
+        );
     };
-    frame.around(html! {
+    frame.around("Overview", html! {
         header {
             h1 { (headline(view, status)) }
-            p.lead { (present(status, view.daemon.as_ref())) }
-            @if let Some(current) = &status.current { (parts::stages(current.stage)) }
-            (parts::figures(&[
-                ("Champion", status.run.champion.short()),
-                ("Labelled positions", words::count(status.positions)),
-                ("Shards on disk", words::bytes(status.shard_bytes)),
-                ("Teacher", status.teacher.clone().unwrap_or("no labels yet".into())),
-            ]))
+            p.lead { (story(view, status)) }
+            @for sentence in &view.trouble {
+                p.alert { (sentence) " " a href=(Address::Events(Severity::Warning).page()) { "Events" } }
+            }
+            @if let Some(advice) = &view.stall { p.alert.stall { (advice) } }
+            (present)
         }
         div.cards {
             (ratings(&view.ratings))
+            @if !view.generations.is_empty() {
+                section { h2 { "Latest generations" } (lists::generation_table(&view.generations)) }
+            }
             (parts::stage_times(&view.stage_times))
-            (generations(&view.generations))
+            (throughput(view, status))
             (parts::events(&view.events))
         }
     })
@@ -54,89 +58,109 @@ fn headline(view: &Overview, status: &Status) -> String {
     }
 }
 
-fn present(status: &Status, daemon: Option<&Activity>) -> Markup {
-    let idle = daemon.filter(|daemon| daemon.state != State::Working);
+fn story(view: &Overview, status: &Status) -> Markup {
+    let hours = view.stage_times.iter().map(|time| time.core_seconds).sum::<f64>() / 3600.0;
     html! {
-        "Started " (parts::time(status.run.created)) " from "
+        (format!("{:.1}", hours + 0.0)) " core-hours since " (parts::time(status.run.created)) ", from "
         @match status.run.start {
             EvaluatorId::Handwritten => "the hand-written evaluation. ",
             EvaluatorId::Net(id) => { "net " (id.short()) ". " }
         }
         @if status.published.is_empty() { "Nothing is published yet. " }
-        @for live in &status.published {
-            "Net " (live.net.short()) " is live on " (live.target) ". "
+        @for same in status.published.chunk_by(|a, b| a.net == b.net) {
+            @let targets: Vec<_> = same.iter().map(|live| live.target.as_str()).collect();
+            @if status.run.champion == same[0].net.into() { "The champion, " } @else { "Another net than the champion, " }
+            a href=(Address::Net(same[0].net).page()) { (same[0].net.short()) } ", is live on " (targets.join(" and ")) ". "
         }
-        @if let Some(current) = &status.current {
-            a href={ "generations/" (current.number) } { "Generation " (current.number) }
-            (if idle.is_some() { " was " } else { " is " }) (words::activity(current.stage)) ". "
-        }
-        @if let Some(Activity { state, reason, .. }) = idle {
-            strong { "Daemon " (state) ": " } (reason) "."
+        @if view.trouble.is_empty() && view.stall.is_none() { "Nothing is wrong." }
+    }
+}
+
+/// A part of a page. Its `data-key` changes when the rest of the overview is out of date.
+pub fn now(view: &Now, _: Frame) -> Markup {
+    let idle = view.daemon.as_ref().filter(|daemon| daemon.state != State::Working);
+    let key = format!("{:?} {:?}", view.generation, view.daemon.as_ref().map(|it| it.state));
+    html! {
+        div data-key=(key) {
+            p {
+                @if let Some((number, stage)) = view.generation {
+                    a href=(Address::Generation(number).page()) { "Generation " (number) }
+                    (if idle.is_some() { " was " } else { " is " }) (words::activity(stage))
+                    @if let Some(headway) = &view.headway { ": " (progress(headway)) }
+                    ". "
+                }
+                @if let Some(Activity { state, reason, .. }) = idle {
+                    "Daemon " (state) ": " (reason) "."
+                }
+            }
+            @if let Some((_, stage)) = view.generation {
+                (parts::stages(stage, view.headway.as_ref().and_then(|it| Some(it.done as f64 / it.total? as f64))))
+            }
         }
     }
+}
+
+fn progress(Headway { unit, done, total, seconds_left, note }: &Headway) -> String {
+    let total = total.map(|total| format!(" of {}", count(total))).unwrap_or_default();
+    let left =
+        seconds_left.map(|left| format!(", {} left", words::duration(left))).unwrap_or_default();
+    format!("{}{total} {unit}{left} {note}", count(*done)).trim_end().into()
 }
 
 fn ratings(ratings: &[PlacedRating]) -> Markup {
-    let mut chart = Chart { axes: ["Elo", "generation"], points: vec![], levels: vec![] };
-    for PlacedRating { generation, rating } in ratings {
-        match *generation {
-            Some(number) => {
-                chart.points.push(Point {
-                    x: number.into(),
-                    y: rating.elo,
-                    error: Some(rating.elo_error),
-                });
-            }
-            None => chart.levels.push((words::player(&rating.player), rating.elo)),
+    let (champions, anchors): (Vec<_>, Vec<_>) =
+        ratings.iter().partition(|it| it.generation.is_some());
+    let chart = |axis, place: fn(&PlacedRating) -> f64| {
+        let point = |it: &&PlacedRating| Point {
+            x: place(it),
+            y: it.rating.elo,
+            error: Some(it.rating.elo_error),
+        };
+        let levels = anchors.iter().map(|it| (words::player(&it.rating.player), it.rating.elo));
+        Chart {
+            axes: ["Elo", axis],
+            points: champions.iter().map(point).collect(),
+            levels: levels.collect(),
         }
-    }
+        .render()
+    };
     html! {
-        section {
+        section.broad {
             h2 { "Rating" }
-            @if chart.points.is_empty() {
+            @if champions.is_empty() {
                 p.note { "Ratings appear once a champion has played the anchors." }
             } @else {
-                (chart.render())
-                p.note {
-                    "Champions against generation zero, fitted to the anchor games, "
-                    "with 95% intervals."
+                div.pair {
+                    (chart("generation", |it| it.generation.unwrap_or(0).into()))
+                    (chart("core-hour", |it| it.core_hours))
                 }
+                p.note { "Champions against generation zero, fitted to the anchor games, with 95% intervals." }
             }
         }
     }
 }
 
-fn generations(rows: &[GenerationRow]) -> Markup {
+fn throughput(view: &Overview, status: &Status) -> Markup {
+    let mut figures = vec![
+        ("Labels kept", count(status.positions)),
+        ("On disk", words::bytes(view.disk_bytes)),
+        ("Of that, shards", words::bytes(status.shard_bytes)),
+    ];
+    if let Some(rates) = &view.throughput {
+        let all = [
+            ("Games a second", rates.games),
+            ("Labels a second", rates.labels),
+            ("Trained a second", rates.positions),
+        ];
+        figures.extend(all.map(|(name, rate)| {
+            (name, if rate < 10.0 { words::real(rate) } else { count(rate as u64) })
+        }));
+    }
     html! {
-        @if !rows.is_empty() {
-            section {
-                h2 { "Generations" }
-                table {
-                    thead {
-                        tr {
-                            th { "No." } th.text { "Verdict" }
-                            th { "Gate Elo" } th { "Games" } th { "Labels" }
-                        }
-                    }
-                    @for row in rows {
-                        tr {
-                            td { a.row href={ "generations/" (row.number) } { (row.number) } }
-                            td.text { (parts::badge(row.verdict.as_ref(), row.stage)) }
-                            @if let Some(gate) = &row.gate {
-                                td { (words::elo(gate.elo, gate.elo_error)) }
-                                td { (words::count(gate.wins + gate.draws + gate.losses)) }
-                            } @else {
-                                td { (words::NONE) } td { (words::NONE) }
-                            }
-                            td { (words::count(row.counts.labels())) }
-                        }
-                    }
-                }
-                p.note {
-                    "A gate stops when it is ahead, so its Elo flatters the winners. "
-                    "Trust the rating."
-                }
-            }
+        section {
+            h2 { "Throughput and disk" }
+            (parts::figures(&figures))
+            @if let Some(teacher) = &status.teacher { p.note { "The teacher is " (teacher) "." } }
         }
     }
 }

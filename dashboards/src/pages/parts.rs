@@ -1,8 +1,10 @@
 //! Pieces that several pages use.
 
 use maud::{Markup, html};
-use yonabe_storage::{Event, Stage, StageTime, Timestamp, Verdict};
+use yonabe_storage::{Counts, Event, NetId, Stage, StageTime, Timestamp, Verdict};
 
+use crate::address::Address;
+use crate::views::GameRow;
 use crate::words;
 
 /// Figures, each with its name.
@@ -27,10 +29,10 @@ pub fn badge(verdict: Option<&Verdict>, stage: Stage) -> Markup {
     }
 }
 
-/// The stages in order, with the present one marked.
-pub fn stages(present: Stage) -> Markup {
+/// The stages in order, with the present one marked, and filled to the share that is `done`.
+pub fn stages(present: Stage, done: Option<f64>) -> Markup {
     html! {
-        ol.stages {
+        ol.stages style=(format!("--done:{:.0}%", 100.0 * done.unwrap_or(1.0).min(1.0))) {
             @for &stage in Stage::ALL.iter().filter(|&&stage| stage != Stage::Done) {
                 li.past[stage < present] aria-current=[(stage == present).then_some("step")] {
                     (stage)
@@ -70,23 +72,45 @@ pub fn stage_times(times: &[StageTime]) -> Markup {
 }
 
 pub fn events(events: &[Event]) -> Markup {
+    html! { @if !events.is_empty() { section { h2 { "Latest events" } (event_list(events)) } } }
+}
+
+pub fn event_list(events: &[Event]) -> Markup {
     html! {
-        @if !events.is_empty() {
-            section {
-                h2 { "Recent events" }
-                ul.events {
-                    @for event in events {
-                        li.(event.severity) {
-                            small {
-                                (time(event.time)) " · " (event.severity)
-                                @if let Some(number) = event.generation {
-                                    " · generation\u{a0}" (number)
-                                }
-                            }
-                            (event.message)
+        ul.events {
+            @for event in events {
+                li.(event.severity) {
+                    small {
+                        (time(event.time)) " · " (event.severity)
+                        @if let Some(number) = event.generation {
+                            " · " a href=(Address::Generation(number).page()) { "generation\u{a0}" (number) }
                         }
                     }
+                    (event.message)
                 }
+            }
+        }
+    }
+}
+
+pub fn net_links(id: NetId) -> Markup {
+    let address = Address::Net(id);
+    html! { a href=(address.page()) { "Play it" } " · " a href={ (address) ".nnue" } download { "Download" } }
+}
+
+/// Links to games, and how those went by colour.
+pub fn games(counts: Counts, games: &[GameRow]) -> Markup {
+    let share = |part| words::percent(part, counts.games);
+    html! {
+        @if counts.games > 0 {
+            p.note {
+                "Black won " (share(counts.black_wins)) ", White " (share(counts.white_wins)) ", and "
+                (share(counts.draws)) " were drawn, in " ((counts.plies + counts.games / 2) / counts.games) " moves on average."
+            }
+        }
+        ul.games {
+            @for game in games {
+                li { a href={ (game.name) ".html" } { (game.ending) } small { " in " (game.moves) } }
             }
         }
     }

@@ -1,5 +1,6 @@
 use serde_json::json;
-use yonabe_storage::{Stage, VerdictKind};
+use yonabe_dashboards::{ReportError, write_report};
+use yonabe_storage::{Severity, Stage, VerdictKind};
 
 use crate::night;
 use crate::server::Server;
@@ -28,7 +29,7 @@ fn pages_follow_the_first_generation_as_it_goes() {
         &["No generation has finished", "Nothing is published", "Ratings appear"],
     );
     run.catalogue().begin_generation(&()).unwrap();
-    assert_shows(&server.page("/generations/1"), &["playing its games", "No games"]);
+    assert_shows(&server.page("/generation-1.html"), &["playing its games", "No games"]);
     run.catalogue().enter_stage(1, Stage::Train).unwrap();
     assert_shows(&server.page("/"), &["training its candidate", r#"aria-current="step">train<"#]);
 }
@@ -48,10 +49,10 @@ fn the_overview_tells_the_night() {
     night::rate(&run, &ratings);
     let server = Server::start(dir.path());
 
-    let (page, live) = (server.page("/"), format!("Net {third:.12} is live"));
+    let (page, live) = (server.page("/"), format!("{third:.12}</a>, is live on site"));
     assert_shows(&page, &["3 generations, 2 promotions, +260 ± 55 Elo", &live, "Suisho", "900k"]);
-    assert_shows(&page, &[r#"href="generations/2""#, ">rejected<", "+108 ± 61", "gpsusi"]);
-    assert_eq!(page.matches("<circle").count(), 3);
+    assert_shows(&page, &[r#"href="generation-2.html""#, ">rejected<", "+108 ± 61", "gpsusi"]);
+    assert_eq!(page.matches("<circle").count(), 2 * 3);
 
     let view = server.json("/overview.json");
     let placed =
@@ -70,23 +71,20 @@ fn a_generations_page_shows_every_stage() {
     let net = night::generation(&run, VerdictKind::Promoted, "Suisho");
     let server = Server::start(dir.path());
 
-    let page = server.page("/generations/1");
+    let page = server.page("/generation-1.html");
     assert_shows(
         &page,
         &["Reason: Suisho", &net.short(), "kp256", "Published to site", "Not published"],
     );
-    assert_shows(&page, &[">131<", ">52%<", "290k", "130 s", "over 800", "0.5125", "412.5"]);
+    assert_shows(
+        &page,
+        &["in 131 moves", "Black won 52%", "290k", "130 s", "over 800", "0.5125", "412.5"],
+    );
     assert_shows(&page, &["50–4–26", "4, 1, 17, 3, 15", "accept", "reject", "&quot;command&quot;"]);
     assert_eq!(page.matches("<svg").count(), 2);
 
-    let view = server.json("/generations/1.json");
-    assert_eq!(
-        view["matches"],
-        json!(run.catalogue().matches(1).unwrap())
-            .to_string()
-            .parse::<serde_json::Value>()
-            .unwrap()
-    );
+    let view = server.json("/generation-1.json");
+    assert_eq!(view["matches"][0]["pairs"], json!([4, 1, 17, 3, 15]));
     assert_eq!((&view["candidate"], &view["counts"]["games"]), (&json!(net), &json!(100)));
 }
 
@@ -97,7 +95,8 @@ fn an_engines_words_stay_text() {
     night::generation(&run, VerdictKind::Promoted, text);
     night::rate(&run, &[("handwritten", 0.0, 0.0), (text, 100.0, 10.0)]);
     let server = Server::start(dir.path());
-    for path in ["/", "/generations/1", "/generations/%3Cb%20id=1%3E"] {
+    for path in ["/", "/generation-1.html", "/events-info.html", "/nets-1.html", "/%3Cb%20id=1%3E"]
+    {
         let page = server.request("GET", path).body;
         assert!(page.contains("&lt;b id=") && !page.contains("<b "), "{page}");
     }
@@ -125,8 +124,15 @@ fn a_chart_survives_ratings_that_are_flat_or_not_finite() {
 fn what_is_not_there_is_not_found() {
     let (dir, _run) = night::begin();
     let server = Server::start(dir.path());
-    for path in ["/generations/1", "/generations/1.json", "/generations/-1", "/generations/x", "/x"]
-    {
+    for path in [
+        "/generation-1.html",
+        "/generation-1.json",
+        "/generation--1.html",
+        "/generations-2.html",
+        "/game-1-selfplay-0.html",
+        "/x",
+        "/x/y",
+    ] {
         assert_eq!(server.request("GET", path).status, 404, "{path}");
     }
 }
@@ -138,4 +144,75 @@ fn a_catalogue_that_cannot_be_read_is_an_error_and_not_an_empty_run() {
     let reply = Server::start(dir.path()).request("GET", "/overview.json");
     assert_eq!(reply.status, 500);
     assert_shows(&reply.body, &[r#"{"error":"#, "not a yonabe catalogue"]);
+}
+
+#[test]
+fn a_stall_is_said_with_what_to_change_until_the_next_promotion() {
+    let (dir, run) = night::begin();
+    let server = Server::start(dir.path());
+    let stall_after = |kind| {
+        night::generation(&run, kind, "Suisho");
+        server.json("/index.json")["stall"].as_str().map(String::from)
+    };
+    assert_eq!([VerdictKind::Vetoed; 3].map(stall_after), [None, None, None]);
+    assert_shows(
+        &stall_after(VerdictKind::Rejected).unwrap(),
+        &["4 generations", "train.decided_share"],
+    );
+    assert_shows(&stall_after(VerdictKind::Undecided).unwrap(), &["5 generations", "stronger net"]);
+    assert_shows(
+        &server.page("/metrics"),
+        &["\nyonabe_stalled 1\n", "\nyonabe_generations_total 5\n"],
+    );
+    assert_eq!(stall_after(VerdictKind::Promoted), None);
+}
+
+#[test]
+fn a_generation_shows_how_its_settings_differ_from_the_last() {
+    let (dir, run) = night::begin();
+    for reuse in [4, 8] {
+        let settings =
+            json!({ "train": { "reuse": reuse, "batch": 1 }, "costs": { "play": reuse } });
+        let number = run.catalogue().begin_generation(&settings).unwrap().number;
+        run.catalogue().enter_stage(number, Stage::Done).unwrap();
+    }
+    let changes = &Server::start(dir.path()).json("/generation-2.json")["changes"];
+    assert_eq!(*changes, json!([{ "key": "train.reuse", "before": 4, "after": 8 }]));
+}
+
+#[test]
+fn events_are_filtered_by_severity() {
+    let (dir, run) = night::begin();
+    Severity::ALL.iter().for_each(|&severity| run.catalogue().log(severity, None, "x").unwrap());
+    let server = Server::start(dir.path());
+    let count =
+        |least| server.json(&format!("/events-{least}.json"))["events"].as_array().unwrap().len();
+    assert_eq!(["info", "news", "warning", "error"].map(count), [4, 3, 2, 1]);
+}
+
+#[test]
+fn a_report_shows_no_path_and_touches_only_its_own_files() {
+    let (_dir, run) = night::begin();
+    let out = tempfile::tempdir().unwrap();
+    let write = || write_report(run.catalogue(), out.path());
+    let first = night::generation(
+        &run,
+        VerdictKind::Rejected,
+        "/home/private/My Engines/x failed\n  | hunter2",
+    );
+    write().unwrap();
+    for entry in std::fs::read_dir(out.path()).unwrap() {
+        let path = entry.unwrap().path();
+        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
+        assert!(!["/private", "Engines", "hunter2"].iter().any(|it| text.contains(it)), "{path:?}");
+    }
+
+    let weights = out.path().join(format!("net-{first}.nnue"));
+    assert!(weights.exists());
+    std::fs::write(out.path().join("mine.html"), "").unwrap();
+    (0..10).for_each(|_| _ = night::generation(&run, VerdictKind::Rejected, "Suisho"));
+    write().unwrap();
+    assert!(!weights.exists() && out.path().join("mine.html").exists());
+    std::fs::remove_file(out.path().join("yonabe-report.txt")).unwrap();
+    assert!(matches!(write(), Err(ReportError::Occupied(_))));
 }

@@ -78,7 +78,8 @@ fn an_address_in_use_is_an_error_that_says_what_to_try() {
 fn only_reading_is_allowed() {
     let dir = tempfile::tempdir().unwrap();
     let server = Server::start(dir.path());
-    for (method, path) in [("POST", "/"), ("PUT", "/site/index.html"), ("DELETE", "/generations/1")]
+    for (method, path) in
+        [("POST", "/"), ("PUT", "/site/index.html"), ("DELETE", "/generation-1.html")]
     {
         assert_eq!(server.request(method, path).status, 405);
     }

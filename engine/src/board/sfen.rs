@@ -101,20 +101,46 @@ fn read_promoted(letter: Option<u8>) -> Result<Piece, PositionError> {
     Ok(Piece::new(piece.color(), piece.kind().promoted().ok_or(UNPROMOTABLE)?))
 }
 
+/// How each piece is written, and its length. The last entry is for an empty square.
+static SPELLINGS: [([u8; 2], u8); Piece::SLOTS + 1] = {
+    let mut table = [([0; 2], 0); _];
+    let mut n = 0;
+    while let Some(piece) = Piece::nth(n) {
+        let letter = piece.kind().letter() as u8;
+        let letter = if matches!(piece.color(), Color::Black) {
+            letter
+        } else {
+            letter.to_ascii_lowercase()
+        };
+        table[piece.index()] =
+            if piece.kind().is_promoted() { ([b'+', letter], 2) } else { ([letter, 0], 1) };
+        n += 1;
+    }
+    table
+};
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Teachers are sent millions, so this does not branch on the pieces: it writes everything,
+        // and steps over what belongs.
+        let (mut text, mut length) = ([0; 9 * 19 + 2], 0);
         for rank in 0..9 {
-            let mut gap = b'0';
+            let mut gap = 0;
             for file in (0..9).rev() {
                 let piece = self.piece_on(Square::at(file * 9 + rank));
-                gap += u8::from(piece.is_none());
-                if gap != b'0' && (piece.is_some() || file == 0) {
-                    f.write_char(std::mem::replace(&mut gap, b'0').into())?;
-                }
-                piece.map_or(Ok(()), |piece| piece.fmt(f))?;
+                let (spelling, size) = SPELLINGS[piece.map_or(Piece::SLOTS, Piece::index)];
+                text[length] = b'0' + gap;
+                length += usize::from((gap > 0) & (size > 0));
+                text[length..length + 2].copy_from_slice(&spelling);
+                length += usize::from(size);
+                gap = (gap + 1) * u8::from(size == 0);
             }
-            f.write_char(if rank < 8 { '/' } else { ' ' })?;
+            text[length] = b'0' + gap;
+            length += usize::from(gap > 0);
+            text[length] = if rank < 8 { b'/' } else { b' ' };
+            length += 1;
         }
+        f.write_str(str::from_utf8(&text[..length]).expect("it is ASCII"))?;
         f.write_str(if self.side_to_move() == Color::Black { "b " } else { "w " })?;
         if Color::ALL.iter().all(|&color| self.hand(color).is_empty()) {
             f.write_char('-')?;

@@ -34,7 +34,8 @@ impl Gate<'_> {
         let evaluators = self.load(rivals)?;
         let [candidate, champion] =
             rivals.map(|id| holdout.read(|position| evaluators[&id].evaluate(position)));
-        Ok(Probes { candidate, champion, quantization_error })
+        let comparison = holdout.compare(|position| evaluators[&rivals[0]].evaluate(position));
+        Ok(Probes { candidate, champion, quantization_error, comparison })
     }
 
     /// The time that the longer check has earned: its share of the generations since the last one.

@@ -1,5 +1,5 @@
 use serde::Serialize;
-use yonabe_storage::Probe;
+use yonabe_storage::{Comparison, Probe};
 
 use super::{Readings, Spread};
 
@@ -49,6 +49,8 @@ pub struct Probes {
     pub champion: Readings,
     /// The mean absolute difference between the float and quantized nets, if the trainer gave it.
     pub quantization_error: Option<f64>,
+    /// The candidate's scores beside the teacher's.
+    pub comparison: Comparison,
 }
 
 impl Probes {

@@ -1,5 +1,7 @@
-use yonabe_engine::{Position, Score};
-use yonabe_storage::{Origin, Provenance, Record};
+use std::collections::HashSet;
+
+use yonabe_engine::{Color, Position, Score};
+use yonabe_storage::{self as storage, Mistake, Origin, Provenance, Record};
 
 use super::readings::{BandError, Readings, Spread};
 use super::summary::{deviation, mean, median, rank_correlation};
@@ -65,6 +67,32 @@ impl Holdout {
             decided_rank_agreement: agreement(decided.iter()),
             bands: band_errors(&compare(&self.positions)),
         }
+    }
+
+    /// The scores themselves, to be drawn, and the worst of them.
+    pub fn compare(&self, evaluate: impl Fn(&Position) -> Score) -> storage::Comparison {
+        const DRAWN: usize = 200;
+        const WORST: usize = 6;
+        let mut all: Vec<_> = self
+            .positions
+            .iter()
+            .map(|(at, label)| (at, *label as i32, evaluate(at).get()))
+            .collect();
+        let drawn = all.iter().step_by(all.len().div_ceil(DRAWN).max(1));
+        let scores = drawn.map(|&(_, teacher, net)| [teacher, net]).collect();
+
+        let chance = |score: i32| (f64::from(score) / 1200.0).tanh();
+        let gap = |&(_, teacher, net): &(_, i32, i32)| (chance(teacher) - chance(net)).abs();
+        all.sort_by(|a, b| gap(b).total_cmp(&gap(a)));
+        // One mistake comes with all its neighbours, which mostly have the same kings.
+        let mut seen = HashSet::new();
+        all.retain(|(at, ..)| seen.insert(Color::ALL.map(|side| at.king(side))));
+        let mistake = |&(at, teacher, net): &(&Position, _, _)| Mistake {
+            sfen: at.to_string(),
+            teacher,
+            net,
+        };
+        storage::Comparison { scores, worst: all.iter().take(WORST).map(mistake).collect() }
     }
 
     fn add_family(&mut self, family: Vec<Labelled>) {

@@ -47,7 +47,7 @@ fn probe(shards: &[Shard], candidate: Eval, champion: Eval) -> Probes {
     shards.iter().for_each(|shard| holdout.add(&shard.provenance, &shard.records));
     let [candidate, champion] =
         [candidate, champion].map(|eval| holdout.read(|at| Score::eval(eval(at))));
-    Probes { candidate, champion, quantization_error: None }
+    Probes { candidate, champion, ..Probes::default() }
 }
 
 #[test]

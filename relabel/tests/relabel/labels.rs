@@ -163,6 +163,15 @@ fn every_thread_of_a_pool_gives_the_same_shard() {
 }
 
 #[test]
+fn two_teachers_on_half_each_give_what_one_would() {
+    let (shard, cancel) = (random_shard(61), Cancel::default());
+    let mut pool = Pool::start(&mock_settings(&["eval=none"]), &handwritten(), &cancel).unwrap();
+    let alone = pool.label(&shard, &Silent, &cancel).unwrap();
+    pool.allow_doubling(true);
+    assert_eq!(pool.label(&shard, &Silent, &cancel).unwrap(), alone);
+}
+
+#[test]
 fn a_record_that_is_no_position_is_an_error_that_names_it() {
     let mut shard = random_shard(10);
     shard.records[7].position = PackedSfen([0xff; 32]);

@@ -63,6 +63,7 @@ CREATE TABLE shards (
 ) STRICT;
 CREATE INDEX shards_by_id ON shards (id);
 CREATE UNIQUE INDEX generation_units ON shards (generation, unit) WHERE set_aside IS NULL;
+CREATE INDEX kept_shards ON shards (kind) WHERE set_aside IS NULL AND NOT pruned;
 CREATE UNIQUE INDEX match_units ON shards (match_id, unit);
 
 CREATE TABLE trainings (
@@ -83,6 +84,11 @@ CREATE TABLE probes (
     threshold  REAL,
     passed     INTEGER NOT NULL,
     PRIMARY KEY (generation, name)
+) STRICT;
+
+CREATE TABLE comparisons (
+    generation INTEGER PRIMARY KEY REFERENCES generations,
+    comparison TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE matches (

@@ -124,6 +124,11 @@ impl Timestamp {
         Self(since.as_secs().min(Self::MAX))
     }
 
+    /// Seconds since 1970.
+    pub const fn seconds(self) -> u64 {
+        self.0
+    }
+
     /// The moment that is `time` later.
     pub fn after(self, time: Duration) -> Self {
         Self(self.0.saturating_add(time.as_secs()).min(Self::MAX))

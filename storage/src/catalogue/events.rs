@@ -3,8 +3,8 @@
 use rusqlite::{Row, params};
 use serde::Serialize;
 
-use super::column::words;
-use super::{Catalogue, all, first};
+use super::column::{Json, words};
+use super::{Catalogue, all};
 use crate::{Result, Timestamp};
 
 words! {
@@ -49,11 +49,17 @@ impl Catalogue {
         self.read(|db| all(db, sql, params![generation, limit], read))
     }
 
+    /// The last `limit` events that matter at least this much, newest first.
+    pub fn events_from(&self, least: Severity, limit: u32) -> Result<Vec<Event>> {
+        let wanted: Vec<_> = Severity::ALL.iter().filter(|&&it| it >= least).collect();
+        let sql = "SELECT time, severity, generation, message FROM events
+                   WHERE severity IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT ?";
+        self.read(|db| all(db, sql, params![Json(wanted), limit], read))
+    }
+
     /// The newest warning or error.
     pub fn last_trouble(&self) -> Result<Option<Event>> {
-        let sql = "SELECT time, severity, generation, message FROM events
-                   WHERE severity IN (?, ?) ORDER BY id DESC LIMIT 1";
-        self.read(|db| first(db, sql, [Severity::Warning, Severity::Error], read))
+        Ok(self.events_from(Severity::Warning, 1)?.pop())
     }
 
     /// The first `limit` events beyond [`Severity::Info`] that are yet to be passed on, each with

@@ -1,5 +1,6 @@
 //! Generations, their stages and their verdicts.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use rusqlite::{Connection, Row, params};
@@ -160,6 +161,19 @@ impl Catalogue {
     /// Every generation, oldest first.
     pub fn generations(&self) -> Result<Vec<Generation>> {
         self.read(|db| all(db, "SELECT * FROM generations ORDER BY number", [], read))
+    }
+
+    /// The last `count` generations up to number `last`, newest first.
+    pub fn generations_until(&self, last: u32, count: u32) -> Result<Vec<Generation>> {
+        let sql = "SELECT * FROM generations WHERE number <= ? ORDER BY number DESC LIMIT ?";
+        self.read(|db| all(db, sql, [last, count], read))
+    }
+
+    /// The seconds, summed over threads, that the run had taken by the end of each generation.
+    pub fn running_core_seconds(&self) -> Result<BTreeMap<u32, f64>> {
+        let sql = "SELECT generation, sum(sum(core_seconds)) OVER (ORDER BY generation)
+                   FROM stage_times GROUP BY generation";
+        Ok(self.read(|db| all(db, sql, [], |row| row.try_into()))?.into_iter().collect())
     }
 
     /// Generation zero and every promoted net, oldest first.

@@ -1,6 +1,7 @@
 //! The SQLite catalogue: everything that a run knows, apart from the contents of its files.
 
 mod column;
+mod comparisons;
 mod deliveries;
 mod events;
 mod generations;
@@ -22,6 +23,7 @@ use rusqlite::{Connection, Params, Row, TransactionBehavior};
 use crate::{CheckpointId, Error, NetId, Result, Store, durable};
 
 pub use column::Timestamp;
+pub use comparisons::{Comparison, Mistake};
 pub use deliveries::{Delivery, Wanted};
 pub use events::{Event, Severity};
 pub use generations::{Generation, Spent, Stage, StageTime, Verdict, VerdictKind};

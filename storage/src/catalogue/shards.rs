@@ -1,7 +1,5 @@
 //! Which shard each unit of work made.
 
-use std::collections::BTreeMap;
-
 use rusqlite::{Connection, Params, Row, params};
 use serde::Serialize;
 
@@ -133,15 +131,31 @@ impl Catalogue {
         self.read(|db| kept(db, "match_id = ?", [id.0]))
     }
 
-    /// What the shards of each generation's self-play hold together, pruned or not, by its number.
-    pub fn generation_counts(&self) -> Result<BTreeMap<u32, Counts>> {
-        let sql = "SELECT generation, sum(games) AS games, sum(plies) AS plies,
-                          sum(black_wins) AS black_wins, sum(white_wins) AS white_wins,
-                          sum(draws) AS draws, sum(records) AS records,
-                          sum(static_labels) AS static_labels, sum(search_labels) AS search_labels
-                   FROM shards WHERE generation NOT NULL AND set_aside IS NULL GROUP BY generation";
-        let rows = self.read(|db| all(db, sql, [], |row| Ok((row.get(0)?, counts(row)?))))?;
-        Ok(rows.into_iter().collect())
+    /// What the shards of a generation's self-play hold together, pruned or not.
+    pub fn generation_counts(&self, generation: u32) -> Result<Counts> {
+        self.total_counts("generation", generation)
+    }
+
+    /// The same for a match.
+    pub fn match_counts(&self, id: MatchId) -> Result<Counts> {
+        self.total_counts("match_id", id.0)
+    }
+
+    fn total_counts(&self, owner: &str, number: u32) -> Result<Counts> {
+        let columns = [
+            "games",
+            "plies",
+            "black_wins",
+            "white_wins",
+            "draws",
+            "records",
+            "static_labels",
+            "search_labels",
+        ];
+        let sums =
+            columns.map(|column| format!("coalesce(sum({column}), 0) AS {column}")).join(", ");
+        let sql = format!("SELECT {sums} FROM shards WHERE {owner} = ? AND set_aside IS NULL");
+        self.read(|db| Ok(db.prepare_cached(&sql)?.query_row([number], counts)?))
     }
 
     pub(crate) fn keeps_shard(&self, id: ShardId) -> Result<bool> {

@@ -6,7 +6,7 @@ mod records;
 
 use std::io::{Read, Write};
 
-use crate::{Provenance, Record, Shard};
+use crate::{GameRecord, Provenance, Record, Shard};
 use bytes::Reader;
 
 const MAGIC: [u8; 8] = *b"YNBSHARD";
@@ -95,14 +95,22 @@ impl Shard {
     /// Reads a shard's file, replaying every game to check its moves.
     pub fn decode(file: &[u8]) -> Result<Self, ShardError> {
         let parts = Parts::split(file)?;
-        let games = games::decode(&inflate(parts.games, GAME_BYTES)?, parts.game_count)?;
-        Ok(Self { provenance: parts.provenance()?, games, records: parts.records()? })
+        Ok(Self {
+            provenance: parts.provenance()?,
+            games: parts.games()?,
+            records: parts.records()?,
+        })
     }
 
     /// Reads a shard's file without its games. The checksum still covers all of it.
     pub fn decode_records(file: &[u8]) -> Result<(Provenance, Vec<Record>), ShardError> {
         let parts = Parts::split(file)?;
         Ok((parts.provenance()?, parts.records()?))
+    }
+
+    /// Reads a shard's file without its records. The checksum still covers all of it.
+    pub fn decode_games(file: &[u8]) -> Result<Vec<GameRecord>, ShardError> {
+        Parts::split(file)?.games()
     }
 
     /// Checks that the shard is within the size limits, its games legal and its records' games
@@ -159,6 +167,10 @@ impl<'a> Parts<'a> {
     fn provenance(&self) -> Result<Provenance, ShardError> {
         let json = inflate(self.provenance, PROVENANCE_BYTES)?;
         serde_json::from_slice(&json).map_err(ShardError::malformed)
+    }
+
+    fn games(&self) -> Result<Vec<GameRecord>, ShardError> {
+        games::decode(&inflate(self.games, GAME_BYTES)?, self.game_count)
     }
 
     fn records(&self) -> Result<Vec<Record>, ShardError> {

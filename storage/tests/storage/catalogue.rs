@@ -52,7 +52,7 @@ fn labels_supersede_positions_and_no_unit_counts_twice() {
 
     let [entry] = &catalogue.labelled_shards().unwrap()[..] else { panic!() };
     assert_eq!(store.shard(entry.id).unwrap(), samples::shard(1, 3, 20));
-    assert_eq!(catalogue.generation_counts().unwrap(), [(1, labels.counts)].into());
+    assert_eq!(catalogue.generation_counts(1).unwrap(), labels.counts);
     let status = catalogue.status().unwrap().unwrap();
     assert_eq!((status.positions, status.teacher), (labels.counts.labels(), labels.teacher));
     let once = |stage| StageTime { stage, wall_seconds: 1.0, core_seconds: 2.0 };

@@ -41,7 +41,7 @@ fn the_oldest_goes_first_and_no_promoted_net_ever() {
     assert_eq!(kept(), (vec![5], vec![true, false, true, true]));
 
     assert_eq!(catalogue.prune(u64::MAX).unwrap().bytes, 0);
-    assert_eq!(catalogue.generation_counts().unwrap().len(), 5);
+    assert!((1..=5).all(|number| catalogue.generation_counts(number).unwrap().games > 0));
     assert_eq!(catalogue.verify().unwrap().problems, [""; 0]);
     assert_eq!(std::fs::read_dir(store.dir().join("shards")).unwrap().count(), 1);
 }

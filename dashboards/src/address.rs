@@ -1,0 +1,84 @@
+//! The names of things. They are all in one folder, so that any prefix or static host may serve them.
+
+use std::fmt;
+
+use yonabe_storage::{MatchId, NetId, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address {
+    Overview,
+    /// The part of the overview that changes by the second.
+    Now,
+    /// A page of the list, counted from the oldest so that its address lasts.
+    Generations(u32),
+    Generation(u32),
+    Game(GameId),
+    /// Paged as the generations are.
+    Nets(u32),
+    Net(NetId),
+    Events(Severity),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameId {
+    pub generation: u32,
+    /// `None` for self-play.
+    pub of_match: Option<MatchId>,
+    pub index: usize,
+}
+
+impl Address {
+    /// The inverse of its text.
+    pub fn parse(stem: &str) -> Option<Self> {
+        Some(match stem.split('-').collect::<Vec<_>>()[..] {
+            ["index" | "overview"] => Self::Overview,
+            ["now"] => Self::Now,
+            ["generations", page] => Self::Generations(page.parse().ok()?),
+            ["generation", number] => Self::Generation(number.parse().ok()?),
+            ["game", generation, of_match, index] => Self::Game(GameId {
+                generation: generation.parse().ok()?,
+                of_match: (of_match != "selfplay")
+                    .then(|| of_match.parse().map(MatchId))
+                    .transpose()
+                    .ok()?,
+                index: index.parse::<usize>().ok()?.checked_sub(1)?,
+            }),
+            ["nets", page] => Self::Nets(page.parse().ok()?),
+            ["net", id] => Self::Net(id.parse().ok()?),
+            ["events", least] => {
+                Self::Events(*Severity::ALL.iter().find(|it| it.to_string() == least)?)
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn page(self) -> String {
+        format!("{self}.html")
+    }
+
+    /// The page of a list that has this generation.
+    pub fn page_of(generation: u32) -> u32 {
+        generation.div_ceil(PAGE).max(1)
+    }
+}
+
+/// How many generations a page of a list has.
+pub const PAGE: u32 = 100;
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Overview => f.write_str("index"),
+            Self::Now => f.write_str("now"),
+            Self::Generations(page) => write!(f, "generations-{page}"),
+            Self::Generation(number) => write!(f, "generation-{number}"),
+            Self::Game(GameId { generation, of_match, index }) => {
+                let of_match = of_match.map_or("selfplay".into(), |id| id.0.to_string());
+                write!(f, "game-{generation}-{of_match}-{}", index + 1)
+            }
+            Self::Nets(page) => write!(f, "nets-{page}"),
+            Self::Net(id) => write!(f, "net-{id}"),
+            Self::Events(least) => write!(f, "events-{least}"),
+        }
+    }
+}
