@@ -61,7 +61,7 @@ fn headline(view: &Overview, status: &Status) -> String {
 fn story(view: &Overview, status: &Status) -> Markup {
     let hours = view.stage_times.iter().map(|time| time.core_seconds).sum::<f64>() / 3600.0;
     html! {
-        (format!("{:.1}", hours + 0.0)) " core-hours since " (parts::time(status.run.created)) ", from "
+        (format!("{:.*}", if hours < 10.0 { 2 } else { 0 }, hours + 0.0)) " core-hours since " (parts::time(status.run.created)) ", from "
         @match status.run.start {
             EvaluatorId::Handwritten => "the hand-written evaluation. ",
             EvaluatorId::Net(id) => { "net " (id.short()) ". " }
@@ -157,7 +157,7 @@ fn throughput(view: &Overview, status: &Status) -> Markup {
         }));
     }
     html! {
-        section {
+        section.broad {
             h2 { "Throughput and disk" }
             (parts::figures(&figures))
             @if let Some(teacher) = &status.teacher { p.note { "The teacher is " (teacher) "." } }

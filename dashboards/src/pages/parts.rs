@@ -72,7 +72,7 @@ pub fn stage_times(times: &[StageTime]) -> Markup {
 }
 
 pub fn events(events: &[Event]) -> Markup {
-    html! { @if !events.is_empty() { section { h2 { "Latest events" } (event_list(events)) } } }
+    html! { @if !events.is_empty() { section.broad { h2 { "Latest events" } (event_list(events)) } } }
 }
 
 pub fn event_list(events: &[Event]) -> Markup {

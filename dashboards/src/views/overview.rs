@@ -11,7 +11,7 @@ use yonabe_storage::{
 use super::{GenerationRow, stall};
 use crate::source::Source;
 
-const RECENT_EVENTS: u32 = 8;
+const RECENT_EVENTS: u32 = 6;
 const RECENT_GENERATIONS: u32 = 12;
 /// Trouble is news for this many generations.
 const TROUBLE_LASTS: u32 = 3;

@@ -9,7 +9,7 @@ use super::{Gate, GateError};
 use crate::{Conclusion, Holdout, Probes, Rung, Terms};
 
 /// The probes read back through the newest shards no further than this.
-const MAX_RECORDS_READ: u64 = 4_000_000;
+const MAX_RECORDS_READ: u64 = 12_000_000;
 
 /// A check with time for fewer pairs than the first could hardly veto, so the time is saved up.
 const MIN_CHECK_PAIRS: usize = 4;
