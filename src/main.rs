@@ -5,15 +5,17 @@ mod config;
 mod courier;
 mod daemon;
 mod diet;
+mod intake;
 mod output;
 mod platform;
 mod schedule;
 mod trial;
 mod watch;
+mod work;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Trains a shogi NNUE overnight and publishes the winner to a static site
 #[derive(Debug, Parser)]
@@ -36,6 +38,10 @@ enum Command {
     Train(commands::by_hand::Train),
     Publish(commands::publish::Publish),
     Rollback(commands::publish::Rollback),
+    Import(commands::import::Args),
+    Review(commands::review::Args),
+    Book(commands::book::Args),
+    Export(commands::export::Args),
     Serve(commands::serve::Args),
     Report(commands::report::Args),
     Match(Box<commands::play_match::Args>),
@@ -43,6 +49,12 @@ enum Command {
     #[command(subcommand)]
     Net(commands::net::Args),
     Bench(commands::bench::Args),
+    /// Print a shell's completion script
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    #[command(hide = true)]
+    Work(commands::work::Args),
 }
 
 fn main() -> ExitCode {
@@ -62,12 +74,26 @@ fn main() -> ExitCode {
         Command::Train(args) => commands::by_hand::train(args),
         Command::Publish(args) => commands::publish::publish(args),
         Command::Rollback(args) => commands::publish::rollback(args),
+        Command::Import(args) => commands::import::run(args),
+        Command::Review(args) => commands::review::run(args),
+        Command::Book(args) => commands::book::run(args),
+        Command::Export(args) => commands::export::run(args),
         Command::Serve(args) => commands::serve::run(args),
         Command::Report(args) => commands::report::run(args),
         Command::Match(args) => commands::play_match::run(*args),
         Command::Sprt(args) => commands::sprt::run(args),
         Command::Net(args) => commands::net::run(args),
         Command::Bench(args) => commands::bench::run(args),
+        Command::Completions { shell } => {
+            clap_complete::generate(
+                shell,
+                &mut Command::command(),
+                "yonabe",
+                &mut std::io::stdout(),
+            );
+            Ok(())
+        }
+        Command::Work(args) => commands::work::run(args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -75,7 +75,7 @@ pub fn sample(
     champion: &Champion,
     cancel: &Cancel,
 ) -> anyhow::Result<Shard> {
-    let unit = Unit { settings: settings.clone(), games: games as u32, seed: SEED };
+    let unit = Unit::new(settings.clone(), games as u32, SEED);
     Ok(play_unit(&unit, &champion.evaluator, champion.id, &Silent, cancel)?)
 }
 

@@ -49,19 +49,24 @@ function showReplay(root) {
   const moves = rows.map((row) => row.dataset.move ?? "");
   const positions = replay(root.dataset.sfen ?? "", moves);
   const [board, slider] = [new Board(find("board", HTMLElement)), find("ply", HTMLInputElement)];
-  const scoresOf = (/** @type {string} */ side) =>
-    positions.map(({ turn }, ply) => (turn === side && rows[ply]?.dataset.score ? Number(rows[ply].dataset.score) : null));
-
+  /** @type {(text?: string) => ?number} */
+  const score = (text) => (text ? Number(text) : null);
+  // A review has two opinions of every move, and a game has one from each side in turn.
+  const lines = root.classList.contains("review")
+    ? ["score", "teacher"].map((key) => positions.map((_, ply) => score(rows[ply]?.dataset[key])))
+    : ["b", "w"].map((side) => positions.map(({ turn }, ply) => (turn === side ? score(rows[ply]?.dataset.score) : null)));
   const show = (/** @type {number} */ wanted) => {
     slider.valueAsNumber = wanted;
     const ply = slider.valueAsNumber;
     board.show({ position: positions[ply], last: moves[ply - 1] ?? "" });
-    root.querySelectorAll("svg").forEach((svg, side) => drawGraph(svg, scoresOf("bw"[side]), ply));
+    root.querySelectorAll("svg").forEach((svg, index) => drawGraph(svg, lines[index], ply));
     rows.forEach((row, index) => row.classList.toggle("shown", index === ply - 1));
     root.querySelector(".moves")?.scrollTo({ top: (rows[ply - 1]?.offsetTop ?? 0) - 120 });
   };
   rows.forEach((row, ply) => {
-    row.querySelector("span")?.replaceChildren(western(positions[ply], moves[ply]));
+    for (const span of row.querySelectorAll(".usi")) {
+      if (/\d/.test(span.textContent)) span.replaceChildren(western(positions[ply], span.textContent));
+    }
     row.onclick = () => show(ply + 1);
   });
   slider.oninput = () => show(slider.valueAsNumber);

@@ -16,6 +16,8 @@ pub enum Address {
     /// Paged as the generations are.
     Nets(u32),
     Net(NetId),
+    Reviews,
+    Review(u32),
     Events(Severity),
 }
 
@@ -45,6 +47,8 @@ impl Address {
             }),
             ["nets", page] => Self::Nets(page.parse().ok()?),
             ["net", id] => Self::Net(id.parse().ok()?),
+            ["reviews"] => Self::Reviews,
+            ["review", number] => Self::Review(number.parse().ok()?),
             ["events", least] => {
                 Self::Events(*Severity::ALL.iter().find(|it| it.to_string() == least)?)
             }
@@ -78,6 +82,8 @@ impl fmt::Display for Address {
             }
             Self::Nets(page) => write!(f, "nets-{page}"),
             Self::Net(id) => write!(f, "net-{id}"),
+            Self::Reviews => f.write_str("reviews"),
+            Self::Review(number) => write!(f, "review-{number}"),
             Self::Events(least) => write!(f, "events-{least}"),
         }
     }

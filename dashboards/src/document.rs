@@ -10,7 +10,8 @@ use crate::address::Address;
 use crate::pages::{self, Frame};
 use crate::source::Source;
 use crate::views::{
-    EventList, GameView, GenerationList, GenerationView, NetList, Now, Overview, offered_net,
+    EventList, GameView, GenerationList, GenerationView, NetList, Now, Overview, ReviewList,
+    offered_net, review,
 };
 
 /// The dashboards' own files, beside those of the [`App`].
@@ -59,6 +60,8 @@ pub fn document(source: Source, name: &str) -> Result<Option<Vec<u8>>, Error> {
         Address::Game(id) => show(GameView::load(source, id)?, pages::game, frame, extension),
         Address::Nets(page) => show(NetList::load(source, page)?, pages::nets, frame, extension),
         Address::Net(id) => net(source, id, extension)?,
+        Address::Reviews => show(Some(ReviewList::load(source)?), pages::reviews, frame, extension),
+        Address::Review(number) => show(review(source, number)?, pages::review, frame, extension),
         Address::Events(least) => {
             show(Some(EventList::load(source, least)?), pages::events, frame, extension)
         }

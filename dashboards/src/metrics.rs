@@ -52,6 +52,14 @@ pub fn render(source: Source) -> Result<String> {
     let stages =
         Stage::ALL.iter().filter(|&&it| it != Stage::Done).map(|&it| (it.to_string(), is_now(it)));
     all.by("stage", "The stage of the unfinished generation.", "stage", stages);
+    let tasks =
+        view.now.cluster.iter().flat_map(|it| [("running", it.running), ("pending", it.pending)]);
+    all.by(
+        "cluster_tasks",
+        "Tasks in Slurm's queue.",
+        "state",
+        tasks.map(|(key, n)| (key.into(), n as f64)),
+    );
     let times = view.stage_times.iter().map(|time| (time.stage.to_string(), time.core_seconds));
     all.by("core_seconds_total", "Time summed over the threads.", "stage", times);
     let failures =

@@ -4,7 +4,9 @@
 //! leaves threads to its caller, and can be run in slices.
 
 mod board;
+mod book;
 mod eval;
+mod load;
 mod mate;
 mod nnue;
 mod search;
@@ -17,11 +19,12 @@ pub mod usi;
 pub use board::{
     Editor, Game, GameError, IllegalMove, PackedSfen, Placed, Position, PositionError, Repetition,
 };
+pub use book::{Book, BookError, BookMove};
 pub use eval::Evaluator;
+pub use load::LoadError;
 pub use mate::{MateSolver, Solution};
 pub use nnue::{
-    Layer, LoadError, Net, NetError, NetFormat, ParseShapeError, ParseSimdError, Scale, Shape,
-    Simd, Weights,
+    Layer, Net, NetError, NetFormat, ParseShapeError, ParseSimdError, Scale, Shape, Simd, Weights,
 };
 pub use search::{Bound, Clock, Host, Info, Limits, Report, Searcher, Stopwatch, TimeLimit};
 pub use types::{

@@ -17,7 +17,7 @@ const HEADER: usize = 20;
 static SOUND: LazyLock<(Vec<u8>, [Vec<u8>; 3])> = LazyLock::new(|| {
     let settings =
         Settings { max_plies: 32, sampled_share: 0.2, neighbours: 1, ..Settings::default() };
-    let (unit, cancel) = (Unit { settings, games: 2, seed: Seed(1) }, Cancel::default());
+    let (unit, cancel) = (Unit::new(settings, 2, Seed(1)), Cancel::default());
     let shard =
         play_unit(&unit, &Evaluator::Handwritten, EvaluatorId::Handwritten, &Silent, &cancel);
     let file = shard.unwrap().encode();

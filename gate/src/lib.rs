@@ -11,14 +11,14 @@ mod probes;
 mod stats;
 
 pub use judge::{
-    Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, has_beaten, longest_test,
-    ratings,
+    Arena, Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, has_beaten,
+    longest_test, ratings,
 };
 pub use matches::{
-    Conclusion, Conduct, Contestant, Faults, FolderError, Match, MatchError, MatchFolder, Notation,
-    Side, Standing, Terms,
+    Bout, Cast, Conclusion, Conduct, Contestant, Faults, FolderError, Match, MatchError,
+    MatchFolder, Notation, Side, Standing, Terms, Venue,
 };
-pub use probes::{BandError, Holdout, Probes, Readings, Saturation, Spread};
+pub use probes::{BandError, Holdout, Lessons, Probes, Readings, Saturation, Spread};
 pub use stats::{
     Decision, Elo, Encounter, InvalidPairs, InvalidSprt, Model, Pentanomial, Rung, Sprt,
     fit_ratings,

@@ -16,7 +16,7 @@ mod target;
 mod webhook;
 
 pub use error::Error;
-pub use manifest::{LiveNet, Manifest};
+pub use manifest::{LiveBook, LiveNet, Manifest};
 pub use release::Release;
 pub use secrets::Secrets;
 pub use settings::{OWN_SITE, Settings, Target, Weights};

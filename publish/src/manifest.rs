@@ -1,10 +1,10 @@
 //! `manifest.json`: the one file of a site that a visitor must fetch afresh.
 
 use serde::{Deserialize, Serialize};
-use yonabe_storage::NetId;
+use yonabe_storage::{BookId, NetId};
 use yonabe_web::App;
 
-use crate::Error;
+use crate::{Error, Release};
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
@@ -18,6 +18,9 @@ pub struct Manifest {
     pub version: u32,
     /// The net that visitors get.
     pub net: LiveNet,
+    /// Its opening book.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub book: Option<LiveBook>,
     /// The files of this release that are named by their contents.
     pub files: Vec<String>,
     /// The files that only earlier releases use and that are still there, by release, newest first.
@@ -41,14 +44,26 @@ pub struct LiveNet {
     pub generation: u32,
 }
 
+/// The opening book that visitors get.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LiveBook {
+    /// A YaneuraOu `.db`, relative to the manifest.
+    pub file: String,
+    /// The SHA-256 of that file.
+    pub sha256: BookId,
+    /// Its size.
+    pub bytes: u64,
+}
+
 impl Manifest {
-    pub(crate) fn succeeding(old: Option<&Self>, net: LiveNet, files: Vec<String>) -> Self {
+    pub(crate) fn succeeding(old: Option<&Self>, release: &Release, files: Vec<String>) -> Self {
         let earlier = old.into_iter().flat_map(|old| [&old.files].into_iter().chain(&old.previous));
         let unshared = |release: &Vec<String>| -> Vec<_> {
             release.iter().filter(|&name| !files.contains(name)).cloned().collect()
         };
         let previous = earlier.map(unshared).filter(|it| !it.is_empty()).take(PREVIOUS).collect();
-        Self { version: VERSION, net, files, previous }
+        let book = release.book.as_ref().map(|(live, _)| live.clone());
+        Self { version: VERSION, net: release.live.clone(), book, files, previous }
     }
 
     pub(crate) fn parse(json: &[u8]) -> Result<Self, Error> {
@@ -64,9 +79,14 @@ impl Manifest {
         // It comes from the host, and what it names will be deleted.
         let is_ours = |name: &String| {
             App::could_have(name)
-                || name.strip_suffix(".nnue").is_some_and(|id| id.parse::<NetId>().is_ok())
+                || matches!(name.split_once('.'), Some((id, "nnue" | "db")) if id.parse::<NetId>().is_ok())
         };
-        if !manifest.kept().chain([&manifest.net.file]).all(is_ours) {
+        if !manifest
+            .kept()
+            .chain([&manifest.net.file])
+            .chain(manifest.book.iter().map(|book| &book.file))
+            .all(is_ours)
+        {
             return Err(Error::unsound(MANIFEST, "names a file that is not yonabe's"));
         }
         Ok(manifest)

@@ -1,12 +1,12 @@
 //! A net as a whole site, and putting that on a host in a safe order.
 
 use yonabe_engine::Net;
-use yonabe_storage::NetId;
+use yonabe_storage::{BookId, NetId};
 use yonabe_web::App;
 
 use crate::host::Host;
 use crate::manifest::MANIFEST;
-use crate::{Error, LiveNet, Manifest};
+use crate::{Error, LiveBook, LiveNet, Manifest};
 
 /// The play page goes under the first of these names that the owner has no page of their own under.
 pub(crate) const PAGES: [&str; 2] = ["index.html", "play.html"];
@@ -17,6 +17,7 @@ pub struct Release {
     pub(crate) net: Net,
     pub(crate) weights: Vec<u8>,
     pub(crate) live: LiveNet,
+    pub(crate) book: Option<(LiveBook, Vec<u8>)>,
 }
 
 impl Release {
@@ -25,7 +26,25 @@ impl Release {
         let (net, id) = (Net::from_bytes(&weights)?, NetId::of(&weights));
         let (file, shape, bytes) =
             (format!("{id}.nnue"), net.shape().to_string(), weights.len() as u64);
-        Ok(Self { net, weights, live: LiveNet { id, file, sha256: id, shape, bytes, generation } })
+        Ok(Self {
+            net,
+            weights,
+            live: LiveNet { id, file, sha256: id, shape, bytes, generation },
+            book: None,
+        })
+    }
+
+    /// The same net with the opening book in this file.
+    pub fn with_book(self, text: Vec<u8>) -> Self {
+        let sha256 = BookId::of(&text);
+        let live = LiveBook { file: format!("{sha256}.db"), sha256, bytes: text.len() as u64 };
+        Self { book: Some((live, text)), ..self }
+    }
+
+    /// The weights and any book, each with its name.
+    pub(crate) fn payload(&self) -> impl Iterator<Item = (&String, &[u8])> {
+        let book = self.book.as_ref().map(|(live, text)| (&live.file, &**text));
+        book.into_iter().chain([(&self.live.file, &*self.weights)])
     }
 
     /// Writes what is missing or wrong, the manifest last, and then removes what has grown old.
@@ -36,13 +55,13 @@ impl Release {
         };
         let app = App::get();
         let files = app.files().iter().map(|file| (&file.name, &*file.bytes));
-        let files: Vec<_> = files.chain([(&self.live.file, &*self.weights)]).collect();
+        let files: Vec<_> = files.chain(self.payload()).collect();
         files.iter().try_for_each(|(name, bytes)| host.ensure(name, bytes))?;
         write_unless_owned(host, &[ENTRY], &app.entry())?;
         write_unless_owned(host, &PAGES, &app.page("./", MANIFEST))?;
 
         let names = files.into_iter().map(|(name, _)| name.clone()).collect();
-        let manifest = Manifest::succeeding(old.as_ref(), self.live.clone(), names);
+        let manifest = Manifest::succeeding(old.as_ref(), self, names);
         host.ensure(MANIFEST, manifest.to_json().as_bytes())?;
         let is_stale = |name: &&String| manifest.kept().all(|kept| kept != *name);
         for name in old.iter().flat_map(Manifest::kept).filter(is_stale) {

@@ -34,6 +34,11 @@ impl Secrets {
         Self { values }
     }
 
+    /// The variables that hold them.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|(name, _)| name.as_str())
+    }
+
     /// `text`, with `${NAME}` in place of each.
     pub fn hide(&self, text: &str) -> String {
         let hide = |text: String, (name, value): &(String, String)| {

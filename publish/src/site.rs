@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use yonabe_storage::NetId;
+use yonabe_storage::{BookId, NetId};
 use yonabe_web::App;
 
 use crate::host::{Directory, Host};
@@ -36,6 +36,11 @@ impl Site {
         let (net, weights) = (&manifest.net, present(&manifest.net.file)?);
         if NetId::of(&weights) != net.sha256 {
             return Err(Error::unsound(&net.file, "does not have the SHA-256 in the manifest"));
+        }
+        if let Some(book) = &manifest.book
+            && BookId::of(&present(&book.file)?) != book.sha256
+        {
+            return Err(Error::unsound(&book.file, "does not have the SHA-256 in the manifest"));
         }
         if Release::new(weights, net.generation)?.live != *net {
             return Err(Error::unsound(MANIFEST, "describes its net wrongly"));

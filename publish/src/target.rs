@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use yonabe_engine::{Net, Weights};
 use yonabe_stage::{Cancel, expand_home};
-use yonabe_storage::NetId;
+use yonabe_storage::{BookId, NetId};
 use yonabe_web::App;
 
 use crate::host::{Directory, Git, Host, Put, Uploader};
@@ -72,8 +72,8 @@ impl Target {
     }
 
     /// Changes with anything that calls for publishing again.
-    pub fn stamp(&self, net: Option<NetId>) -> String {
-        let facts = serde_json::json!([self, net, App::get().name_of("")]);
+    pub fn stamp(&self, net: Option<NetId>, book: Option<BookId>) -> String {
+        let facts = serde_json::json!([self, net, book, App::get().name_of("")]);
         NetId::of(facts.to_string().as_bytes()).short()
     }
 
@@ -122,7 +122,9 @@ impl Shipment<'_> {
             }
             None => {
                 let manifest = release.install(&*self.host)?.to_json().into_bytes();
-                vec![(MANIFEST, manifest), (&*live.file, release.weights.clone())]
+                let payload =
+                    release.payload().map(|(name, bytes)| (name.as_str(), bytes.to_vec()));
+                [(MANIFEST, manifest)].into_iter().chain(payload).collect()
             }
         };
         self.host.commit(&format!(

@@ -1,6 +1,6 @@
 //! Where a search teaches most: where the student is farthest from the teacher's static label.
 
-use yonabe_engine::{Evaluator, Score};
+use yonabe_engine::Evaluator;
 use yonabe_storage::{Origin, Record};
 
 use crate::RelabelError;
@@ -17,7 +17,7 @@ pub(crate) fn most_disputed(
     for (place, (record, outcome)) in records.iter().zip(outcomes).enumerate() {
         if let (Origin::Played, Outcome::Label(label), true) = (record.origin, outcome, share > 0.0)
         {
-            let gap = win_rate(student.evaluate(&unpack(record)?)) - win_rate(label.score);
+            let gap = student.evaluate(&unpack(record)?).win_rate() - label.score.win_rate();
             gaps.push((gap.abs(), place));
         }
     }
@@ -26,8 +26,4 @@ pub(crate) fn most_disputed(
     let mut places: Vec<_> = gaps.into_iter().map(|(_, place)| place).collect();
     places.sort_unstable();
     Ok(places)
-}
-
-fn win_rate(score: Score) -> f64 {
-    1.0 / (1.0 + (f64::from(-score.get()) / 600.0).exp())
 }

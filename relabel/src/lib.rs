@@ -4,6 +4,7 @@
 //! teacher to each thread that asks, and keeps the processes alive between units.
 
 mod audition;
+mod consult;
 mod dispute;
 mod error;
 mod identity;

@@ -106,10 +106,14 @@ impl Pool {
         progress: &dyn Progress,
         cancel: &Cancel,
     ) -> Result<(Shard, Summary), RelabelError> {
+        self.with_teacher(|teacher| teacher.label(shard, progress, cancel))
+    }
+
+    pub(crate) fn with_teacher<T>(&self, work: impl FnOnce(&mut Teacher) -> T) -> T {
         let mut teacher = self.idle().pop().unwrap_or_else(|| Teacher::new(self.profile.clone()));
-        let labelled = teacher.label(shard, progress, cancel);
+        let result = work(&mut teacher);
         self.idle().push(teacher);
-        labelled
+        result
     }
 
     /// Ends the processes, to free their memory. They start again when next needed.

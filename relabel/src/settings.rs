@@ -13,7 +13,7 @@ const OUTSIDE_DEPTH: u8 = 1;
 const DISPUTE_DEPTH: u8 = 4;
 /// The built-in teacher has the champion's own evaluation, so depth is all that it has to teach.
 const BUILT_IN_DEPTH: u8 = 3;
-const MAX_DEPTH: u8 = 64;
+pub(crate) const MAX_DEPTH: u8 = 64;
 
 /// The teacher, and the labels that it is asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -66,9 +66,8 @@ impl Teacher {
         cancel: &Cancel,
     ) -> Result<(Shard, Summary), RelabelError> {
         let (all, mut summary) = (shard.records.iter().collect::<Vec<_>>(), Summary::default());
-        let kind = if self.has_static_labels() { LabelKind::Static } else { LabelKind::Search };
-        let mut outcomes = self.teach(kind, &all, &mut summary.restarts, progress, cancel)?;
-        if kind == LabelKind::Static {
+        let mut outcomes = self.answer(&all, &mut summary.restarts, progress, cancel)?;
+        if self.has_static_labels() {
             let Profile { student, settings, .. } = &self.profile;
             let places = most_disputed(&all, &outcomes, student, settings.searched_share())?;
             let disputed: Vec<_> = places.iter().map(|&place| all[place]).collect();
@@ -86,6 +85,18 @@ impl Teacher {
         }
         let provenance = Provenance { teacher: Some(self.info().clone()), ..shard.provenance };
         Ok((Shard { provenance, games: shard.games.clone(), records }, summary))
+    }
+
+    /// The cheapest kind of label that it has, for each record.
+    pub(crate) fn answer(
+        &mut self,
+        records: &[&Record],
+        restarts: &mut u64,
+        progress: &dyn Progress,
+        cancel: &Cancel,
+    ) -> Result<Vec<Outcome>, RelabelError> {
+        let kind = if self.has_static_labels() { LabelKind::Static } else { LabelKind::Search };
+        self.teach(kind, records, restarts, progress, cancel)
     }
 
     fn teach(

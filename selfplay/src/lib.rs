@@ -16,4 +16,4 @@ pub use openings::{OpeningError, OpeningFile, OpeningFileError, Openings, Purpos
 pub use player::{Decision, OwnPlayer, Player, PlayerError, Turn};
 pub use referee::play;
 pub use rules::{Adjudication, Rules};
-pub use unit::{Settings, Unit, UnitError, play_unit};
+pub use unit::{Settings, Starts, Unit, UnitError, play_unit};

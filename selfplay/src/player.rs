@@ -1,9 +1,12 @@
 //! What the referee asks of a player, and our own engine in that seat.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use yonabe_engine::{Choice, Evaluator, Game, Host, Nodes, Report, Score, Searcher, Stopwatch};
-use yonabe_stage::{Cancel, Cancelled};
+use yonabe_engine::{
+    Book, Choice, Evaluator, Game, Host, Nodes, Report, Score, Searcher, Stopwatch,
+};
+use yonabe_stage::{Cancel, Cancelled, Seed};
 use yonabe_storage::{FaultKind, Source};
 
 use crate::Control;
@@ -82,12 +85,18 @@ pub enum PlayerError {
 /// Our own search, in the caller's thread. At fixed nodes or depth it repeats itself exactly.
 pub struct OwnPlayer {
     searcher: Searcher,
+    book: Option<(Arc<Book>, Seed)>,
 }
 
 impl OwnPlayer {
     /// A player with a transposition table of `hash_mib` MiB, which each new game clears.
     pub fn new(evaluator: Evaluator, hash_mib: usize) -> Self {
-        Self { searcher: Searcher::new(evaluator, hash_mib) }
+        Self { searcher: Searcher::new(evaluator, hash_mib), book: None }
+    }
+
+    /// The same player with a book. Its choice there depends on `seed` and the game alone.
+    pub fn with_book(self, book: Arc<Book>, seed: Seed) -> Self {
+        Self { book: Some((book, seed)), ..self }
     }
 
     pub(crate) fn search(
@@ -125,6 +134,12 @@ impl Player for OwnPlayer {
         turn: &Turn,
         cancel: &Cancel,
     ) -> Result<Decision, PlayerError> {
-        Ok(self.search(game, turn.own, cancel)?.into())
+        let luck = |seed: &Seed| {
+            seed.derive("start", game.start().key()).derive("ply", game.moves().len() as u64).0
+        };
+        match self.book.as_ref().and_then(|(book, seed)| book.choose(game, luck(seed))) {
+            Some(known) => Ok(Decision::bare(Choice::Move(known.mv), Source::Book)),
+            None => Ok(self.search(game, turn.own, cancel)?.into()),
+        }
     }
 }

@@ -105,6 +105,7 @@ fn examine(dir: &Path, overrides: Overrides, chart: &mut Chart) -> Option<Foreca
     for anchor in &config.gate.anchors {
         chart.check("anchor", |note| engines::anchor(anchor, cancel, note));
     }
+    chart.check("cluster", |note| place::cluster(dir, config, note));
     let champion = &champion?;
     chart.check("publish", |_| check_settings(&config.publish, shape(config, champion)));
     for target in &config.publish.targets {

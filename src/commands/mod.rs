@@ -1,19 +1,24 @@
 //! One module for each subcommand, with its `Args` and its `run`.
 
 pub mod bench;
+pub mod book;
 pub mod by_hand;
 pub mod doctor;
+pub mod export;
+pub mod import;
 pub mod init;
 pub mod net;
 pub mod play_match;
 pub mod publish;
 pub mod report;
+pub mod review;
 pub mod run;
 pub mod serve;
 pub mod sprt;
 pub mod status;
 pub mod steer;
 pub mod verify;
+pub mod work;
 
 use std::path::PathBuf;
 

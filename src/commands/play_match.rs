@@ -1,17 +1,17 @@
 //! `yonabe match`: two nets or USI engines, under the gate's rules.
 
+mod cluster;
 mod contestant;
 mod control;
 mod report;
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::thread::available_parallelism;
 
 use anyhow::ensure;
 use clap::value_parser;
-use yonabe_gate::{Match, MatchFolder, Notation, Side, Terms};
+use yonabe_gate::{Cast, Match, MatchFolder, Notation, Side, Terms};
 use yonabe_stage::{Cancel, Seed, Silent};
 use yonabe_usi::EngineOption;
 
@@ -33,6 +33,15 @@ pub struct Args {
     /// A USI option for B; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     option_b: Vec<EngineOption>,
+    /// An opening book for A, if that is not a USI engine: `shipped`, `champion` or a .db file
+    #[arg(long, value_name = "BOOK")]
+    book_a: Option<String>,
+    /// The same for B
+    #[arg(long, value_name = "BOOK")]
+    book_b: Option<String>,
+    /// Play on the Slurm cluster of DIR's settings, with both sides of a game on one node
+    #[arg(long, conflicts_with = "concurrency")]
+    cluster: bool,
     /// Games to play, in colour-swapped pairs [default: 100, or at most 100000 under a test]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000_000))]
     games: Option<u32>,
@@ -68,14 +77,19 @@ enum Format {
 
 /// Plays the match and prints its result. A void match is an error.
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut evaluators = BTreeMap::new();
-    let mut side = |text, options, control| {
-        let contestant = contestant::resolve(text, options, &args.place.dir, &mut evaluators)?;
-        anyhow::Ok(Side { contestant, control })
+    let (dir, mut cast) = (&args.place.dir, Cast::default());
+    let mut side = |text, options, book: &Option<String>, control| {
+        let contestant = contestant::resolve(text, options, dir, &mut cast.evaluators)?;
+        let book =
+            book.as_ref().map(|name| contestant::book(name, &contestant, dir, &mut cast.books));
+        anyhow::Ok(Side { contestant, control, book: book.transpose()? })
     };
     let [control_a, control_b] = args.thinking.controls()?;
-    let sides =
-        [side(&args.a, &args.option_a, control_a)?, side(&args.b, &args.option_b, control_b)?];
+    let sides = [
+        side(&args.a, &args.option_a, &args.book_a, control_a)?,
+        side(&args.b, &args.option_b, &args.book_b, control_b)?,
+    ];
+    let cluster = args.cluster.then(|| cluster::Hired::new(dir)).transpose()?;
     let sprt = args.bounds.are_given().then(|| args.bounds.sprt()).transpose()?;
     let games = args.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 });
     let usual = Terms::new(sides, games, Seed(args.seed));
@@ -92,11 +106,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let standing = Match {
         terms: &terms,
-        evaluators: &evaluators,
+        cast: &cast,
+        venue: cluster.as_ref().map(|it| &it.remote as _),
         threads: args.concurrency.map_or_else(available_parallelism, Ok)?,
         allowance: None,
         progress: &Silent,
-        cancel: &Cancel::default(),
+        cancel: &cluster.as_ref().map_or_else(Cancel::default, |it| it.cancel.clone()),
     }
     .play(&stored.unwrap_or_default(), |batch, standing| {
         folder.as_mut().map(|folder| folder.store(batch)).transpose()?;

@@ -25,6 +25,7 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
     }
     let catalogue = Catalogue::open_read_only(&dir)?;
     let (daemon, disk_bytes) = (Helm::new(&dir).activity()?, catalogue.store().bytes()?);
+    let (queue, book) = (Helm::new(&dir).queue()?, catalogue.book()?);
     let status = catalogue.status()?.ok_or(yonabe_storage::Error::NoRun(dir))?;
     let champion = status.run.champion;
     let path = match champion {
@@ -55,6 +56,8 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
             "shard_bytes": status.shard_bytes,
             "disk_bytes": disk_bytes,
             "published": status.published,
+            "book": book,
+            "cluster": queue,
             "trouble": trouble,
         });
         println!("{report}");
@@ -66,6 +69,9 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
     }
     println!("Generations  {} finished, {} promoted", status.generations, status.promotions);
     println!("Stage        {stage}");
+    if let Some(queue) = queue {
+        println!("Cluster      {queue}");
+    }
     println!("Positions    {} labelled", HumanCount(status.positions));
     println!("Disk         {}", ByteSize(disk_bytes).display().si());
     if let Some(teacher) = status.teacher {
@@ -80,6 +86,9 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
         println!(
             "Rating       {elo:+.0} ± {error:.0} Elo over generation zero ({games} anchor games)"
         );
+    }
+    if let Some(book) = book {
+        println!("Book         {}, of {} positions", book.id.short(), book.positions);
     }
     for publication in status.published {
         println!("Published    {} on {}", publication.net.short(), publication.target);

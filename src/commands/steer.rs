@@ -7,6 +7,8 @@ use anyhow::ensure;
 use yonabe_storage::{Helm, Order, State};
 
 use super::Place;
+use crate::config::Config;
+use crate::work::Remote;
 
 /// A daemon obeys within seconds, unless it is waiting for a teacher to load.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -25,6 +27,10 @@ pub fn resume(Place { dir }: Place) -> anyhow::Result<()> {
 }
 
 pub fn stop(Place { dir }: Place) -> anyhow::Result<()> {
+    if !Helm::new(&dir).is_manned()? && Remote::recall(&dir, &Config::default())? {
+        println!("No daemon is running; the jobs that one had left on the cluster are cancelled");
+        return Ok(());
+    }
     let helm = manned(&dir)?;
     helm.give(Order::Stop)?;
     await_state(&helm, |_| false)

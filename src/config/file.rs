@@ -32,6 +32,11 @@ pub struct Overrides {
     /// Where to serve the dashboards: HOST:PORT, a port on loopback, or off [default: 127.0.0.1:8642]
     #[arg(long, value_name = "ADDR")]
     pub listen: Option<Listen>,
+    /// The source of all chance in a new run [default: any]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[arg(skip)]
+    pub book_positions: Option<NonZeroUsize>,
     #[arg(skip)]
     pub games: Option<NonZeroU32>,
 }
@@ -39,6 +44,7 @@ pub struct Overrides {
 impl Overrides {
     fn apply(&self, config: &mut Config) {
         config.threads = self.threads.or(config.threads);
+        config.seed = self.seed.or(config.seed);
         config.listen = self.listen.clone().or(config.listen.take());
         config.teacher.command = self.teacher.clone().or(config.teacher.command.take());
         let is_overridden = |old: &EngineOption| {
@@ -77,6 +83,8 @@ impl ConfigFile {
             config.shrink();
         }
         config.generation.games = self.overrides.games.map(u32::from).or(config.generation.games);
+        config.book.positions =
+            self.overrides.book_positions.map_or(config.book.positions, usize::from);
         Ok(config)
     }
 

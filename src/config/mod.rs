@@ -34,6 +34,8 @@ pub struct Config {
     pub low_priority: bool,
     /// How many times in a row a generation is tried again after a failure.
     pub retries: u32,
+    /// The source of all chance in a new run. Unless set, any.
+    pub seed: Option<u64>,
     pub schedule: Schedule,
     pub disk: Disk,
     pub generation: Lengths,
@@ -42,6 +44,9 @@ pub struct Config {
     pub train: yonabe_train_hook::Settings,
     pub gate: yonabe_gate::Settings,
     pub publish: yonabe_publish::Settings,
+    pub review: yonabe_review::Settings,
+    pub book: yonabe_book::Settings,
+    pub cluster: yonabe_cluster::Settings,
 }
 
 impl Default for Config {
@@ -51,6 +56,7 @@ impl Default for Config {
             listen: None,
             low_priority: true,
             retries: 20,
+            seed: None,
             schedule: Schedule::default(),
             disk: Disk::default(),
             generation: Lengths::default(),
@@ -59,6 +65,9 @@ impl Default for Config {
             train: Default::default(),
             gate: Default::default(),
             publish: Default::default(),
+            review: Default::default(),
+            book: Default::default(),
+            cluster: Default::default(),
         }
     }
 }
@@ -161,6 +170,9 @@ impl Config {
         self.teacher.validate().map_err(Fault::under("teacher"))?;
         self.train.validate().map_err(Fault::under("train"))?;
         self.gate.validate().map_err(Fault::under("gate"))?;
+        self.review.validate().map_err(Fault::under("review"))?;
+        self.book.validate().map_err(Fault::under("book"))?;
+        self.cluster.validate().map_err(Fault::under("cluster"))?;
         self.publish.validate().map_err(Fault::under("publish"))
     }
 
@@ -176,5 +188,11 @@ impl Config {
         self.gate.nodes = self.gate.nodes.min(300);
         self.gate.max_games = Some(24);
         self.gate.check_share = 0.0;
+        self.gate.visitor_nodes = self.gate.visitor_nodes.min(2_000);
+        self.review.nodes = self.review.nodes.min(5_000);
+        self.book.positions = self.book.positions.min(24);
+        self.book.nodes = self.book.nodes.min(1_000);
+        self.book.games = self.book.games.min(2);
+        self.cluster.poll_seconds = self.cluster.poll_seconds.min(2.0);
     }
 }

@@ -11,7 +11,7 @@ use anyhow::ensure;
 use yonabe_engine::Shape;
 use yonabe_publish::{Error, OWN_SITE, Release, Settings, Site, Webhook};
 use yonabe_stage::Cancel;
-use yonabe_storage::{Catalogue, NetId, Run, Severity};
+use yonabe_storage::{BookId, Catalogue, NetId, Run, Severity};
 
 pub use self::targets::is_ours;
 use crate::daemon::announce;
@@ -20,11 +20,14 @@ const POLL: Duration = Duration::from_millis(50);
 /// Between looks at the catalogue, where `yonabe publish` and `rollback` leave word.
 const ROUND: Duration = Duration::from_millis(500);
 
+/// The net that a site is to have, if there is one yet, and its book.
+type Cargo = (Option<NetId>, Option<BookId>);
+
 pub struct Courier {
     run: Arc<Run>,
     settings: Mutex<Settings>,
-    /// Held while the run's own site is written. It is the net that was last tried there.
-    own_site: Mutex<Option<NetId>>,
+    /// Held while the run's own site is written. It is what was last tried there.
+    own_site: Mutex<Cargo>,
     /// The webhook's failures in a row, and when to try it next.
     webhook: Mutex<(u32, Instant)>,
 }
@@ -34,7 +37,7 @@ impl Courier {
         Self {
             run,
             settings: settings.into(),
-            own_site: None.into(),
+            own_site: Mutex::default(),
             webhook: (0, Instant::now()).into(),
         }
     }
@@ -73,7 +76,7 @@ impl Courier {
     pub fn round(&self, cancel: &Cancel) {
         let settings = lock(&self.settings).clone();
         let deliver = || {
-            if *lock(&self.own_site) != self.catalogue().wanted()?.latest {
+            if *lock(&self.own_site) != self.cargo(false)? {
                 self.publish_own_site()?;
             }
             settings.targets.iter().try_for_each(|target| self.visit(target, &settings, cancel))
@@ -89,10 +92,10 @@ impl Courier {
     /// after the next gate, since it is no reason to stop learning. A full disk is.
     pub fn publish_own_site(&self) -> anyhow::Result<()> {
         let (catalogue, mut tried) = (self.catalogue(), lock(&self.own_site));
-        *tried = catalogue.wanted()?.latest;
-        let Some(id) = *tried else { return Ok(()) };
+        *tried = self.cargo(false)?;
+        let (Some(id), book) = *tried else { return Ok(()) };
         let last = catalogue.last_publication(OWN_SITE)?;
-        match Site::new(catalogue.store().site_dir()).publish(&self.release(id)?) {
+        match Site::new(catalogue.store().site_dir()).publish(&self.release(id, book)?) {
             Ok(_) if last.is_some_and(|last| last.net == id && last.failure.is_none()) => {}
             Ok(_) => {
                 catalogue.record_publication(id, OWN_SITE, Ok(()))?;
@@ -139,8 +142,23 @@ impl Courier {
         }
     }
 
-    fn release(&self, id: NetId) -> anyhow::Result<Release> {
-        Ok(Release::new(self.run.store().net_bytes(id)?, self.born(id)?.unwrap_or(0))?)
+    fn cargo(&self, needs_approval: bool) -> anyhow::Result<Cargo> {
+        let wanted = self.catalogue().wanted()?;
+        Ok(if needs_approval {
+            (wanted.approved, wanted.approved_book)
+        } else {
+            (wanted.latest, wanted.book)
+        })
+    }
+
+    fn release(&self, id: NetId, book: Option<BookId>) -> anyhow::Result<Release> {
+        let store = self.run.store();
+        let release = Release::new(store.net_bytes(id)?, self.born(id)?.unwrap_or(0))?;
+        Ok(book
+            .map(|id| store.book_bytes(id))
+            .transpose()?
+            .into_iter()
+            .fold(release, Release::with_book))
     }
 
     fn born(&self, id: NetId) -> anyhow::Result<Option<u32>> {

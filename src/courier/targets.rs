@@ -8,7 +8,7 @@ use yonabe_publish::{Error, Incumbent, Release, Settings, Target};
 use yonabe_stage::Cancel;
 use yonabe_storage::{Catalogue, Delivery, NetId, Severity, Timestamp};
 
-use super::{Courier, backoff};
+use super::{Cargo, Courier, backoff};
 use crate::daemon::announce;
 
 /// After this many failures, which take some eight minutes, a host is not merely slow.
@@ -21,11 +21,6 @@ enum Outcome {
     Done,
     /// What is there may not be replaced: a rival net, or a file that is no net.
     Held(Result<NetId, String>),
-}
-
-fn wanted_on_targets(catalogue: &Catalogue, settings: &Settings) -> anyhow::Result<Option<NetId>> {
-    let wanted = catalogue.wanted()?;
-    Ok(if settings.approval { wanted.approved } else { wanted.latest })
 }
 
 /// Whether the run began from `net`, or trained it.
@@ -53,8 +48,8 @@ impl Courier {
         cancel: &Cancel,
     ) -> anyhow::Result<()> {
         let (catalogue, name) = (self.catalogue(), &target.name);
-        let net = wanted_on_targets(catalogue, settings)?;
-        let stamp = target.stamp(net);
+        let (net, book) = self.cargo(settings.approval)?;
+        let stamp = target.stamp(net, book);
         let last = catalogue.deliveries()?.into_iter().find(|last| last.target == *name);
         let (rival, forced) = last.as_ref().map_or((None, false), |last| (last.rival, last.forced));
         let repeat = last.filter(|last| last.stamp == stamp);
@@ -63,7 +58,7 @@ impl Courier {
             return Ok(());
         }
 
-        let outcome = self.attempt(target, net, forced || target.overwrite, cancel);
+        let outcome = self.attempt(target, (net, book), forced || target.overwrite, cancel);
         cancel.check()?;
         let failures = repeat.map_or(0, |last| last.failures);
         let retry = |wait| (failures + 1, Some(Timestamp::now().after(wait)));
@@ -92,12 +87,12 @@ impl Courier {
     fn attempt(
         &self,
         target: &Target,
-        net: Option<NetId>,
+        (net, book): Cargo,
         may_replace: bool,
         cancel: &Cancel,
     ) -> anyhow::Result<Outcome> {
         let (catalogue, here) = (self.catalogue(), std::path::absolute(self.run.store().dir())?);
-        let release = net.map(|id| self.release(id)).transpose()?;
+        let release = net.map(|id| self.release(id, book)).transpose()?;
         let shipment = target.open(&here, cancel)?;
         match (!may_replace).then(|| shipment.incumbent()).transpose()? {
             Some(Incumbent::Opaque(file)) => return Ok(Outcome::Held(Err(file))),

@@ -1,6 +1,6 @@
 //! From a candidate to a verdict, and from a champion to a rating.
 
-use yonabe_gate::{Gate, Ledger, Terms};
+use yonabe_gate::{Arena, Gate, Ledger, Terms};
 use yonabe_stage::Progress;
 use yonabe_storage::{
     Generation, Match, MatchId, Pairing, Rating, Result, Severity, Shard, Spent, Standing,
@@ -56,13 +56,16 @@ impl Daemon {
         generation: &'a Generation,
         progress: &'a dyn Progress,
     ) -> Gate<'a> {
-        Gate {
-            settings: &self.config.gate,
+        Gate { settings: &self.config.gate, generation, arena: self.arena(progress) }
+    }
+
+    pub(super) fn arena<'a>(&'a self, progress: &'a dyn Progress) -> Arena<'a> {
+        Arena {
             catalogue: self.catalogue(),
             ledger: self,
-            generation,
             seed: self.seed,
             threads: self.config.threads(),
+            venue: self.remote.as_ref().map(|remote| remote as _),
             progress,
             cancel: &self.cancel,
         }

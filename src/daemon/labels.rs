@@ -4,22 +4,29 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use indicatif::HumanCount;
-use yonabe_relabel::Summary;
-use yonabe_selfplay::{Unit, play_unit};
-use yonabe_storage::{Generation, Severity, ShardKind};
+use yonabe_gate::Cast;
+use yonabe_relabel::{Settings, Summary};
+use yonabe_selfplay::{Starts, Unit};
+use yonabe_storage::{EvaluatorId, Generation, Severity, ShardKind};
 
 use super::Daemon;
 use super::planning::Recipe;
+use super::units::Batch;
+use crate::work::{Appointment, Work};
+
+/// Self-play starts from this many of the newest blunders.
+const BLUNDERS: usize = 100;
 
 impl Daemon {
     pub(super) fn self_play(&self, generation: &Generation) -> anyhow::Result<()> {
-        let Recipe { size, costs, diet, .. } = Recipe::of(generation)?;
+        let Recipe { size, costs, diet, reviews, .. } = Recipe::of(generation)?;
         let (number, champion) = (generation.number, generation.champion);
         let done = self.catalogue().shards(number)?;
         let units: Vec<_> =
             (0..size.units).filter(|&unit| done.iter().all(|shard| shard.unit != unit)).collect();
 
-        let evaluator = self.store().evaluator(champion)?;
+        let sfens = self.catalogue().blunders(reviews, BLUNDERS)?.into_iter().map(|it| it.sfen);
+        let starts = Starts { sfens: sfens.collect(), share: self.config.review.selfplay_share };
         let seed = self.seed.derive("selfplay", number.into());
         let games = units.iter().map(|&unit| u64::from(size.games_in(unit))).sum();
         let meter = self.meter(generation, Some(games), "games");
@@ -28,19 +35,23 @@ impl Daemon {
         let allowance = costs.zip(self.time_for_learning()?);
         let allowance = allowance.map(|(costs, time)| costs.time_for_play(time, played, threads));
         let is_in_time = || allowance.is_none_or(|allowance| started.elapsed() < allowance);
-        let left_out = self.run_units(
-            &units,
-            threads.get(),
-            |has_room| has_room && is_in_time(),
-            |&unit, cancel| {
-                let (settings, games) = (diet.selfplay.clone(), size.games_in(unit));
-                let unit = Unit { settings, games, seed: seed.derive("unit", unit.into()) };
-                Ok(play_unit(&unit, &evaluator, champion, &meter, cancel)?)
+        let work = |&unit: &u32| {
+            let usual = Unit::new(
+                diet.selfplay.clone(),
+                size.games_in(unit),
+                seed.derive("unit", unit.into()),
+            );
+            Work::SelfPlay { unit: Unit { starts: starts.clone(), ..usual }, player: champion }
+        };
+        let left_out = self.run_units(&Batch {
+            units: &units.iter().map(work).collect::<Vec<_>>(),
+            cast: &self.cast_of(champion)?,
+            progress: &meter,
+            wants_more: &|has_room| has_room && is_in_time(),
+            record: &|index, shard, _, spent| {
+                self.catalogue().record_positions(number, units[index], shard, spent).map(drop)
             },
-            |&unit, shard, spent| {
-                self.catalogue().record_positions(number, unit, shard, spent).map(drop)
-            },
-        )?;
+        })?;
 
         let counts = self.catalogue().generation_counts(number)?;
         let (games, positions) = (HumanCount(counts.games), HumanCount(counts.records));
@@ -61,26 +72,31 @@ impl Daemon {
 
     pub(super) fn relabel(&self, generation: &Generation) -> anyhow::Result<()> {
         let number = generation.number;
+        self.take_up_imports(number)?;
         let mut shards = self.catalogue().shards(number)?;
         shards.retain(|shard| shard.kind == ShardKind::Positions);
 
         let total = Mutex::new(Summary::default());
         let positions = shards.iter().map(|shard| shard.counts.records).sum();
         let meter = self.meter(generation, Some(positions), "positions");
-        let outcome = self.run_units(
-            &shards,
-            self.config.teachers(),
-            |_| true,
-            |entry, cancel| {
-                let (shard, summary) =
-                    self.teachers.label(&self.store().shard(entry.id)?, &meter, cancel)?;
+        let search_share = Some(Recipe::of(generation)?.diet.search_share);
+        let teacher = Appointment {
+            settings: Settings { search_share, ..self.config.teacher.clone() },
+            student: generation.champion,
+            info: self.teachers.info().clone(),
+        };
+        let run = std::path::absolute(self.store().dir())?;
+        let work = |shard| Work::Relabel { run: run.clone(), shard, teacher: teacher.clone() };
+        let outcome = self.run_units(&Batch {
+            units: &shards.iter().map(|entry| work(entry.id)).collect::<Vec<_>>(),
+            cast: &self.cast_of(generation.champion)?,
+            progress: &meter,
+            wants_more: &|_| true,
+            record: &|index, shard, summary, spent| {
                 *total.lock().expect("adding does not panic") += summary;
-                Ok(shard)
+                self.catalogue().record_labels(number, shards[index].unit, shard, spent).map(drop)
             },
-            |entry, shard, spent| {
-                self.catalogue().record_labels(number, entry.unit, shard, spent).map(drop)
-            },
-        );
+        });
         self.teachers.rest();
 
         let total = total.into_inner()?;
@@ -96,5 +112,28 @@ impl Daemon {
             self.announce(Severity::Warning, Some(number), &message);
         }
         outcome.map(drop)
+    }
+
+    fn take_up_imports(&self, generation: u32) -> anyhow::Result<()> {
+        let shards = self.catalogue().take_up_imports(generation)?;
+        let labels: u64 = shards.iter().map(|shard| shard.counts.labels()).sum();
+        let positions = shards.iter().map(|shard| shard.counts.records).sum::<u64>() - labels;
+        if positions > 0 {
+            let message =
+                format!("took up {} imported and reviewed positions", HumanCount(positions));
+            self.announce(Severity::Info, Some(generation), &message);
+        }
+        if labels > 0 {
+            let message = format!(
+                "took up {} imported labels, which will be trained on together with the teacher's",
+                HumanCount(labels)
+            );
+            self.announce(Severity::Warning, Some(generation), &message);
+        }
+        Ok(())
+    }
+
+    fn cast_of(&self, id: EvaluatorId) -> anyhow::Result<Cast> {
+        Ok(Cast { evaluators: [(id, self.store().evaluator(id)?)].into(), ..Cast::default() })
     }
 }

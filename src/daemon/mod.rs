@@ -3,9 +3,11 @@
 //! `supervisor` decides when a generation may run and what to do if it breaks off, `planning` how
 //! large it is, and the other modules each join a stage's crate to the run.
 
+mod book;
 mod by_hand;
 mod disk;
 mod hindrance;
+mod inbox;
 mod judging;
 mod labels;
 mod pace;
@@ -26,12 +28,14 @@ use yonabe_relabel::Pool;
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{Catalogue, Generation, Helm, Run, Severity, Stage, State, Store};
 
+pub use self::book::BookOrder;
 pub use self::by_hand::Step;
 use self::setback::Interruption;
 pub use self::start::{Start, champion, shape};
 use crate::config::{Config, ConfigFile};
 use crate::courier::Courier;
 use crate::output::Meter;
+use crate::work::Remote;
 
 /// A run at work. All that it needs in order to resume is in the catalogue, and none of it here.
 pub struct Daemon {
@@ -42,6 +46,8 @@ pub struct Daemon {
     teachers: Pool,
     courier: Arc<Courier>,
     workers: rayon::ThreadPool,
+    /// The cluster, if units are done there.
+    remote: Option<Remote>,
     /// When `--for` runs out.
     end: Option<Timestamp>,
     /// The deadline that the last generation finished under.
@@ -54,6 +60,7 @@ pub struct Daemon {
 
 impl Daemon {
     fn generation(&mut self) -> anyhow::Result<()> {
+        self.read_inbox()?;
         self.begin_or_resume()?;
         self.stage(Stage::SelfPlay, Self::self_play, Stage::Relabel)?;
         self.stage(Stage::Relabel, Self::relabel, Stage::Train)?;

@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use yonabe_gate::{Saturation, longest_test};
-use yonabe_storage::{Generation, Stage, TeacherInfo};
+use yonabe_storage::{Generation, Stage, StageTime, TeacherInfo};
 
 use super::Daemon;
 use super::pace::{Costs, Outlook, Size};
@@ -23,6 +23,8 @@ pub(super) struct Recipe {
     /// What a game was expected to cost.
     pub(super) costs: Option<Costs>,
     pub(super) teacher: TeacherInfo,
+    /// How many reviews there were, whose blunders some of its games start from.
+    pub(super) reviews: u32,
     #[serde(flatten)]
     pub(super) diet: Diet,
 }
@@ -101,7 +103,7 @@ impl Daemon {
             (_, deadline) => {
                 let costs = self.last_costs(&diet)?.map_or_else(|| self.trial_costs(&diet), Ok)?;
                 let stages = [Stage::SelfPlay, Stage::Relabel, Stage::Train];
-                let learnt_for = self.core_seconds(None, &stages)? / threads.get() as f64;
+                let learnt_for = self.thread_seconds(None, &stages)? / threads.get() as f64;
                 let outlook =
                     Outlook { costs, threads, learnt_for, available: self.time_for_learning()? };
                 if let Some(deadline) = deadline.filter(|_| deadline == self.deadline_met) {
@@ -110,7 +112,8 @@ impl Daemon {
                 (outlook.size(lengths), Some(costs))
             }
         };
-        Ok(Recipe { size, costs, teacher: self.teachers.info().clone(), diet })
+        let reviews = self.catalogue().reviews_until(u32::MAX, 1)?.pop().map_or(0, |it| it.id);
+        Ok(Recipe { size, costs, teacher: self.teachers.info().clone(), reviews, diet })
     }
 
     /// The last generation's costs, if it was made as the next will be.
@@ -126,7 +129,7 @@ impl Daemon {
             return Ok(None);
         }
         let per_game =
-            |stages| anyhow::Ok(self.core_seconds(Some(number), stages)? / counts.games as f64);
+            |stages| anyhow::Ok(self.thread_seconds(Some(number), stages)? / counts.games as f64);
         let (play, learn) = (&[Stage::SelfPlay], &[Stage::Relabel, Stage::Train]);
         Ok(Some(Costs { play: per_game(play)?, learn: per_game(learn)? }))
     }
@@ -138,8 +141,13 @@ impl Daemon {
         Ok(Costs { play, learn: label + train })
     }
 
-    fn core_seconds(&self, generation: Option<u32>, stages: &[Stage]) -> anyhow::Result<f64> {
+    /// The time of the daemon's own threads. While a cluster works, they wait.
+    fn thread_seconds(&self, generation: Option<u32>, stages: &[Stage]) -> anyhow::Result<f64> {
         let times = self.catalogue().stage_times(generation)?.into_iter();
-        Ok(times.filter(|time| stages.contains(&time.stage)).map(|time| time.core_seconds).sum())
+        let seconds = |time: StageTime| match self.remote {
+            Some(_) => time.wall_seconds * self.config.threads().get() as f64,
+            None => time.core_seconds,
+        };
+        Ok(times.filter(|time| stages.contains(&time.stage)).map(seconds).sum())
     }
 }

@@ -5,7 +5,7 @@ use yonabe_storage::Severity;
 
 use super::Daemon;
 use super::planning::Recipe;
-use super::start::{champion, check_surroundings, workers};
+use super::start::{champion, check_surroundings, remote, workers};
 use crate::config::Config;
 
 impl Daemon {
@@ -24,12 +24,12 @@ impl Daemon {
 
     fn adopt(&mut self, config: Config) -> anyhow::Result<()> {
         check_surroundings(&config, &champion(self.catalogue())?)?;
-        let workers = workers(&config)?;
+        let (workers, remote) = (workers(&config)?, remote(&self.run, &config)?);
         if config.teacher != self.config.teacher {
             self.hire(&config.teacher)?;
         }
         let old = std::mem::replace(&mut self.config, config);
-        self.workers = workers;
+        (self.workers, self.remote) = (workers, remote);
         self.courier.take_up(self.config.publish.clone());
         if (old.listen, old.low_priority) != (self.config.listen.clone(), self.config.low_priority)
         {

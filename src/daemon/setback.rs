@@ -1,6 +1,7 @@
 //! Why a generation broke off, as far as that decides what to do next.
 
 use jiff::Timestamp;
+use yonabe_cluster::Error as ClusterError;
 use yonabe_gate::GateError;
 use yonabe_relabel::RelabelError;
 use yonabe_storage::Error as StorageError;
@@ -39,7 +40,10 @@ impl Setback {
             (Some(TrainError::Storage(cause)), _) | (_, Some(GateError::Storage(cause))) => {
                 Some(cause)
             }
-            _ => error.downcast_ref(),
+            _ => match error.downcast_ref() {
+                Some(ClusterError::Spool(cause)) => Some(cause).filter(|it| it.is_disk_full()),
+                _ => error.downcast_ref(),
+            },
         };
         let is_hopeless = matches!(train, Some(TrainError::NoData | TrainError::Diverged(_)))
             || matches!(gate, Some(GateError::NoCandidate(_)));
@@ -51,6 +55,10 @@ impl Setback {
             None if storage.is_some_and(StorageError::is_damage) => Self::Damage,
             None if is_hopeless => Self::Hopeless,
             None if error.is::<RelabelError>() => Self::Teacher,
+            // The file that the workers stumble over may be damaged.
+            None if matches!(error.downcast_ref(), Some(ClusterError::KeepsFailing { .. })) => {
+                Self::Damage
+            }
             None => Self::Other,
         }
     }

@@ -2,18 +2,20 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::ensure;
 use jiff::Timestamp;
-use yonabe_engine::{Evaluator, Net, Shape};
+use yonabe_engine::{Book, Evaluator, Net, Shape};
 use yonabe_relabel::{Champion, Pool};
 use yonabe_selfplay::OpeningFile;
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{Catalogue, EvaluatorId, NetId, Run, RunInfo, Scrutiny, Severity};
+use yonabe_storage::{Catalogue, EvaluatorId, NetId, Run, RunInfo, Scrutiny, Severity, Spent};
 
 use super::{Daemon, announce};
 use crate::config::{Config, ConfigFile};
 use crate::courier::{Courier, check_settings};
+use crate::work::Remote;
 
 /// What the user said that the run begins from.
 pub enum Start {
@@ -34,6 +36,7 @@ impl Daemon {
     ) -> anyhow::Result<Self> {
         let (catalogue, store) = (run.catalogue(), run.store());
         let existing = catalogue.run()?;
+        let has_shipped_book = existing.is_none() && matches!(start, Start::Unspecified);
         let first =
             first_net(start, existing.as_ref())?.map(|net| store.put_net(&net)).transpose()?;
         run.mend(Scrutiny::Sizes, &stop, |deed| {
@@ -46,8 +49,17 @@ impl Daemon {
         let teachers = Pool::start(&config.teacher, &champion, &stop)?;
         check_surroundings(&config, &champion)?;
 
-        let any_seed = || Seed(RandomState::new().hash_one(0));
-        let info = existing.map_or_else(|| catalogue.begin_run(any_seed(), first.as_ref()), Ok)?;
+        let remote = remote(&run, &config)?;
+        let seed = Seed(config.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 1));
+        let info = existing.map_or_else(|| catalogue.begin_run(seed, first.as_ref()), Ok)?;
+        ensure!(
+            config.seed.is_none() || seed == info.seed,
+            "the run in this directory has the seed {}; leave yours out, or choose another --dir",
+            info.seed.0
+        );
+        if let Some(book) = has_shipped_book.then(Book::shipped).filter(|book| !book.is_empty()) {
+            catalogue.adopt_book(Some(catalogue.add_book(&book)?))?;
+        }
         let verb = if existing.is_some() { "resumed" } else { "began" };
         let message =
             format!("{verb} on {} threads, with {} as champion", config.threads(), id.short());
@@ -60,6 +72,7 @@ impl Daemon {
             file,
             config,
             teachers,
+            remote,
             courier,
             end,
             stop,
@@ -89,6 +102,24 @@ pub(super) fn check_surroundings(config: &Config, champion: &Champion) -> anyhow
     check_settings(&config.publish, shape(config, champion))?;
     config.gate.openings.as_deref().map(OpeningFile::read).transpose()?;
     Ok(())
+}
+
+/// The cluster that the settings name, once it has said that it would take our jobs.
+pub(super) fn remote(run: &Arc<Run>, config: &Config) -> anyhow::Result<Option<Remote>> {
+    let Some(remote) = Remote::of_run(run.store().dir(), config)? else {
+        return Remote::recall(run.store().dir(), config).map(|_| None);
+    };
+    remote.cluster.rehearse()?;
+    let run = Arc::clone(run);
+    let charge = move |core| {
+        let (catalogue, spent) = (run.catalogue(), Spent { wall: Duration::ZERO, core });
+        catalogue
+            .current_generation()?
+            .map(|it| catalogue.add_time(it.number, spent))
+            .transpose()?;
+        Ok(())
+    };
+    Ok(Some(Remote { on_bout: Box::new(charge), ..remote }))
 }
 
 pub(super) fn workers(config: &Config) -> anyhow::Result<rayon::ThreadPool> {

@@ -1,49 +1,77 @@
-//! Running units of work on the daemon's threads.
+//! Running units of work, on the daemon's threads or on its cluster.
 
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
-use yonabe_stage::Cancel;
-use yonabe_storage::{Shard, Spent, StoredShard};
+use anyhow::ensure;
+use yonabe_cluster::Arrival;
+use yonabe_gate::Cast;
+use yonabe_relabel::Summary;
+use yonabe_stage::Progress;
+use yonabe_storage::{Error, Spent, StoredShard};
 
 use super::Daemon;
 use super::setback::Interruption;
+use crate::work::{Delivery, Remote, Work};
+
+/// The units of one stage.
+pub(super) struct Batch<'a> {
+    pub(super) units: &'a [Work],
+    pub(super) cast: &'a Cast,
+    pub(super) progress: &'a dyn Progress,
+    /// Once every thread has had a unit, this hears before each further one whether the disk
+    /// budget has room, and can leave out the rest.
+    pub(super) wants_more: &'a (dyn Fn(bool) -> bool + Sync),
+    pub(super) record: &'a Record<'a>,
+}
+
+/// Records the result of the unit with this index.
+type Record<'a> =
+    dyn Fn(usize, &StoredShard, Summary, Spent) -> yonabe_storage::Result<()> + Sync + 'a;
 
 impl Daemon {
-    /// Makes the shard of each unit, `at_once` at a time, stores it durably, and only then has it
-    /// recorded. After the first round, `wants_more` hears before each unit whether the disk
-    /// budget has room, and can leave out the rest. Returns how many were left out.
+    /// Makes the shard of each unit, stores it durably, and only then has it recorded. Returns how
+    /// many were left out.
     ///
-    /// The first failure stops the other threads. Units that were recorded stay so.
-    pub(super) fn run_units<U: Sync>(
-        &self,
-        units: &[U],
-        at_once: usize,
-        wants_more: impl Fn(bool) -> bool + Sync,
-        make: impl Fn(&U, &Cancel) -> anyhow::Result<Shard> + Sync,
-        record: impl Fn(&U, &StoredShard, Spent) -> yonabe_storage::Result<()> + Sync,
-    ) -> anyhow::Result<usize> {
-        let (waiting, failure, cancel) = (Mutex::new(units), OnceLock::new(), self.cancel.child());
-        let edited = OnceLock::new();
+    /// The first failure that is not retried stops the rest. Units that were recorded stay so.
+    pub(super) fn run_units(&self, batch: &Batch) -> anyhow::Result<usize> {
+        match &self.remote {
+            Some(remote) => self.run_there(batch, remote),
+            None => self.run_here(batch),
+        }
+    }
+
+    fn run_here(&self, batch: &Batch) -> anyhow::Result<usize> {
+        let (count, threads_each) =
+            (batch.units.len(), batch.units.first().map_or(1, Work::threads));
+        let at_once = self.config.threads().get() / threads_each;
+        let (waiting, cancel) = (Mutex::new(0..count), self.cancel.child());
+        let (failure, edited) = (OnceLock::new(), OnceLock::new());
         let deal = || {
             let mut waiting = waiting.lock().expect("dealing does not panic");
-            let is_first_round = units.len() - waiting.len() < at_once;
             if self.file.is_edited() {
                 edited.get_or_init(|| Interruption::Edited.into());
-            } else if is_first_round || wants_more(self.make_room()?) {
-                return Ok(waiting.split_off_first());
+            } else if waiting.start < at_once || (batch.wants_more)(self.make_room()?) {
+                return Ok(waiting.next());
             }
             anyhow::Ok(None)
         };
-        let busy = units.len().clamp(1, at_once) as u32;
-        let threads_each = (self.config.threads().get() / at_once) as u32;
         let work = || {
-            while let Some(unit) = deal()? {
+            while let Some(index) = deal()? {
                 cancel.check()?;
                 let started = Instant::now();
-                let shard = self.store().put_shard(&make(unit, &cancel)?)?;
-                let time = started.elapsed();
-                record(unit, &shard, Spent { wall: time / busy, core: time * threads_each })?;
+                let (shard, summary) = batch.units[index].perform(
+                    batch.cast,
+                    Some(&self.teachers),
+                    batch.progress,
+                    &cancel,
+                )?;
+                let (shard, time) = (self.store().put_shard(&shard)?, started.elapsed());
+                let spent = Spent {
+                    wall: time / count.min(at_once) as u32,
+                    core: time * threads_each as u32,
+                };
+                (batch.record)(index, &shard, summary, spent)?;
             }
             anyhow::Ok(())
         };
@@ -57,5 +85,28 @@ impl Daemon {
         });
         failure.into_inner().or(edited.into_inner()).map_or(Ok(()), Err)?;
         Ok(waiting.into_inner().expect("dealing does not panic").len())
+    }
+
+    fn run_there(&self, batch: &Batch, remote: &Remote) -> anyhow::Result<usize> {
+        let heed = || {
+            ensure!(!self.file.is_edited(), Interruption::Edited);
+            Ok(self.cancel.check()?)
+        };
+        let mut since = Instant::now();
+        remote.run((batch.units, batch.cast), heed, |index, Delivery { file, summary, time }| {
+            let shard = match self.store().put_shard_file(&file) {
+                Err(Error::InvalidShard(cause)) => {
+                    return Ok(Arrival::Refused(format!("its shard is {cause}")));
+                }
+                shard => shard?,
+            };
+            let wall = std::mem::replace(&mut since, Instant::now()).elapsed();
+            (batch.record)(index, &shard, summary, Spent { wall, core: time })?;
+            batch.progress.advance(match batch.units[index] {
+                Work::Relabel { .. } => summary.labels() + summary.dropped(),
+                _ => shard.counts.games,
+            });
+            Ok(if (batch.wants_more)(self.make_room()?) { Arrival::Taken } else { Arrival::Enough })
+        })
     }
 }

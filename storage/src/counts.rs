@@ -35,7 +35,7 @@ impl Counts {
                 Ending::Win { winner: Color::Black, .. } => counts.black_wins += 1,
                 Ending::Win { winner: Color::White, .. } => counts.white_wins += 1,
                 Ending::Draw(_) => counts.draws += 1,
-                Ending::Fault(_) => {}
+                Ending::Fault(_) | Ending::Unfinished => {}
             }
         }
         for label in shard.records.iter().filter_map(|record| record.label) {

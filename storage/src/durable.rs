@@ -50,7 +50,7 @@ pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// Removes a file, if it is there.
-pub(crate) fn remove(path: &Path) -> Result<()> {
+pub fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
         result => result.map_err(Error::io("remove", path)),
@@ -65,7 +65,7 @@ pub(crate) fn create_dir(dir: &Path) -> Result<()> {
 }
 
 /// The names in a directory, sorted; none if it is not there.
-pub(crate) fn list(dir: &Path) -> Result<Vec<String>> {
+pub fn list(dir: &Path) -> Result<Vec<String>> {
     let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into());
     let mut names: Vec<String> = match fs::read_dir(dir) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use yonabe_engine::{Color, Move, Nodes, Position, Score};
+use yonabe_engine::{Color, Game, Move, Nodes, Position, Score};
 
 /// A game from its first position to its end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,14 @@ impl GameRecord {
         self.moves.iter().scan(self.start, |position, played| {
             let after = position.after(played.mv);
             Some((std::mem::replace(position, after), played))
+        })
+    }
+
+    /// The game as an engine is told of it, before each move.
+    pub fn stages(&self) -> impl Iterator<Item = (Game, &PlayedMove)> {
+        self.moves.iter().scan(Game::new(self.start), |game, played| {
+            let before = game.clone();
+            game.play(played.mv).ok().map(|()| (before, played))
         })
     }
 
@@ -61,6 +69,22 @@ pub enum Source {
     Search,
     /// Flagged: an engine moved outside the book with no sign of a search.
     Unsearched,
+    /// A record from elsewhere, which does not say.
+    Imported,
+}
+
+impl Source {
+    /// The source in a word or two.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Opening => "opening",
+            Self::Random => "random",
+            Self::Book => "book",
+            Self::Search => "search",
+            Self::Unsearched => "not searched",
+            Self::Imported => "imported",
+        }
+    }
 }
 
 /// How a game ended.
@@ -77,24 +101,26 @@ pub enum Ending {
     Draw(DrawReason),
     /// A player broke down. This is never a result.
     Fault(Fault),
+    /// A record from elsewhere breaks off, or gives no result.
+    Unfinished,
 }
 
 impl Ending {
-    /// The side that won; `None` for a draw or a fault.
+    /// The side that won, if one did.
     pub const fn winner(&self) -> Option<Color> {
         match *self {
             Self::Win { winner, .. } => Some(winner),
-            Self::Draw(_) | Self::Fault(_) => None,
+            Self::Draw(_) | Self::Fault(_) | Self::Unfinished => None,
         }
     }
 
-    /// What it means to `side`; `None` for a fault.
+    /// What it means to `side`, if it is a result.
     pub fn result_for(&self, side: Color) -> Option<GameResult> {
         match *self {
             Self::Win { winner, .. } if winner == side => Some(GameResult::Win),
             Self::Win { .. } => Some(GameResult::Loss),
             Self::Draw(_) => Some(GameResult::Draw),
-            Self::Fault(_) => None,
+            Self::Fault(_) | Self::Unfinished => None,
         }
     }
 }
@@ -125,6 +151,10 @@ pub enum WinReason {
     PerpetualCheck,
     /// The referee ended a game whose scores left no doubt.
     Adjudication,
+    /// The loser's time ran out, in a record from elsewhere.
+    Time,
+    /// The loser broke a rule, in such a record. The move that did so is not kept.
+    Foul,
 }
 
 /// The rule by which a game was drawn.
@@ -134,6 +164,8 @@ pub enum DrawReason {
     Repetition,
     /// The game reached its greatest allowed length.
     MoveLimit,
+    /// Both kings had entered, in a record from elsewhere.
+    Impasse,
 }
 
 /// A player's breakdown, with what is needed to reproduce it.
@@ -173,11 +205,15 @@ impl fmt::Display for Ending {
                     WinReason::Declaration => "declaration",
                     WinReason::PerpetualCheck => "the opponent's perpetual check",
                     WinReason::Adjudication => "adjudication",
+                    WinReason::Time => "the opponent's clock",
+                    WinReason::Foul => "the opponent's foul",
                 };
                 write!(f, "{winner:?} wins by {reason}")
             }
             Self::Draw(DrawReason::Repetition) => f.write_str("drawn by repetition"),
             Self::Draw(DrawReason::MoveLimit) => f.write_str("drawn at the move limit"),
+            Self::Draw(DrawReason::Impasse) => f.write_str("drawn by impasse"),
+            Self::Unfinished => f.write_str("no result"),
             Self::Fault(fault) => write!(f, "no result: {fault}"),
         }
     }

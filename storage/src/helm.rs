@@ -17,6 +17,7 @@ use crate::{Error, Result, Timestamp, durable};
 
 const REPORT: &str = "yonabe.state";
 const HEADWAY: &str = "yonabe.progress";
+const QUEUE: &str = "yonabe.queue";
 const REPORT_BYTES: usize = 4096;
 /// However it is escaped, a reason of this length fits in a report.
 const REASON_CHARS: usize = 600;
@@ -91,6 +92,35 @@ pub struct Headway {
     pub note: String,
 }
 
+/// Where the work that was sent to a cluster stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Queue {
+    /// Slurm's number for the job array, once the queue has shown it.
+    pub job: Option<u64>,
+    /// Tasks that are running.
+    pub running: u64,
+    /// Tasks that are waiting.
+    pub pending: u64,
+    /// Why the first of those waits, in Slurm's words.
+    pub reason: Option<String>,
+    /// Units whose results have come.
+    pub done: u64,
+    /// Units in all.
+    pub units: u64,
+    /// Times that a unit had to be sent again.
+    pub retries: u64,
+}
+
+impl fmt::Display for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { job, running, pending, reason, done, units, retries } = self;
+        job.map_or(Ok(()), |job| write!(f, "job {job}: "))?;
+        write!(f, "{running} tasks running, {pending} pending")?;
+        reason.as_ref().map_or(Ok(()), |reason| write!(f, " ({reason})"))?;
+        write!(f, "; {done} of {units} units done, {retries} retried")
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Report<T> {
     version: u32,
@@ -139,10 +169,21 @@ impl Helm {
 
     /// For the daemon: says how far the stage has got, or that none is being counted.
     pub fn report_headway(&self, headway: Option<&Headway>) -> Result<()> {
-        match headway {
-            Some(headway) => self.write(HEADWAY, headway),
-            None => durable::remove(&self.dir.join(HEADWAY)),
-        }
+        self.write_or_remove(HEADWAY, headway)
+    }
+
+    /// For the daemon: says how its work on a cluster stands, or that it has none there.
+    pub fn report_queue(&self, queue: Option<&Queue>) -> Result<()> {
+        self.write_or_remove(QUEUE, queue)
+    }
+
+    /// The work on a cluster, as the daemon last saw it. It goes on if the daemon is killed.
+    pub fn queue(&self) -> Result<Option<Queue>> {
+        self.read(QUEUE)
+    }
+
+    fn write_or_remove(&self, name: &str, news: Option<impl Serialize>) -> Result<()> {
+        news.map_or_else(|| durable::remove(&self.dir.join(name)), |news| self.write(name, news))
     }
 
     /// How far a daemon that is at work has got with its stage.

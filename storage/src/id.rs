@@ -86,8 +86,24 @@ content_id! {
 }
 
 content_id! {
+    /// The SHA-256 of an opening book's text.
+    BookId
+}
+
+content_id! {
+    /// The SHA-256 of something that was imported, by which it is known if it comes again.
+    Fingerprint
+}
+
+content_id! {
     /// The SHA-256 of a trainer's checkpoint.
     CheckpointId
+}
+
+impl Fingerprint {
+    pub(crate) fn seed(self) -> u64 {
+        u64::from_le_bytes(*self.0.first_chunk().expect("a hash is longer than that"))
+    }
 }
 
 fn parse_hash(text: &str) -> Option<[u8; 32]> {

@@ -9,13 +9,13 @@ mod codec;
 mod counts;
 mod durable;
 mod error;
-mod example;
+mod foreign;
 mod game;
 mod helm;
 mod id;
+mod import;
 mod lock;
 mod mend;
-mod notation;
 mod reserved;
 mod run;
 mod shard;
@@ -23,23 +23,27 @@ mod store;
 mod verify;
 
 pub use catalogue::{
-    Band, Catalogue, Comparison, Delivery, Event, Generation, LlrPoint, LossPoint, Match, MatchId,
-    Mistake, NetEntry, Pairing, Probe, Pruned, Publication, Purpose, Rating, Recorded, RunInfo,
-    Severity, ShardEntry, ShardKind, Spent, Stage, StageTime, Standing, Status, Timestamp,
+    Band, Blunder, BookEntry, Catalogue, Comparison, Delivery, Event, Generation, LlrPoint,
+    LossPoint, Mark, Match, MatchId, Mistake, NetEntry, Opinion, Pairing, Probe, Pruned,
+    Publication, Purpose, Rating, Recorded, Review, ReviewEntry, ReviewedMove, RunInfo, Severity,
+    ShardEntry, ShardKind, ShardSource, Spent, Stage, StageTime, Standing, Status, Timestamp,
     Training, Verdict, VerdictKind, Wanted,
 };
 pub use codec::ShardError;
 pub use counts::Counts;
-pub use durable::{check_writable, write_atomically};
+pub use durable::{check_writable, list, remove, write_atomically};
 pub use error::{Error, Result};
-pub use example::Example;
+pub use foreign::{
+    Example, ForeignGame, Format, Item, NotationError, ReadError, Reader, kif_as_shift_jis, to_csa,
+    to_kif,
+};
 pub use game::{
     DrawReason, Ending, Fault, FaultKind, GameRecord, GameResult, PlayedMove, Source, WinReason,
 };
-pub use helm::{Activity, Headway, Helm, Order, State};
-pub use id::{CheckpointId, EvaluatorId, NetId, ParseIdError, ShardId};
+pub use helm::{Activity, Headway, Helm, Order, Queue, State};
+pub use id::{BookId, CheckpointId, EvaluatorId, NetId, ParseIdError, ShardId};
+pub use import::{Imported, Importer};
 pub use mend::Scrutiny;
-pub use notation::{NotationError, to_csa, to_kif};
 pub use reserved::{SymmetricKey, is_reserved};
 pub use run::Run;
 pub use shard::{Label, LabelKind, Origin, Provenance, Record, Shard, TeacherInfo};

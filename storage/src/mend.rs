@@ -5,7 +5,7 @@ use std::fs;
 use yonabe_stage::Cancel;
 
 use crate::catalogue::Files;
-use crate::store::NETS;
+use crate::store::{BOOKS, NETS, Shelf};
 use crate::{Error, EvaluatorId, NetId, Result, Run, ShardEntry, ShardId, write_atomically};
 
 /// How closely shards are looked at. Nets and the checkpoint are always read whole.
@@ -18,8 +18,8 @@ pub enum Scrutiny {
 }
 
 impl Run {
-    /// Sets damaged shards aside, restores nets that the site has a copy of, and lets go of other
-    /// damaged nets and of a damaged checkpoint. `done` hears a sentence for each file.
+    /// Sets damaged shards aside, restores nets and books that the site has a copy of, and lets go
+    /// of others and of a damaged checkpoint. `done` hears a sentence for each file.
     ///
     /// A champion that cannot be restored is an error, since nothing can take its place.
     pub fn mend(
@@ -29,7 +29,7 @@ impl Run {
         mut done: impl FnMut(String),
     ) -> Result<()> {
         let (catalogue, store) = (self.catalogue(), self.store());
-        let Files { shards, nets, checkpoint } = catalogue.files()?;
+        let Files { shards, nets, books, checkpoint } = catalogue.files()?;
         let champion = catalogue.run()?.map(|run| run.champion);
 
         for entry in shards.into_iter().take_while(|_| !cancel.is_cancelled()) {
@@ -47,9 +47,18 @@ impl Run {
             catalogue.forget_checkpoint()?;
             done(format!("training will go on from a finished net, since {error}"));
         }
+        for id in books {
+            let Some(error) = damage(store.book_bytes(id))? else { continue };
+            if self.restore_from_site(BOOKS, &id.to_string())? {
+                done(format!("book {} was restored from the site: {error}", id.short()));
+            } else {
+                catalogue.forget_book(id)?;
+                done(format!("book {} is lost: {error}", id.short()));
+            }
+        }
         for id in nets.into_iter().take_while(|_| !cancel.is_cancelled()) {
             let Some(error) = damage(store.net_bytes(id))? else { continue };
-            if self.restore_from_site(id)? {
+            if self.restore_from_site(NETS, &id.to_string())? {
                 done(format!("net {} was restored from the site: {error}", id.short()));
             } else if champion == Some(EvaluatorId::Net(id)) {
                 return Err(Error::ChampionLost(store.net_path(id)));
@@ -70,11 +79,10 @@ impl Run {
         if intact { Ok(()) } else { Err(Error::Altered(path)) }
     }
 
-    fn restore_from_site(&self, id: NetId) -> Result<bool> {
-        let copy = fs::read(self.store().site_dir().join(format!("{id}.{}", NETS.extension)));
-        match copy {
-            Ok(file) if NetId::of(&file) == id => {
-                write_atomically(&self.store().net_path(id), &file).map(|()| true)
+    fn restore_from_site(&self, shelf: Shelf, hash: &str) -> Result<bool> {
+        match fs::read(self.store().site_dir().join(format!("{hash}.{}", shelf.extension))) {
+            Ok(file) if NetId::of(&file).to_string() == hash => {
+                write_atomically(&self.store().path(shelf, hash), &file).map(|()| true)
             }
             _ => Ok(false),
         }

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::catalogue::Files;
 use crate::lock::{LOCK, Lock};
-use crate::store::{CHECKPOINTS, NETS, SHARDS, Shelf};
+use crate::store::{BOOKS, CHECKPOINTS, INBOX, NETS, SHARDS, Shelf};
 use crate::{Catalogue, Error, Helm, Order, Result, ShardId, Store, catalogue, durable};
 
 /// A run directory, open for work. Only one process at a time can have one.
@@ -72,14 +73,18 @@ impl Run {
         if let Some(problem) = self.catalogue.check_integrity().into_iter().next() {
             return Err(Error::Corrupt(problem));
         }
-        let files = self.catalogue.files()?;
+        self.catalogue.with_files_fixed(|files| self.keep_only(&files))
+    }
+
+    fn keep_only(&self, files: &Files) -> Result<()> {
         let store = self.store();
         let shards = files.shards.iter().map(|shard| store.shard_path(shard.id));
         let nets = files.nets.iter().map(|&id| store.net_path(id));
         let checkpoint = files.checkpoint.map(|id| store.checkpoint_path(id));
-        let referenced: HashSet<_> = shards.chain(nets).chain(checkpoint).collect();
+        let books = files.books.iter().map(|id| store.path(BOOKS, id));
+        let referenced: HashSet<_> = shards.chain(nets).chain(books).chain(checkpoint).collect();
 
-        for shelf in [SHARDS, NETS, CHECKPOINTS] {
+        for shelf in [SHARDS, NETS, BOOKS, CHECKPOINTS] {
             let dir = store.dir().join(shelf.dir);
             durable::remove_temporaries(&dir)?;
             let ours = durable::list(&dir)?.into_iter().filter(|name| is_named_for(shelf, name));
@@ -105,7 +110,8 @@ fn check_vacant(dir: &Path) -> Result<()> {
         // Editors leave copies of the configuration under longer names.
         name.contains("yonabe.toml")
             || name.starts_with(catalogue::DRAFT)
-            || [LOCK, "yonabe.pause", "yonabe.stop", ".DS_Store", "lost+found"].contains(&name)
+            || [LOCK, INBOX, "yonabe.pause", "yonabe.stop", ".DS_Store", "lost+found"]
+                .contains(&name)
     };
     match durable::list(dir)?.into_iter().find(|name| !is_harmless(name)) {
         Some(entry) => Err(Error::Occupied { dir: dir.to_owned(), entry }),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use yonabe_engine::{Move, PackedSfen, Score};
+use yonabe_engine::{Move, PackedSfen, Position, Score};
 use yonabe_stage::Seed;
 
 use crate::{EvaluatorId, Example, GameRecord};
@@ -90,6 +90,13 @@ pub struct Record {
     pub origin: Origin,
     /// The teacher's opinion, once there is one.
     pub label: Option<Label>,
+}
+
+impl Record {
+    /// A record that waits for its label, unless `position` lacks a king.
+    pub fn unlabelled(position: &Position, game: u32, origin: Origin) -> Option<Self> {
+        Some(Self { position: position.pack()?, ply: position.ply(), game, origin, label: None })
+    }
 }
 
 /// How a record's position relates to its game.

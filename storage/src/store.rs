@@ -6,12 +6,14 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use yonabe_engine::{Evaluator, Net, Shape};
+use yonabe_engine::{Book, Evaluator, Net, Shape};
 
 use crate::{
-    CheckpointId, Counts, Error, EvaluatorId, GameRecord, NetId, Provenance, Record, Result, Shard,
-    ShardError, ShardId, write_atomically,
+    BookId, CheckpointId, Counts, Error, EvaluatorId, GameRecord, NetId, Provenance, Record,
+    Result, Shard, ShardError, ShardId, write_atomically,
 };
+
+pub(crate) const INBOX: &str = "inbox";
 
 /// A directory of files named by their hashes, and the extension that they have.
 #[derive(Clone, Copy)]
@@ -22,6 +24,7 @@ pub(crate) struct Shelf {
 
 pub(crate) const SHARDS: Shelf = Shelf { dir: "shards", extension: "shard" };
 pub(crate) const NETS: Shelf = Shelf { dir: "nets", extension: "nnue" };
+pub(crate) const BOOKS: Shelf = Shelf { dir: "books", extension: "db" };
 pub(crate) const CHECKPOINTS: Shelf = Shelf { dir: "checkpoints", extension: "ckpt" };
 pub(crate) const DAMAGED: Shelf = Shelf { dir: "damaged", ..SHARDS };
 
@@ -85,6 +88,11 @@ impl Store {
         self.dir.join("site")
     }
 
+    /// The folder where games are left to be reviewed.
+    pub fn inbox_dir(&self) -> PathBuf {
+        self.dir.join(INBOX)
+    }
+
     /// The size of everything in the run directory.
     pub fn bytes(&self) -> Result<u64> {
         bytes_under(&self.dir).map_err(Error::io("measure", &self.dir))
@@ -112,6 +120,13 @@ impl Store {
         let stored = StoredShard::describe(shard, &file);
         write_atomically(&self.shard_path(stored.id), &file)?;
         Ok(stored)
+    }
+
+    /// Checks and writes a shard's file that another process has made.
+    pub fn put_shard_file(&self, file: &[u8]) -> Result<StoredShard> {
+        let stored =
+            StoredShard::describe(&Shard::decode(file).map_err(Error::InvalidShard)?, file);
+        write_atomically(&self.shard_path(stored.id), file).map(|()| stored)
     }
 
     /// Reads a whole shard.
@@ -153,6 +168,22 @@ impl Store {
             EvaluatorId::Handwritten => Evaluator::Handwritten,
             EvaluatorId::Net(id) => Evaluator::Net(Arc::new(self.net(id)?)),
         })
+    }
+
+    pub(crate) fn put_book(&self, book: &Book) -> Result<BookId> {
+        let text = book.to_string();
+        let id = BookId::of(text.as_bytes());
+        write_atomically(&self.path(BOOKS, id), text.as_bytes()).map(|()| id)
+    }
+
+    /// Reads a book's file, checked against its name.
+    pub fn book_bytes(&self, id: BookId) -> Result<Vec<u8>> {
+        read_checked(self.path(BOOKS, id), |file| BookId::of(file) == id)
+    }
+
+    /// Loads a book.
+    pub fn book(&self, id: BookId) -> Result<Book> {
+        Book::from_bytes(&self.book_bytes(id)?).map_err(|_| Error::Altered(self.path(BOOKS, id)))
     }
 
     /// Writes a trainer's checkpoint, whose format is the trainer's own.

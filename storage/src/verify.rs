@@ -30,7 +30,7 @@ impl Catalogue {
         if !report.problems.is_empty() {
             return Ok(report); // A damaged catalogue cannot say which files there should be.
         }
-        let (store, Files { shards, nets, checkpoint }) = (self.store(), self.files()?);
+        let (store, Files { shards, nets, books, checkpoint }) = (self.store(), self.files()?);
 
         // A daemon deletes what is superseded, so a fault counts only if the file is still wanted.
         for entry in &shards {
@@ -52,6 +52,9 @@ impl Catalogue {
                 Err(_) => {}
             }
         }
+        report
+            .problems
+            .extend(books.into_iter().filter_map(|id| Some(store.book(id).err()?.to_string())));
         match checkpoint.map(|id| store.checkpoint(id)) {
             Some(Ok(_)) => report.checkpoints += 1,
             Some(Err(error)) if self.checkpoint()? == checkpoint => {

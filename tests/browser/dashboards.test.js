@@ -15,6 +15,9 @@ yonabe(dir, "selfplay", ...quick, "--games", "600");
 yonabe(dir, "run", ...quick, "--generations", "2", "--listen", "off");
 fs.writeFileSync(path.join(dir, "yonabe.toml"), `[train]\ncommand = "${dir}/no<img/src=x>"`);
 yonabe(dir, "run", ...quick, "--generations", "1", "--listen", "off");
+const lost = path.join(folder(), "<b>lost.ki2");
+fs.writeFileSync(lost, "先手：<img src=x>\n▲７六歩 △３四歩 ▲４四角 △同　角");
+yonabe(dir, "review", lost, ...quick);
 yonabe(dir, "report", "--beside-site");
 
 const sql = (query) =>
@@ -50,7 +53,7 @@ for (const [kind, root] of Object.entries(roots)) {
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${link} is too wide`);
       (await page.$$eval("a", (all) => all.map((it) => it.href))).forEach((href) => links.add(href));
     }
-    for (const wanted of [/generation-3\.html/, /game-1-selfplay-1\.kifu/, /game-2-\d+-2\.html/, /net-\w+\.nnue/, /events-error/]) {
+    for (const wanted of [/generation-3\.html/, /game-1-selfplay-1\.kifu/, /game-2-\d+-2\.html/, /net-\w+\.nnue/, /events-error/, /review-1\.html/]) {
       assert.ok([...links].some((link) => wanted.test(link)), String(wanted));
     }
   });
@@ -77,6 +80,16 @@ for (const [kind, root] of Object.entries(roots)) {
     }
     await page.goto(`${root}generation-1.html`);
     assert.equal(await page.locator(".position .squares").count(), 6);
+  });
+
+  test(`a ${kind} review marks its blunder, and shows its names as text`, async () => {
+    const page = await tab(browser);
+    await page.goto(`${root}reviews.html`);
+    await page.click('a:text-is("<b>lost.ki2")');
+    await page.waitForSelector("#board .squares");
+    assert.equal(await page.textContent("h1"), "<img src=x> against ?");
+    assert.match(await page.textContent("tr[data-move='8h4d']"), /game blunder −\d+%/);
+    assert.equal((await page.getAttribute("svg.white .line", "points")).split(" ").length, 4);
   });
 
   test(`a ${kind} game is replayed to its end`, async () => {

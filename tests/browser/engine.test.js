@@ -1,10 +1,11 @@
 // The ES module, as somebody with a board of their own would use it.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 
-import { converse, host, launch, publishedRun, tab } from "./support.js";
+import { converse, host, launch, publishedRun, tab, yonabe } from "./support.js";
 
 const site = path.join(publishedRun(), "site");
 const browser = await launch();
@@ -84,4 +85,26 @@ test("bad input is refused in words, and the engine goes on", async () => {
     return outcomes;
   });
   [/7g7e/, /position/, /unknown field `deep`/, /fine/, /closed/].forEach((it, n) => assert.match(outcomes[n], it));
+});
+
+test("the book answers only when it is asked to and knows the position, and a spoilt one is refused", async () => {
+  const dir = publishedRun();
+  const book = path.join(dir, "odd.db");
+  fs.writeFileSync(book, "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1\n9g9f none 12\n");
+  yonabe(dir, "book", "--from", book, "--force");
+  const [page, hosting] = [await tab(browser), await host(path.join(dir, "site"))];
+  await page.goto(hosting.url);
+  const [known, analysed, unknown] = await page.evaluate(async () => {
+    const engine = await (await import("./yonabe.js")).Engine.load();
+    const answers = [await engine.search({ depth: 2, book: true }), await engine.search({ depth: 2 })];
+    await engine.setPosition("startpos moves 9g9f");
+    return [...answers, await engine.search({ depth: 2, book: true })];
+  });
+  assert.deepEqual([known.move, known.book, known.nodes], ["9g9f", true, 0]);
+  assert.ok([analysed, unknown].every(({ book, nodes }) => !book && nodes > 0));
+
+  hosting.tamper = (name, contents) => (name.endsWith(".db") ? Buffer.from("# nothing") : contents);
+  const other = await tab(browser);
+  await other.goto(hosting.url);
+  await assert.rejects(other.evaluate(async () => (await import("./yonabe.js")).Engine.load()), /book does not have the SHA-256/);
 });

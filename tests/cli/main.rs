@@ -1,9 +1,13 @@
 //! The two programs, as their users run them.
 
+mod book;
+#[cfg(unix)]
+mod cluster;
 mod daemon;
 mod disk;
 mod doctor;
 mod engine;
+mod exchange;
 mod hosts;
 mod kills;
 mod learning;
@@ -12,7 +16,10 @@ mod learning;
 mod mock;
 mod nets;
 mod publishing;
+mod review;
 mod run;
+#[cfg(target_os = "linux")]
+mod slurm;
 #[cfg(target_os = "linux")]
 mod soak;
 mod steering;

@@ -12,7 +12,7 @@
 
 /**
  * @param {URL} url
- * @returns {Promise<{net: Net}>}
+ * @returns {Promise<{net: Net, book?: {file: string, sha256: string}}>}
  */
 export async function fetchManifest(url) {
   // It is the one file that changes under its name.

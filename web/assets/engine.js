@@ -22,6 +22,7 @@ import { download, fetchManifest } from "./download.js";
  * @property {number} [nodes]
  * @property {number} [depth]
  * @property {number} [lines] How many of the best moves to score. One unless set.
+ * @property {boolean} [book] Whether the opening book may answer, at once and with no search.
  *
  * @typedef {object} Line
  * @property {number} depth
@@ -34,7 +35,7 @@ import { download, fetchManifest } from "./download.js";
  * @property {number} nodes
  * @property {number} time Milliseconds.
  *
- * @typedef {Progress & {move: string}} Result `move` is a USI move, "resign" or "win".
+ * @typedef {Progress & {move: string, book?: true}} Result `move` is a USI move, "resign" or "win".
  *
  * @typedef {object} Options
  * @property {string | URL} [manifest] By default, the manifest.json beside this module.
@@ -58,24 +59,26 @@ export class Engine {
   #worker;
 
   /**
-   * Fetches the engine and the live net. It rejects if either fails to arrive whole.
+   * Fetches the engine, the live net and its book. It rejects if any fails to arrive whole.
    * @param {Options} [options]
    */
   static async load(options = {}) {
     const url = new URL(options.manifest ?? new URL("manifest.json", import.meta.url), location.href);
-    const { net } = await fetchManifest(url);
+    const { net, book } = await fetchManifest(url);
     const wanted = options.threads ?? Math.min(navigator.hardwareConcurrency - 1, 8);
     const threads = crossOriginIsolated && wanted > 1 ? wanted : 1;
     const program = new URL(threads > 1 ? "./threads.wasm" : "./engine.wasm", import.meta.url);
     const cache = Engine.#distrustsCache ? "reload" : "default";
-    const [code, weights] = await Promise.all([
+    const [code, weights, text] = await Promise.all([
       download(program, undefined, cache),
       download(new URL(net.file, url), (loaded) => options.onProgress?.(loaded, net.bytes), cache),
+      book && download(new URL(book.file, url), undefined, cache),
     ]);
     const engine = new Engine(net, threads);
     const { hashMiB = 16, slice = 40 } = options;
     try {
       await engine.#call("load", { code, weights, sha256: net.sha256, threads, hashMiB, slice });
+      if (book) await engine.#call("book", { text, sha256: book.sha256 });
     } catch (error) {
       engine.close();
       Engine.#distrustsCache = true;

@@ -25,9 +25,9 @@ import { other } from "./shogi.js";
 const LEVELS = [
   { limits: { depth: 1, lines: 12 }, slack: 500 },
   { limits: { depth: 2, lines: 5 }, slack: 120 },
-  { limits: { nodes: 4000, lines: 2 }, slack: 20 },
-  { limits: { nodes: 50000 }, ponders: true },
-  { limits: { movetime: 3000 }, ponders: true },
+  { limits: { nodes: 4000, lines: 2, book: true }, slack: 20 },
+  { limits: { nodes: 50000, book: true }, ponders: true },
+  { limits: { movetime: 3000, book: true }, ponders: true },
 ];
 /** Long enough to be of use, and short enough to spare a phone that was put down. */
 const PONDER_MILLISECONDS = 20000;

@@ -24,12 +24,14 @@ const handlers = {
     await Promise.all(helpers.map((it) => ask(it, { module, memory, address: wasm.allotThread() })));
   },
 
+  book: ({ text, sha256 }) => wasm.call({ book: sha256 }, text),
   position: (position) => wasm.call({ position }),
   clear: () => wasm.call("clear"),
   stop: () => undefined,
 
-  async search(limits, id) {
-    wasm.call({ begin: limits });
+  async search({ book, ...limits }, id) {
+    const known = wasm.call({ begin: { ...limits, luck: book ? Math.floor(Math.random() * 2 ** 32) : null } });
+    if (known) return known;
     const helping = helpers.map((helper, index) => ask(helper, { index }));
     for (;;) {
       const progress = wasm.call({ resume: { slice, stop: waiting > 0 } });

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::{
-    Centipawns, Color, Game, Info, Limits, Move, Nodes, Repetition, Score, TimeLimit,
+    BookMove, Centipawns, Color, Game, Info, Limits, Move, Nodes, Repetition, Score, TimeLimit,
 };
 
 #[derive(Deserialize)]
@@ -17,6 +17,8 @@ pub(crate) enum Request {
         #[serde(rename = "hashMiB")]
         hash_mib: usize,
     },
+    /// So does a book, whose SHA-256 this is.
+    Book(String),
     Position(String),
     Clear,
     Begin(Allowance),
@@ -34,6 +36,8 @@ pub(crate) struct Allowance {
     nodes: Option<u64>,
     depth: Option<u8>,
     lines: Option<usize>,
+    /// A random number, if the book may answer.
+    pub luck: Option<u32>,
 }
 
 impl Allowance {
@@ -101,7 +105,7 @@ impl Rules {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Progress {
     /// Only once the search is over.
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
@@ -109,6 +113,16 @@ pub(crate) struct Progress {
     pub lines: Vec<Line>,
     pub nodes: u64,
     pub time: u64,
+    /// Whether the move came from the book.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub book: bool,
+}
+
+impl From<BookMove> for Progress {
+    fn from(BookMove { mv, score, .. }: BookMove) -> Self {
+        let lines = vec![Line::new(0, score.unwrap_or_default(), &[mv])];
+        Self { choice: Some(mv.to_string()), lines, book: true, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Serialize)]

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use yonabe_engine::{Game, Host, Info, Limits, Net, Position, Searcher};
+use yonabe_engine::{Book, Game, Host, Info, Limits, Net, Searcher};
 
 use crate::protocol::{Line, Progress, Reply, Request, Rules, milliseconds};
 
@@ -53,6 +53,7 @@ pub struct Session<'a> {
     clock: fn() -> Duration,
     crew: &'a Crew,
     searcher: Option<Searcher>,
+    book: Book,
     game: Game,
     /// When the search that is under way began.
     began: Option<Duration>,
@@ -61,7 +62,14 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     /// A session that has yet to load a net.
     pub fn new(clock: fn() -> Duration, crew: &'a Crew) -> Self {
-        Self { clock, crew, searcher: None, game: Game::new(Position::start()), began: None }
+        Self {
+            clock,
+            crew,
+            searcher: None,
+            book: Book::default(),
+            game: Game::default(),
+            began: None,
+        }
     }
 
     /// The JSON of `{"Ok": reply}` or `{"Err": message}`, for the JSON of a request.
@@ -76,6 +84,13 @@ impl<'a> Session<'a> {
             Request::Load { sha256, threads, hash_mib } => {
                 self.load(attachment, &sha256, threads, hash_mib)?;
             }
+            Request::Book(sha256) if sha256 != crate::sha256(attachment) => {
+                return Err("the book does not have the SHA-256 in the manifest".into());
+            }
+            Request::Book(_) => {
+                self.book =
+                    Book::from_bytes(attachment).map_err(|error| format!("the book, {error}"))?;
+            }
             Request::Position(text) => {
                 self.game = text.parse::<Game>().map_err(|error| error.to_string())?;
                 return Ok(Reply::Rules(Rules::of(&self.game)));
@@ -85,6 +100,11 @@ impl<'a> Session<'a> {
                 self.crew.each(Searcher::clear);
             }
             Request::Begin(allowance) => {
+                if let Some(known) =
+                    allowance.luck.and_then(|it| self.book.choose(&self.game, it.into()))
+                {
+                    return Ok(Reply::Progress(known.into()));
+                }
                 loaded(&mut self.searcher)?.begin(&self.game, &allowance.limits());
                 self.crew.stop.store(false, Relaxed);
                 self.crew.each(|helper| helper.begin(&self.game, &Limits::default()));
@@ -127,14 +147,26 @@ impl<'a> Session<'a> {
         let time = slice.elapsed().as_millis() as u64;
         let mut lines = slice.lines.into_inner();
         let Some(report) = report else {
-            return Ok(Progress { choice: None, lines, nodes: slice.nodes.get(), time });
+            return Ok(Progress {
+                choice: None,
+                lines,
+                nodes: slice.nodes.get(),
+                time,
+                book: false,
+            });
         };
         self.began = None;
         self.crew.stop.store(true, Relaxed);
         if lines.is_empty() {
             lines.push(Line::new(report.depth, report.score, &report.pv));
         }
-        Ok(Progress { choice: Some(report.choice.to_string()), lines, nodes: report.nodes.0, time })
+        Ok(Progress {
+            choice: Some(report.choice.to_string()),
+            lines,
+            nodes: report.nodes.0,
+            time,
+            book: false,
+        })
     }
 }
 

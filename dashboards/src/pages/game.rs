@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::Frame;
+use super::{Frame, parts};
 use crate::address::Address;
 use crate::views::GameView;
 use crate::words::{self, NONE};
@@ -19,10 +19,7 @@ pub fn game(view: &GameView, frame: Frame) -> Markup {
             a href=[kif] download { "Download KIF" }
         }
         div #replay data-sfen=(view.sfen) {
-            div {
-                div #board {}
-                input #ply type="range" min="0" max=(view.moves.len()) value="0" aria-label="Move";
-            }
+            (parts::board(view.moves.len()))
             section {
                 h2 { "Each side's evaluation, for Black" }
                 div.graphs { svg.black {} svg.white {} }
@@ -32,7 +29,7 @@ pub fn game(view: &GameView, frame: Frame) -> Markup {
                         tbody {
                             @for (number, row) in (1..).zip(&view.moves) {
                                 tr data-move=(row.usi) data-score=[row.score] {
-                                    td { (number) " " span { (row.usi) } }
+                                    td { (number) " " span.usi { (row.usi) } }
                                     @if let Some(score) = row.score {
                                         td { (words::score(score)) } td { (row.depth) } td { (words::count(row.nodes)) }
                                         td { @if row.milliseconds > 0.0 { (format!("{:.1}", row.milliseconds)) } @else { (NONE) } }

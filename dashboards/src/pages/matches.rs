@@ -15,6 +15,7 @@ pub fn card(MatchView { played, counts, games }: &MatchView) -> Markup {
         Purpose::Check => "Longer check",
         Purpose::Anchor => "Anchor match",
         Purpose::Challenge => "Challenge",
+        Purpose::Book => "Book test",
         Purpose::Manual => "Match",
     };
     let Standing { wins, draws, losses, pairs, faults, duplicates, .. } = standing;

@@ -7,6 +7,7 @@ mod matches;
 mod overview;
 mod parts;
 mod probes;
+mod reviews;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use yonabe_storage::Severity;
@@ -16,6 +17,7 @@ pub use game::game;
 pub use generation::generation;
 pub use lists::{events, generations, nets};
 pub use overview::{now, overview};
+pub use reviews::{review, reviews};
 
 use crate::address::Address;
 use crate::document::ASSETS;
@@ -39,6 +41,7 @@ impl Frame {
         let sections = [
             ("Generations", Address::Generations(page)),
             ("Nets", Address::Nets(page)),
+            ("Reviews", Address::Reviews),
             ("Events", Address::Events(Severity::Info)),
         ];
         html! {

@@ -93,6 +93,7 @@ pub fn now(view: &Now, _: Frame) -> Markup {
                     "Daemon " (state) ": " (reason) "."
                 }
             }
+            @if let Some(queue) = &view.cluster { p.note #queue { "On the cluster, " (queue) "." } }
             @if let Some((_, stage)) = view.generation {
                 (parts::stages(stage, view.headway.as_ref().and_then(|it| Some(it.done as f64 / it.total? as f64))))
             }

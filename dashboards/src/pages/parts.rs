@@ -116,6 +116,11 @@ pub fn games(counts: Counts, games: &[GameRow]) -> Markup {
     }
 }
 
+/// The board of a replay, with the slider that moves through it.
+pub fn board(moves: usize) -> Markup {
+    html! { div { div #board {} input #ply type="range" min="0" max=(moves) value="0" aria-label="Move"; } }
+}
+
 pub fn settings(settings: &serde_json::Value) -> Markup {
     html! { details { summary { "Settings" } pre { (format!("{settings:#}")) } } }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use yonabe_engine::{Centipawns, Color, Position};
-use yonabe_storage::{Ending, GameRecord, NotationError, PlayedMove, Result, Source as MoveSource};
+use yonabe_storage::{Ending, GameRecord, NotationError, PlayedMove, Result};
 
 use crate::address::{Address, GameId};
 use crate::source::Source;
@@ -100,13 +100,7 @@ impl GameView {
 
         let row = |(position, played): (Position, &PlayedMove)| MoveRow {
             usi: played.mv.to_string(),
-            source: match played.source {
-                MoveSource::Opening => "opening",
-                MoveSource::Random => "random",
-                MoveSource::Book => "book",
-                MoveSource::Search => "search",
-                MoveSource::Unsearched => "not searched",
-            },
+            source: played.source.name(),
             score: played.score.map(|score| {
                 Centipawns::from(if position.side_to_move() == Color::Black {
                     score

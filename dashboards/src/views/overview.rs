@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use yonabe_storage::{
-    Activity, EvaluatorId, Event, Headway, Helm, Rating, Result, Severity, Stage, StageTime, State,
-    Status,
+    Activity, EvaluatorId, Event, Headway, Helm, Queue, Rating, Result, Severity, Stage, StageTime,
+    State, Status,
 };
 
 use super::{GenerationRow, stall};
@@ -41,6 +41,7 @@ pub struct Now {
     pub generation: Option<(u32, Stage)>,
     pub daemon: Option<Activity>,
     pub headway: Option<Headway>,
+    pub cluster: Option<Queue>,
 }
 
 #[derive(Serialize)]
@@ -68,7 +69,9 @@ impl Now {
         let mut daemon = helm.activity()?;
         daemon.iter_mut().for_each(|daemon| source.screen(&mut daemon.reason));
         let generation = source.catalogue.current_generation()?.map(|it| (it.number, it.stage));
-        Ok(Self { generation, daemon, headway: helm.headway()?.filter(|_| !source.is_public) })
+        let (headway, cluster) =
+            if source.is_public { (None, None) } else { (helm.headway()?, helm.queue()?) };
+        Ok(Self { generation, daemon, headway, cluster })
     }
 }
 

@@ -64,10 +64,14 @@ impl Setup {
     pub(super) fn finish(self) -> Result<Position, PositionError> {
         confirm(self.position)
     }
+
+    pub(super) fn finish_composed(self) -> Result<Position, PositionError> {
+        confirm_checks(self.position)
+    }
 }
 
 /// Checks how the pieces of `position` stand, and works out its checks.
-pub(super) fn confirm(mut position: Position) -> Result<Position, PositionError> {
+pub(super) fn confirm(position: Position) -> Result<Position, PositionError> {
     for color in Color::ALL {
         let own = |movers| position.all(movers) & position.of(color);
         let pawns = own(Movers::Pawn);
@@ -80,6 +84,10 @@ pub(super) fn confirm(mut position: Position) -> Result<Position, PositionError>
             return Err(PositionError::DoublePawn(square.file() + 1));
         }
     }
+    confirm_checks(position)
+}
+
+fn confirm_checks(mut position: Position) -> Result<Position, PositionError> {
     let mover = position.side_to_move();
     if let Some(king) = position.king(!mover)
         && position.attackers(mover, king, position.occupied()).any()
@@ -91,6 +99,11 @@ pub(super) fn confirm(mut position: Position) -> Result<Position, PositionError>
 }
 
 impl Position {
+    /// Whether a game could have it. Only one that was [composed](Self::composed) may not.
+    pub fn is_possible(&self) -> bool {
+        confirm(*self).is_ok()
+    }
+
     /// The same position with the wings swapped, which the rules cannot tell apart.
     pub fn mirrored(&self) -> Self {
         let mut mirrored = Self::empty(self.side_to_move()).with_ply(self.ply());

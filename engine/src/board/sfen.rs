@@ -15,6 +15,12 @@ impl Position {
             .parse()
             .expect("the starting position is possible")
     }
+
+    /// Reads a position as a composer may set it up, with doubled pawns or pieces that can never
+    /// move. Unless it [is possible](Self::is_possible), it is good only for replaying given moves.
+    pub fn composed(sfen: &str) -> Result<Self, PositionError> {
+        read(sfen, Setup::finish_composed)
+    }
 }
 
 /// The move number may be left out, and hands may be in any order.
@@ -22,25 +28,32 @@ impl FromStr for Position {
     type Err = PositionError;
 
     fn from_str(sfen: &str) -> Result<Self, PositionError> {
-        let mut fields = sfen.split_whitespace();
-        let (Some(board), Some(side), Some(hands)) = (fields.next(), fields.next(), fields.next())
-        else {
-            return Err(Malformed("an SFEN has a board, a side to move and hands"));
-        };
-        let mut setup = Setup::new(match side {
-            "b" => Color::Black,
-            "w" => Color::White,
-            _ => return Err(Malformed("the side to move is b or w")),
-        });
-        read_board(board, &mut setup)?;
-        read_hands(hands, &mut setup)?;
-        let ply = fields.next().map_or(Ok(1), str::parse);
-        let ply = ply.map_err(|_| Malformed("the move number is not from 0 to 65535"))?;
-        if fields.next().is_some() {
-            return Err(Malformed("there is more text after the move number"));
-        }
-        Ok(setup.finish()?.with_ply(ply))
+        read(sfen, Setup::finish)
     }
+}
+
+fn read(
+    sfen: &str,
+    finish: fn(Setup) -> Result<Position, PositionError>,
+) -> Result<Position, PositionError> {
+    let mut fields = sfen.split_whitespace();
+    let (Some(board), Some(side), Some(hands)) = (fields.next(), fields.next(), fields.next())
+    else {
+        return Err(Malformed("an SFEN has a board, a side to move and hands"));
+    };
+    let mut setup = Setup::new(match side {
+        "b" => Color::Black,
+        "w" => Color::White,
+        _ => return Err(Malformed("the side to move is b or w")),
+    });
+    read_board(board, &mut setup)?;
+    read_hands(hands, &mut setup)?;
+    let ply = fields.next().map_or(Ok(1), str::parse);
+    let ply = ply.map_err(|_| Malformed("the move number is not from 0 to 65535"))?;
+    if fields.next().is_some() {
+        return Err(Malformed("there is more text after the move number"));
+    }
+    Ok(finish(setup)?.with_ply(ply))
 }
 
 fn read_board(board: &str, setup: &mut Setup) -> Result<(), PositionError> {

@@ -2,7 +2,6 @@
 
 mod accumulator;
 mod format;
-mod load;
 mod net;
 mod shape;
 mod simd;
@@ -10,7 +9,6 @@ mod weights;
 
 pub(crate) use accumulator::Accumulators;
 pub use format::NetFormat;
-pub use load::LoadError;
 pub use net::Net;
 pub use shape::{ParseShapeError, Shape};
 pub use simd::{ParseSimdError, Simd};

@@ -57,6 +57,11 @@ impl Score {
         if self.is_mate() { Some(self.get().signum() * Self::MATE - self.get()) } else { None }
     }
 
+    /// The share of the points that the mover can expect, from 0 to 1.
+    pub fn win_rate(self) -> f64 {
+        1.0 / (1.0 + (f64::from(-self.get()) / 600.0).exp())
+    }
+
     /// The form in which a score is stored.
     #[inline]
     pub const fn bits(self) -> i16 {

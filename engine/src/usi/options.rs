@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::{Evaluator, LoadError, Net, Scale, Simd, Weights};
+use crate::{Book, Evaluator, LoadError, Net, Scale, Simd, Weights};
 
 /// The options whose change needs new searchers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,13 +22,16 @@ pub(super) struct Options {
     pub(super) lines: usize,
     pub(super) overhead_ms: usize,
     pub(super) pruning: bool,
+    own_book: bool,
+    book_file: String,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (eval_file, simd) = ("shipped".into(), Simd::best());
         let hardware = Hardware { hash_mib: 64, threads: 1, eval_file, fv_scale: 0, simd };
-        Self { hardware, lines: 1, overhead_ms: 50, pruning: true }
+        let book_file = "shipped".into();
+        Self { hardware, lines: 1, overhead_ms: 50, pruning: true, own_book: true, book_file }
     }
 }
 
@@ -53,6 +56,8 @@ impl Options {
         let others = [
             "USI_Ponder type check default false".into(),
             format!("EvalFile type filename default {}", defaults.hardware.eval_file),
+            format!("USI_OwnBook type check default {}", defaults.own_book),
+            format!("BookFile type filename default {}", defaults.book_file),
             format!("Pruning type check default {}", defaults.pruning),
             format!("Simd type combo default {}{paths}", defaults.hardware.simd),
         ];
@@ -73,11 +78,26 @@ impl Options {
             // The GUI decides when to ponder, by sending `go ponder`.
             "usi_ponder" => {}
             "evalfile" => self.hardware.eval_file = value.trim_matches('"').into(),
+            "usi_ownbook" => self.own_book = value.parse().map_err(|_| refusal("true or false"))?,
+            "bookfile" => self.book_file = value.trim_matches('"').into(),
             "pruning" => self.pruning = value.parse().map_err(|_| refusal("true or false"))?,
             "simd" => self.hardware.simd = value.parse().map_err(|error| format!("{error}"))?,
             _ => return Err(format!("there is no option {name:.40}")),
         }
         Ok(())
+    }
+
+    /// The book that is to be played from, as [`load_book`] takes it.
+    pub(super) fn book_name(&self) -> &str {
+        if self.own_book { &self.book_file } else { "no_book" }
+    }
+}
+
+pub(super) fn load_book(name: &str) -> Result<Book, LoadError> {
+    match name {
+        "shipped" => Ok(Book::shipped()),
+        "no_book" | "" | "<empty>" => Ok(Book::default()),
+        path => Book::load(Path::new(path)),
     }
 }
 

@@ -1,19 +1,22 @@
 //! Doing what the GUI says.
 
+use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::command::{Command, Go};
-use super::options::{Hardware, Options};
+use super::options::{Hardware, Options, load_book};
 use super::thinking::{self, Signals, Thinking};
 use super::{MAX_LINE_BYTES, Output};
-use crate::{Evaluator, Game, Limits, LoadError, Searcher};
+use crate::{Book, BookMove, Evaluator, Game, Limits, LoadError, Searcher};
 
 pub(super) struct Session {
     output: Output,
     options: Options,
     /// What `searchers` were made from.
     loaded: Option<(Hardware, Evaluator)>,
+    /// The book, with the name that it was loaded by.
+    book: (String, Book),
     /// Empty while `thinking` has them.
     searchers: Vec<Searcher>,
     thinking: Option<Thinking>,
@@ -24,7 +27,8 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn new(output: Output) -> Self {
         let (options, game) = (Options::default(), Some(Game::default()));
-        Self { output, options, loaded: None, searchers: Vec::new(), thinking: None, game }
+        let book = Default::default();
+        Self { output, options, book, loaded: None, searchers: Vec::new(), thinking: None, game }
     }
 
     pub(super) fn obey(&mut self, line: &str) -> Result<ControlFlow<()>, LoadError> {
@@ -39,6 +43,7 @@ impl Session {
                 if self.thinking.is_none() || !self.is_loaded() {
                     self.load()?;
                 }
+                self.book()?;
                 self.output.line("readyok");
             }
             Command::SetOption { name, value } => {
@@ -112,6 +117,21 @@ impl Session {
         Ok(evaluator)
     }
 
+    fn book(&mut self) -> Result<&Book, LoadError> {
+        let name = self.options.book_name();
+        if self.book.0 != name {
+            self.book = (name.into(), load_book(name)?);
+        }
+        Ok(&self.book.1)
+    }
+
+    /// The book is for playing. A search with any limit but time is somebody's analysis.
+    fn book_move(&mut self, game: &Game, limits: &Limits) -> Result<Option<BookMove>, LoadError> {
+        let is_play =
+            limits.time.is_some() && *limits == Limits { time: limits.time, ..Limits::default() };
+        Ok(self.book()?.choose(game, RandomState::new().hash_one(0)).filter(|_| is_play))
+    }
+
     fn game(&self) -> Option<&Game> {
         if self.game.is_none() {
             self.output.error("there is no position, because the last one was refused");
@@ -131,9 +151,11 @@ impl Session {
             ..go.limits(game.position().side_to_move(), Duration::from_millis(overhead_ms as u64))
         };
         let task = game.map(|game| (limits(&game), game));
-        self.think(signals, move |searchers, signals| match task {
-            Some((limits, game)) => thinking::best_move(searchers, &game, &limits, signals),
-            None => "bestmove resign".into(),
+        let known = task.as_ref().map(|(limits, game)| self.book_move(game, limits)).transpose()?;
+        self.think(signals, move |searchers, signals| match (known.flatten(), task) {
+            (Some(known), _) => format!("info string book\nbestmove {}", known.mv),
+            (None, Some((limits, game))) => thinking::best_move(searchers, &game, &limits, signals),
+            (None, None) => "bestmove resign".into(),
         });
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The engine, through its public face.
 
+mod book;
 mod nets;
 mod rules;
 mod search;

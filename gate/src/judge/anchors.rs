@@ -87,13 +87,13 @@ impl Gate<'_> {
     /// Returns a warning for each anchor that did not start or whose match was void. A broken
     /// anchor costs a rating, and is no reason to stop a night's training.
     pub fn play_anchors(&self, allowance: Duration) -> Result<Vec<String>, GateError> {
-        let mut line = self.catalogue.champions()?;
+        let mut line = self.arena.catalogue.champions()?;
         let Some(champion) = line.pop().filter(|_| !allowance.is_zero()) else {
             return Ok(Vec::new());
         };
-        let ratings = ratings(self.catalogue)?;
+        let ratings = ratings(self.arena.catalogue)?;
         let rated = |id: EvaluatorId| ratings.iter().find(|rating| rating.player == id.to_string());
-        let nets = self.catalogue.nets()?;
+        let nets = self.arena.catalogue.nets()?;
         let is_lost = |id: EvaluatorId| nets.iter().any(|net| id == net.id.into() && !net.kept);
         let earlier = line.into_iter().filter(|&id| id != champion && !is_lost(id));
         let earlier: Vec<_> =
@@ -104,7 +104,7 @@ impl Gate<'_> {
         outside.rotate_left(turn);
 
         let nodes = self.settings.nodes;
-        let rounds = (MIN_PAIRS / self.threads.get() as f64).max(2.0);
+        let rounds = (MIN_PAIRS / self.arena.threads.get() as f64).max(2.0);
         let per_node = self.pair_time_per_node(champion)?.mul_f64(rounds);
         let cost = |anchor: &Anchor| match anchor {
             Anchor::Champion(_) => per_node.mul_f64(nodes as f64),
@@ -153,7 +153,7 @@ impl Gate<'_> {
                 let spec =
                     EngineSpec { command: engine.command.clone(), options: engine.options.clone() };
                 let control = Control::Nodes(Nodes(engine.nodes));
-                let theirs = Side { contestant: Contestant::Usi(spec), control };
+                let theirs = Side::new(Contestant::Usi(spec), control);
                 Ok(self.terms([own_side(champion, nodes), theirs], games))
             }
         }

@@ -29,11 +29,11 @@ fn challenges(
 impl Gate<'_> {
     /// Tests the champion against `rival`, unless it has had its chance or none is needed.
     pub fn challenge(&self, rival: NetId) -> Result<Option<Standing>, GateError> {
-        let players = [self.catalogue.champion()?, rival.into()];
+        let players = [self.arena.catalogue.champion()?, rival.into()];
         let names = players.map(|id| id.to_string());
-        let has_tried = challenges(self.catalogue, rival)?
+        let has_tried = challenges(self.arena.catalogue, rival)?
             .any(|entry| entry.pairing.first == names[0] && entry.standing.conclusion.is_some());
-        if has_tried || players[0].net().is_none() || has_beaten(self.catalogue, rival)? {
+        if has_tried || players[0].net().is_none() || has_beaten(self.arena.catalogue, rival)? {
             return Ok(None);
         }
         let games = TEST.max_games.min(self.settings.max_games.unwrap_or(u32::MAX));

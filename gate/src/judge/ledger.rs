@@ -1,20 +1,21 @@
-//! Keeps a generation's matches in the run, and resumes them from it.
+//! Keeps matches in the run, and resumes them from it.
 
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
+use yonabe_stage::{Cancel, Progress, Seed};
 use yonabe_storage::{
-    self as storage, GameRecord, LlrPoint, MatchId, Pairing, Purpose, Shard, Spent,
+    self as storage, Catalogue, GameRecord, LlrPoint, MatchId, Pairing, Purpose, Shard, Spent,
 };
 use yonabe_usi::EngineOption;
 
-use super::{Gate, GateError};
-use crate::{Conclusion, Contestant, Match, MatchError, Pentanomial, Standing, Terms};
+use super::GateError;
+use crate::{Cast, Conclusion, Contestant, Match, MatchError, Pentanomial, Standing, Terms, Venue};
 
 /// About this many points of a test's path are kept for its chart.
 const PATH_POINTS: usize = 200;
 
-/// The [`Gate`]'s only way to write to a run. Each method is one of the catalogue's.
+/// An [`Arena`]'s only way to write to a run. Each method is one of the catalogue's.
 pub trait Ledger {
     /// Begins a match, or returns the one that was begun for this pairing.
     fn begin_match(&self, pairing: &Pairing, terms: &Terms) -> storage::Result<storage::Match>;
@@ -38,23 +39,44 @@ pub trait Ledger {
     ) -> storage::Result<()>;
 }
 
-impl Gate<'_> {
-    /// Plays a match of this generation and returns its terms and final standing.
+/// Where a run's matches are played and kept.
+#[derive(Clone, Copy)]
+pub struct Arena<'a> {
+    /// The run so far.
+    pub catalogue: &'a Catalogue,
+    /// Where matches are recorded.
+    pub ledger: &'a dyn Ledger,
+    /// The run's seed.
+    pub seed: Seed,
+    /// The threads that it may keep busy, those of outside engines included.
+    pub threads: NonZeroUsize,
+    /// Where tests are played instead. A match that has only so much time stays on the threads,
+    /// since it could spend all of that in a queue.
+    pub venue: Option<&'a dyn Venue>,
+    /// Counts games.
+    pub progress: &'a dyn Progress,
+    /// Stops the match that is under way.
+    pub cancel: &'a Cancel,
+}
+
+impl Arena<'_> {
+    /// Plays a match and returns its terms and final standing.
     ///
-    /// One that has been begun keeps its own terms, and `terms` is not called.
+    /// One that its generation has begun keeps its own terms, and `terms` is not called.
     pub(super) fn play(
         &self,
-        purpose: Purpose,
+        (generation, purpose): (Option<u32>, Purpose),
         [first, second]: [String; 2],
         allowance: Option<Duration>,
         terms: impl FnOnce() -> Result<Terms, GateError>,
     ) -> Result<(Terms, Standing), GateError> {
-        let mut since = Instant::now();
+        let (mut since, venue) = (Instant::now(), self.venue.filter(|_| allowance.is_none()));
         let mut spent = || {
             let wall = std::mem::replace(&mut since, Instant::now()).elapsed();
-            Spent { wall, core: wall * self.threads.get() as u32 }
+            // A venue accounts for its own cores.
+            Spent { wall, core: wall * venue.map_or(self.threads.get() as u32, |_| 0) }
         };
-        let pairing = Pairing { generation: Some(self.generation.number), purpose, first, second };
+        let pairing = Pairing { generation, purpose, first, second };
         let entry = self.begin(&pairing, terms)?;
         let terms: Terms = serde_json::from_value(entry.settings)
             .map_err(|cause| GateError::Terms { id: entry.id, cause })?;
@@ -63,10 +85,7 @@ impl Gate<'_> {
             stored.extend(self.catalogue.store().shard(shard.id)?.games);
         }
 
-        let own = terms.sides.iter().filter_map(|side| match side.contestant {
-            Contestant::Own(id) => Some(id),
-            Contestant::Usi(_) => None,
-        });
+        let store = self.catalogue.store();
         let used = match entry.standing.conclusion {
             Some(_) => Duration::MAX,
             None => thinking_time(&stored) / self.threads.get() as u32,
@@ -74,8 +93,9 @@ impl Gate<'_> {
         let mut unit = entry.units;
         let outcome = Match {
             terms: &terms,
-            evaluators: &self.load(own)?,
+            cast: &Cast::load(&terms, |id| store.evaluator(id), |id| store.book(id))?,
             threads: games_at_once(&terms, self.threads),
+            venue,
             allowance: allowance.map(|time| time.saturating_sub(used)),
             progress: self.progress,
             cancel: self.cancel,
@@ -100,11 +120,16 @@ impl Gate<'_> {
         pairing: &Pairing,
         terms: impl FnOnce() -> Result<Terms, GateError>,
     ) -> Result<storage::Match, GateError> {
-        let number = self.generation.number;
-        let begun = self.catalogue.matches(number)?;
-        if let Some(entry) = begun.iter().find(|entry| entry.pairing == *pairing) {
+        let begun = match pairing.generation {
+            Some(number) => self.catalogue.matches(number)?,
+            None => self.catalogue.matches_for(pairing.purpose)?,
+        };
+        let resumes =
+            |entry: &&storage::Match| entry.pairing == *pairing && pairing.generation.is_some();
+        if let Some(entry) = begun.iter().find(resumes) {
             return Ok(entry.clone());
         }
+        let number = pairing.generation.unwrap_or(0);
         let seed = self.seed.derive("matches", number.into()).derive("match", begun.len() as u64);
         Ok(self.ledger.begin_match(pairing, &Terms { seed, ..terms()? })?)
     }

@@ -1,6 +1,7 @@
 //! The gate's work in one generation of a run.
 
 mod anchors;
+mod book;
 mod challenge;
 mod forecast;
 mod ledger;
@@ -9,20 +10,19 @@ mod speed;
 mod verdict;
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use yonabe_engine::{Evaluator, Nodes};
 use yonabe_selfplay::Control;
-use yonabe_stage::{Cancel, Cancelled, Progress, Seed};
-use yonabe_storage::{Catalogue, EvaluatorId, Generation, MatchId};
+use yonabe_stage::Cancelled;
+use yonabe_storage::{EvaluatorId, Generation, MatchId, Purpose};
 
 pub use self::anchors::{choose_anchors, ratings};
 pub use self::challenge::has_beaten;
 pub use self::forecast::longest_test;
-pub use self::ledger::Ledger;
+pub use self::ledger::{Arena, Ledger};
 pub use self::settings::{OutsideAnchor, Settings};
-use crate::{Contestant, MatchError, Side, Terms};
+use crate::{Contestant, MatchError, Side, Standing, Terms};
 
 /// Judges a generation's candidate, and rates the champion that results.
 ///
@@ -33,20 +33,10 @@ use crate::{Contestant, MatchError, Side, Terms};
 pub struct Gate<'a> {
     /// The `[gate]` table.
     pub settings: &'a Settings,
-    /// The run so far.
-    pub catalogue: &'a Catalogue,
-    /// Where matches are recorded.
-    pub ledger: &'a dyn Ledger,
     /// The generation, as it is once its candidate has been trained.
     pub generation: &'a Generation,
-    /// The run's seed.
-    pub seed: Seed,
-    /// The threads that it may keep busy, those of outside engines included.
-    pub threads: NonZeroUsize,
-    /// Counts games.
-    pub progress: &'a dyn Progress,
-    /// Stops the step that is under way.
-    pub cancel: &'a Cancel,
+    /// Where its matches are played.
+    pub arena: Arena<'a>,
 }
 
 /// Why the gate could not finish a step.
@@ -84,6 +74,16 @@ impl From<MatchError> for GateError {
 }
 
 impl Gate<'_> {
+    fn play(
+        &self,
+        purpose: Purpose,
+        names: [String; 2],
+        allowance: Option<Duration>,
+        terms: impl FnOnce() -> Result<Terms, GateError>,
+    ) -> Result<(Terms, Standing), GateError> {
+        self.arena.play((Some(self.generation.number), purpose), names, allowance, terms)
+    }
+
     /// The terms of a match between two evaluators: `nodes` a move for the first, and for the
     /// second as many as take the same time. Nets of one shape are equally fast by definition.
     fn own_terms(
@@ -100,7 +100,7 @@ impl Gate<'_> {
         };
         let mut scaled = nodes;
         if shape(first) != shape(second) {
-            let [first, second] = speed::nodes_per_second([first, second], self.cancel)?;
+            let [first, second] = speed::nodes_per_second([first, second], self.arena.cancel)?;
             scaled = (nodes as f64 * second / first).ceil() as u64;
         }
         Ok(self.terms([own_side(ids[0], nodes), own_side(ids[1], scaled)], max_games))
@@ -110,27 +110,36 @@ impl Gate<'_> {
     fn terms(&self, sides: [Side; 2], max_games: u32) -> Terms {
         Terms {
             openings: self.settings.openings.clone(),
-            ..Terms::new(sides, max_games, self.seed)
+            ..Terms::new(sides, max_games, self.arena.seed)
         }
     }
 
     fn pair_time_per_node(&self, id: EvaluatorId) -> Result<Duration, GateError> {
-        Ok(speed::pair_time_per_node(&self.catalogue.store().evaluator(id)?, self.cancel)?)
+        Ok(speed::pair_time_per_node(
+            &self.arena.catalogue.store().evaluator(id)?,
+            self.arena.cancel,
+        )?)
     }
 
     /// What a generation has taken on the clock so far.
     fn seconds_in(&self, generation: u32) -> Result<f64, GateError> {
-        Ok(self.catalogue.stage_times(Some(generation))?.iter().map(|time| time.wall_seconds).sum())
+        Ok(self
+            .arena
+            .catalogue
+            .stage_times(Some(generation))?
+            .iter()
+            .map(|time| time.wall_seconds)
+            .sum())
     }
 
     fn load(
         &self,
         ids: impl IntoIterator<Item = EvaluatorId>,
     ) -> Result<BTreeMap<EvaluatorId, Evaluator>, GateError> {
-        ids.into_iter().map(|id| Ok((id, self.catalogue.store().evaluator(id)?))).collect()
+        ids.into_iter().map(|id| Ok((id, self.arena.catalogue.store().evaluator(id)?))).collect()
     }
 }
 
 fn own_side(id: EvaluatorId, nodes: u64) -> Side {
-    Side { contestant: Contestant::Own(id), control: Control::Nodes(Nodes(nodes)) }
+    Side::new(Contestant::Own(id), Control::Nodes(Nodes(nodes)))
 }

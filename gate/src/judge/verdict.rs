@@ -2,14 +2,20 @@
 
 use std::time::Duration;
 
-use yonabe_storage::{EvaluatorId, Purpose, Verdict, VerdictKind};
+use yonabe_engine::{Evaluator, Nodes};
+use yonabe_storage::{EvaluatorId, Purpose, ShardSource, Verdict, VerdictKind};
 
 use super::forecast::next_rung;
 use super::{Gate, GateError};
-use crate::{Conclusion, Holdout, Probes, Rung, Terms};
+use crate::{Conclusion, Holdout, Lessons, Probes, Rung, Terms};
 
 /// The probes read back through the newest shards no further than this.
 const MAX_RECORDS_READ: u64 = 12_000_000;
+
+/// A review leaves some five thousand positions, and the probes read those of the newest.
+const MAX_LESSONS: usize = 200;
+/// Each blunder takes a search as long as a visitor's, so only the newest are tried again.
+const MAX_BLUNDERS_REPLAYED: usize = 100;
 
 /// A check with time for fewer pairs than the first could hardly veto, so the time is saved up.
 const MIN_CHECK_PAIRS: usize = 4;
@@ -21,12 +27,13 @@ impl Gate<'_> {
     pub fn probe(&self, quantization_error: Option<f64>) -> Result<Probes, GateError> {
         let mut holdout = Holdout::default();
         let mut records_read = 0;
-        for shard in self.catalogue.labelled_shards()?.iter().rev() {
+        let shards = self.arena.catalogue.labelled_shards()?.into_iter().rev();
+        for shard in shards.filter(|shard| shard.source == ShardSource::Play) {
             if holdout.is_full() || records_read >= MAX_RECORDS_READ {
                 break;
             }
-            self.cancel.check()?;
-            let (provenance, records) = self.catalogue.store().records(shard.id)?;
+            self.arena.cancel.check()?;
+            let (provenance, records) = self.arena.catalogue.store().records(shard.id)?;
             holdout.add(&provenance, &records);
             records_read += shard.counts.records;
         }
@@ -35,13 +42,29 @@ impl Gate<'_> {
         let [candidate, champion] =
             rivals.map(|id| holdout.read(|position| evaluators[&id].evaluate(position)));
         let comparison = holdout.compare(|position| evaluators[&rivals[0]].evaluate(position));
-        Ok(Probes { candidate, champion, quantization_error, comparison })
+        let lessons = self.lessons(rivals.map(|id| &evaluators[&id]))?;
+        Ok(Probes { candidate, champion, quantization_error, comparison, lessons })
+    }
+
+    fn lessons(&self, rivals: [&Evaluator; 2]) -> Result<Option<Lessons>, GateError> {
+        let mut records = Vec::new();
+        for shard in self.arena.catalogue.lessons()?.iter().rev().take(MAX_LESSONS) {
+            records.extend(self.arena.catalogue.store().records(shard.id)?.1);
+        }
+        let blunders = self.arena.catalogue.blunders(u32::MAX, MAX_BLUNDERS_REPLAYED)?;
+        Ok(Lessons::read(
+            rivals,
+            &records,
+            &blunders,
+            Nodes(self.settings.visitor_nodes),
+            self.arena.cancel,
+        )?)
     }
 
     /// The time that the longer check has earned: its share of the generations since the last one.
     pub fn check_allowance(&self) -> Result<Duration, GateError> {
         let number = self.generation.number;
-        let checks = self.catalogue.matches_for(Purpose::Check)?;
+        let checks = self.arena.catalogue.matches_for(Purpose::Check)?;
         let checked = checks.iter().filter_map(|check| check.pairing.generation);
         let last = checked.filter(|&generation| generation < number).max().unwrap_or(0);
         let seconds: f64 = (last + 1..=number).map(|n| self.seconds_in(n)).sum::<Result<_, _>>()?;
@@ -74,7 +97,7 @@ impl Gate<'_> {
         }
         let (terms, standing) =
             self.play(Purpose::Gate, rivals.map(|id| id.to_string()), None, || {
-                let Rung { sprt, max_games } = next_rung(self.settings, self.catalogue)?;
+                let Rung { sprt, max_games } = next_rung(self.settings, self.arena.catalogue)?;
                 Ok(Terms {
                     sprt: Some(sprt),
                     ..self.own_terms(rivals, self.settings.nodes, max_games)?
@@ -96,10 +119,10 @@ impl Gate<'_> {
 
     fn check(&self, allowance: Duration) -> Result<Verdict, GateError> {
         let (rivals, nodes) = (self.rivals()?, self.settings.visitor_nodes);
-        let matches = self.catalogue.matches(self.generation.number)?;
+        let matches = self.arena.catalogue.matches(self.generation.number)?;
         let is_begun = matches.iter().any(|entry| entry.pairing.purpose == Purpose::Check);
         // A round more than is needed, since the pairs under way at the end are lost.
-        let rounds = MIN_CHECK_PAIRS.div_ceil(self.threads.get()) + 1;
+        let rounds = MIN_CHECK_PAIRS.div_ceil(self.arena.threads.get()) + 1;
         let needed = self.pair_time_per_node(rivals[0])?.mul_f64(nodes as f64 * rounds as f64);
         if !is_begun && allowance < needed {
             let reason = format!(
@@ -126,7 +149,7 @@ impl Gate<'_> {
 
     /// The candidate and the champion.
     fn rivals(&self) -> Result<[EvaluatorId; 2], GateError> {
-        let entry = self.generation.candidate.map(|id| self.catalogue.net(id)).transpose()?;
+        let entry = self.generation.candidate.map(|id| self.arena.catalogue.net(id)).transpose()?;
         let candidate = entry.flatten().filter(|net| net.kept);
         let candidate = candidate.ok_or(GateError::NoCandidate(self.generation.number))?;
         Ok([candidate.id.into(), self.generation.champion])

@@ -8,8 +8,11 @@ mod standing;
 mod tally;
 mod terms;
 mod usi_player;
+mod venue;
 
 pub use folder::{FolderError, MatchFolder, Notation};
 pub use runner::{Match, MatchError};
+pub use seats::Cast;
 pub use standing::{Conclusion, Conduct, Faults, Standing};
 pub use terms::{Contestant, Side, Terms};
+pub use venue::{Bout, Venue};

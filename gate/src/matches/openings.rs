@@ -8,12 +8,12 @@ use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{GameRecord, Source};
 
 use super::tally::Pair;
-use super::{MatchError, Terms};
+use super::{Cast, MatchError, Terms};
 
 pub(super) struct Dealer {
     seed: Seed,
-    /// The user's openings, shuffled.
-    file: Option<Vec<Game>>,
+    /// The openings that were given, shuffled.
+    given: Option<Vec<Game>>,
     used: HashSet<u64>,
     /// The place in the sequence of openings. Skipped repeats put it ahead of `next_pair`.
     next_opening: usize,
@@ -23,14 +23,15 @@ pub(super) struct Dealer {
 
 impl Dealer {
     /// Carries on after `played`, with the openings that an unbroken match would have had.
-    pub fn new(terms: &Terms, played: &[Pair]) -> Result<Self, MatchError> {
-        let file = terms.openings.as_deref().map(OpeningFile::read).transpose()?.map(|mut file| {
-            terms.seed.derive("shuffle", 0).rng().shuffle(&mut file.openings);
-            file.openings
-        });
+    pub fn new(terms: &Terms, cast: &Cast, played: &[Pair]) -> Result<Self, MatchError> {
+        let mut given = match (&terms.openings, cast.book_of(&terms.sides[0])?) {
+            (Some(file), _) => Some(OpeningFile::read(file)?.openings),
+            (None, book) => book.map(|book| book.positions().into_iter().map(Game::new).collect()),
+        };
+        given.iter_mut().for_each(|games| terms.seed.derive("shuffle", 0).rng().shuffle(games));
         Ok(Self {
             seed: terms.seed,
-            file,
+            given,
             used: played.iter().map(|[game, _]| identity(&end_of_opening(game))).collect(),
             next_opening: played.len(),
             next_pair: played.len(),
@@ -52,8 +53,8 @@ impl Dealer {
     }
 
     fn opening(&self, index: usize, cancel: &Cancel) -> Result<Option<Game>, MatchError> {
-        if let Some(file) = &self.file {
-            return Ok(file.get(index).cloned());
+        if let Some(given) = &self.given {
+            return Ok(given.get(index).cloned());
         }
         // The hand-written evaluation judges balance, so that no net chooses its own ground.
         let seed = self.seed.derive("opening", index as u64);

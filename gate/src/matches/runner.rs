@@ -7,16 +7,16 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use yonabe_engine::Evaluator;
 use yonabe_selfplay::{OpeningError, OpeningFileError};
 use yonabe_stage::{Cancel, Cancelled, Progress};
-use yonabe_storage::{Ending, EvaluatorId, GameRecord, Provenance, Shard};
+use yonabe_storage::{Ending, GameRecord, Provenance, Shard};
 use yonabe_usi::EngineError;
 
 use super::openings::Dealer;
 use super::seats::Seats;
 use super::tally::{Pair, Tally};
-use super::{Conclusion, Standing, Terms};
+use super::venue::tour;
+use super::{Cast, Conclusion, Standing, Terms, Venue};
 use crate::InvalidSprt;
 
 /// How long a counted pair may wait to be stored.
@@ -27,16 +27,17 @@ const POLL: Duration = Duration::from_millis(50);
 ///
 /// ```
 /// use yonabe_engine::Evaluator;
-/// use yonabe_gate::{Contestant, Match, MatchError, Side, Terms};
+/// use yonabe_gate::{Cast, Contestant, Match, MatchError, Side, Terms};
 /// use yonabe_stage::{Cancel, Seed, Silent};
 /// use yonabe_storage::EvaluatorId::Handwritten;
 ///
 /// let sides = ["nodes 400", "nodes 100"]
-///     .map(|nodes| Side { contestant: Contestant::Own(Handwritten), control: nodes.parse().unwrap() });
+///     .map(|nodes| Side::new(Contestant::Own(Handwritten), nodes.parse().unwrap()));
 /// let standing = Match {
 ///     terms: &Terms::new(sides, 4, Seed(1)),
-///     evaluators: &[(Handwritten, Evaluator::Handwritten)].into(),
+///     cast: &Cast { evaluators: [(Handwritten, Evaluator::Handwritten)].into(), ..Cast::default() },
 ///     threads: 2.try_into().unwrap(),
+///     venue: None,
 ///     allowance: None,
 ///     progress: &Silent,
 ///     cancel: &Cancel::default(),
@@ -49,10 +50,12 @@ const POLL: Duration = Duration::from_millis(50);
 pub struct Match<'a> {
     /// What is to be played.
     pub terms: &'a Terms,
-    /// The evaluators that the terms name.
-    pub evaluators: &'a BTreeMap<EvaluatorId, Evaluator>,
+    /// The nets and books that the terms name.
+    pub cast: &'a Cast,
     /// How many games run at once. At fixed nodes or depth this changes no result.
     pub threads: NonZeroUsize,
+    /// Where the games are played instead, which changes no such result either.
+    pub venue: Option<&'a dyn Venue>,
     /// After this long the match ends, and the pairs that are under way are dropped.
     pub allowance: Option<Duration>,
     /// Counts games, those of an earlier sitting included.
@@ -76,9 +79,12 @@ pub enum MatchError {
     /// An outside engine did not start.
     #[error(transparent)]
     Engine(#[from] Box<EngineError>),
-    /// The terms name an evaluator that the caller did not supply.
-    #[error("the match needs the net {0}, which was not loaded")]
-    MissingNet(EvaluatorId),
+    /// The terms name a net or a book that is not in the cast.
+    #[error("the match needs {0}, which was not loaded")]
+    Missing(String),
+    /// The venue could not have its games played.
+    #[error(transparent)]
+    Venue(Box<dyn std::error::Error + Send + Sync>),
     /// The stored games are not whole pairs.
     #[error("{0} stored games are not whole pairs, so the match cannot resume; start a new one")]
     BrokenPair(usize),
@@ -121,11 +127,12 @@ impl Match<'_> {
             return Ok(tally.standing);
         }
 
-        let dealer = Mutex::new(Dealer::new(self.terms, played)?);
+        let dealer = Mutex::new(Dealer::new(self.terms, self.cast, played)?);
         let stop = self.cancel.child();
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            for sender in vec![sender; self.threads.get().min(pairs_left)] {
+            let threads = if self.venue.is_some() { 1 } else { self.threads.get().min(pairs_left) };
+            for sender in vec![sender; threads] {
                 let (dealer, stop) = (&dealer, &stop);
                 scope.spawn(move || {
                     if let Err(error) = self.work(dealer, &sender, stop) {
@@ -147,8 +154,14 @@ impl Match<'_> {
         finished: &Sender<Finished>,
         stop: &Cancel,
     ) -> Result<(), MatchError> {
-        let mut seats = Seats::new(self, stop)?;
-        let deal = || dealer.lock().expect("dealing does not panic").deal(stop);
+        let dealer = || dealer.lock().expect("dealing does not panic");
+        if let Some(venue) = self.venue {
+            // Nobody is listening if the match is already over.
+            let finished = |number, pair| drop(finished.send(Ok((number, pair))));
+            return tour(venue, (self.terms, self.cast), &mut dealer(), finished, stop);
+        }
+        let mut seats = Seats::new(self.terms, self.cast, stop)?;
+        let deal = || dealer().deal(stop);
         while let Some((number, opening)) = deal()? {
             let pair = seats.play_pair(&opening, stop)?;
             finished.send(Ok((number, pair))).map_err(|_| Cancelled)?;

@@ -1,12 +1,51 @@
-//! One thread's copy of both players.
+//! One thread's copy of both players, and what they are made from.
 
-use yonabe_engine::Game;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use yonabe_engine::{Book, Evaluator, Game};
 use yonabe_selfplay::{OwnPlayer, Player, play};
 use yonabe_stage::{Cancel, Cancelled};
+use yonabe_storage::{BookId, EvaluatorId};
 
 use super::tally::Pair;
 use super::usi_player::UsiPlayer;
-use super::{Contestant, Match, MatchError, Terms};
+use super::{Contestant, MatchError, Side, Terms};
+
+/// The nets and books that a match's terms name.
+#[derive(Clone, Default)]
+pub struct Cast {
+    /// The evaluators.
+    pub evaluators: BTreeMap<EvaluatorId, Evaluator>,
+    /// The books.
+    pub books: BTreeMap<BookId, Arc<Book>>,
+}
+
+impl Cast {
+    /// Gathers what `terms` name.
+    pub fn load<E>(
+        terms: &Terms,
+        evaluator: impl Fn(EvaluatorId) -> Result<Evaluator, E>,
+        book: impl Fn(BookId) -> Result<Book, E>,
+    ) -> Result<Self, E> {
+        let mut cast = Self::default();
+        for side in &terms.sides {
+            if let Contestant::Own(id) = side.contestant {
+                cast.evaluators.insert(id, evaluator(id)?);
+            }
+            if let Some(id) = side.book {
+                cast.books.insert(id, book(id)?.into());
+            }
+        }
+        Ok(cast)
+    }
+
+    pub(super) fn book_of(&self, side: &Side) -> Result<Option<Arc<Book>>, MatchError> {
+        let book =
+            |id| self.books.get(&id).cloned().ok_or_else(|| MatchError::Missing(id.to_string()));
+        side.book.map(book).transpose()
+    }
+}
 
 pub(super) struct Seats<'a> {
     terms: &'a Terms,
@@ -15,17 +54,22 @@ pub(super) struct Seats<'a> {
 
 impl<'a> Seats<'a> {
     /// An engine that cannot start is an error and not a fault: no game of it would mean anything.
-    pub fn new(of: &Match<'a>, cancel: &Cancel) -> Result<Self, MatchError> {
-        let seat = |side: usize| -> Result<Box<dyn Player>, MatchError> {
-            Ok(match &of.terms.sides[side].contestant {
+    pub fn new(terms: &'a Terms, cast: &Cast, cancel: &Cancel) -> Result<Self, MatchError> {
+        let seat = |side: &Side| -> Result<Box<dyn Player>, MatchError> {
+            Ok(match &side.contestant {
                 Contestant::Own(id) => {
-                    let evaluator = of.evaluators.get(id).ok_or(MatchError::MissingNet(*id))?;
-                    Box::new(OwnPlayer::new(evaluator.clone(), of.terms.hash_mib))
+                    let missing = || MatchError::Missing(id.to_string());
+                    let evaluator = cast.evaluators.get(id).ok_or_else(missing)?;
+                    let player = OwnPlayer::new(evaluator.clone(), terms.hash_mib);
+                    Box::new(match cast.book_of(side)? {
+                        Some(book) => player.with_book(book, terms.seed),
+                        None => player,
+                    })
                 }
                 Contestant::Usi(spec) => Box::new(UsiPlayer::start(spec, cancel)?),
             })
         };
-        Ok(Self { terms: of.terms, players: [seat(0)?, seat(1)?] })
+        Ok(Self { terms, players: [seat(&terms.sides[0])?, seat(&terms.sides[1])?] })
     }
 
     pub fn play_pair(&mut self, opening: &Game, cancel: &Cancel) -> Result<Pair, Cancelled> {

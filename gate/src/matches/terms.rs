@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use yonabe_selfplay::{Control, Rules};
 use yonabe_stage::Seed;
-use yonabe_storage::EvaluatorId;
+use yonabe_storage::{BookId, EvaluatorId};
 use yonabe_usi::EngineSpec;
 
 use crate::Sprt;
@@ -27,6 +27,16 @@ pub struct Side {
     pub contestant: Contestant,
     /// Its allowance.
     pub control: Control,
+    /// The opening book that our own search has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub book: Option<BookId>,
+}
+
+impl Side {
+    /// A side with no book.
+    pub const fn new(contestant: Contestant, control: Control) -> Self {
+        Self { contestant, control, book: None }
+    }
 }
 
 /// Everything that decides a match's games, for both sides. It is stored with the match.
@@ -39,7 +49,8 @@ pub struct Terms {
     pub max_games: u32,
     /// A test that can end the match sooner.
     pub sprt: Option<Sprt>,
-    /// The user's opening file. Without one, openings are made from the seed.
+    /// The user's opening file. Without one, games start from the positions of the first side's
+    /// book, which is where a book makes its difference, or else from openings made from the seed.
     pub openings: Option<PathBuf>,
     /// Makes the openings, or shuffles the file's.
     pub seed: Seed,
@@ -99,6 +110,7 @@ impl fmt::Display for Contestant {
 
 impl fmt::Display for Side {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.contestant, self.control)
+        let book = self.book.map(|id| format!(", book {}", id.short())).unwrap_or_default();
+        write!(f, "{} ({}{book})", self.contestant, self.control)
     }
 }

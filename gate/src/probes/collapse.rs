@@ -1,7 +1,7 @@
 use serde::Serialize;
 use yonabe_storage::{Comparison, Probe};
 
-use super::{Readings, Spread};
+use super::{Lessons, Readings, Spread};
 
 /// A net is flat below this share of the teacher's spread. Sound nets are several times above it.
 const FLAT_SHARE: f64 = 0.1;
@@ -51,6 +51,8 @@ pub struct Probes {
     pub quantization_error: Option<f64>,
     /// The candidate's scores beside the teacher's.
     pub comparison: Comparison,
+    /// How it does on reviewed blunders, if there are any.
+    pub lessons: Option<Lessons>,
 }
 
 impl Probes {
@@ -98,6 +100,14 @@ impl Probes {
         }
         rows.extend(self.quantization_error.map(|value| {
             guard("quantization error", value, Some(BROKEN_EXPORT), self.broken_export())
+        }));
+        rows.extend(self.lessons.iter().flat_map(|lessons| {
+            [
+                figure("error at reviewed blunders", lessons.error),
+                figure("champion's error at reviewed blunders", lessons.champions_error),
+                figure("reviewed blunders tried", lessons.blunders as f64),
+                figure("reviewed blunders repeated", lessons.repeated as f64),
+            ]
         }));
         rows
     }

@@ -108,7 +108,7 @@ impl Holdout {
     }
 }
 
-fn labelled(record: &Record) -> Option<Labelled> {
+pub(super) fn labelled(record: &Record) -> Option<Labelled> {
     let score = record.label?.score;
     let position = record.position.unpack().ok().filter(|_| !score.is_mate())?;
     Some((position, score.get().into()))

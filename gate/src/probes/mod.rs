@@ -2,9 +2,11 @@
 
 mod collapse;
 mod holdout;
+mod lessons;
 mod readings;
 mod summary;
 
 pub use collapse::{Probes, Saturation};
 pub use holdout::Holdout;
+pub use lessons::Lessons;
 pub use readings::{BandError, Readings, Spread};

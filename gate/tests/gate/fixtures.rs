@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use yonabe_engine::Evaluator;
-use yonabe_gate::{Contestant, Match, MatchError, Side, Standing, Terms};
+use yonabe_gate::{Cast, Contestant, Match, MatchError, Side, Standing, Terms};
 use yonabe_stage::{Cancel, Progress, Seed, Silent};
 use yonabe_storage::{EvaluatorId, GameRecord};
 use yonabe_usi::EngineSpec;
@@ -13,10 +13,7 @@ pub fn shared(file: &str) -> PathBuf {
 }
 
 pub fn handwritten(control: &str) -> Side {
-    Side {
-        contestant: Contestant::Own(EvaluatorId::Handwritten),
-        control: control.parse().unwrap(),
-    }
+    Side::new(Contestant::Own(EvaluatorId::Handwritten), control.parse().unwrap())
 }
 
 pub fn outside(command: &str, control: &str) -> Side {
@@ -28,6 +25,13 @@ pub fn uneven(max_games: u32) -> Terms {
     Terms::new([handwritten("nodes 200"), handwritten("nodes 30")], max_games, Seed(1))
 }
 
+pub fn cast() -> Cast {
+    Cast {
+        evaluators: [(EvaluatorId::Handwritten, Evaluator::Handwritten)].into(),
+        ..Cast::default()
+    }
+}
+
 /// Plays on from `games`, adding to them whatever is stored.
 pub fn sitting(
     terms: &Terms,
@@ -36,9 +40,9 @@ pub fn sitting(
     progress: &dyn Progress,
     cancel: &Cancel,
 ) -> Result<Standing, MatchError> {
-    let evaluators = &[(EvaluatorId::Handwritten, Evaluator::Handwritten)].into();
     let threads = threads.try_into().unwrap();
-    let game = Match { terms, evaluators, threads, allowance: None, progress, cancel };
+    let game =
+        Match { terms, cast: &cast(), venue: None, threads, allowance: None, progress, cancel };
     game.play(&games.clone(), |batch, standing| {
         games.extend_from_slice(&batch.games);
         assert_eq!(standing.games as usize, games.len());

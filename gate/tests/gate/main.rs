@@ -13,4 +13,5 @@ mod ratings;
 mod run;
 mod simulation;
 mod statistics;
+mod venue;
 mod verdicts;

@@ -12,7 +12,7 @@ pub fn labelled_shards(teacher: &Evaluator, count: usize) -> Vec<Shard> {
     let settings =
         Settings { nodes: 100, neighbours: 2, played_out_share: 1.0, ..Settings::default() };
     let label = |seed| {
-        let unit = Unit { settings: settings.clone(), games: 2, seed: Seed(seed) };
+        let unit = Unit::new(settings.clone(), 2, Seed(seed));
         let player = EvaluatorId::Handwritten;
         let mut shard =
             play_unit(&unit, &Evaluator::Handwritten, player, &Silent, &Cancel::default()).unwrap();

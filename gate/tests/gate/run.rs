@@ -48,16 +48,16 @@ impl TestRun {
     }
 
     pub fn gate<'a>(&'a self, generation: &'a Generation) -> Gate<'a> {
-        Gate {
-            settings: &self.settings,
+        let arena = yonabe_gate::Arena {
             catalogue: self.run.catalogue(),
             ledger: self,
-            generation,
+            venue: None,
             seed: Seed(1),
             threads: 2.try_into().unwrap(),
             progress: &Silent,
             cancel: &self.cancel,
-        }
+        };
+        Gate { settings: &self.settings, generation, arena }
     }
 
     /// Probes and judges the generation, and records the verdict.

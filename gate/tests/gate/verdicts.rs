@@ -138,9 +138,13 @@ fn a_stopped_gate_resumes_with_the_nodes_that_it_measured() {
     let mut run = TestRun::new(None);
     let generation = run.trained(&Net::random(Shape::Kp256, 1), &[]);
     let cancel = Cancel::default();
-    let stopped =
-        Gate { progress: &Interrupter(cancel.clone()), cancel: &cancel, ..run.gate(&generation) }
-            .judge(&Default::default(), Duration::ZERO);
+    let gate = run.gate(&generation);
+    let arena = yonabe_gate::Arena {
+        progress: &Interrupter(cancel.clone()),
+        cancel: &cancel,
+        ..gate.arena
+    };
+    let stopped = Gate { arena, ..gate }.judge(&Default::default(), Duration::ZERO);
     assert!(matches!(stopped, Err(GateError::Cancelled(_))));
     let before = run.matches(&generation).remove(0);
     assert!(before.units > 0 && before.standing.conclusion.is_none());

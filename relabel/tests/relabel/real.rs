@@ -18,7 +18,13 @@ fn gives_repeatable_search_labels(settings: &Settings, records: u16) {
     assert_ne!(teacher.info().settings["fingerprint"], "unrepeatable");
     let (labelled, summary) = label(&mut teacher, &shard).unwrap();
     assert_eq!((summary.search_labels, summary.restarts), (records.into(), 0));
-    assert!(labelled.records.iter().all(|record| record.label.unwrap().best.is_some()));
+    // A label that has moved to the end of the teacher's line has no move after it.
+    let mut unmoved = labelled
+        .records
+        .iter()
+        .zip(&shard.records)
+        .filter(|(new, old)| new.position == old.position);
+    assert!(unmoved.all(|(record, _)| record.label.unwrap().best.is_some()));
     assert_eq!(label(&mut teacher, &shard).unwrap().0, labelled);
 }
 
@@ -49,7 +55,8 @@ fn yaneuraou_binary_gives_the_reference_static_labels_of_its_kp_net() {
     let rows = || table.lines().skip(1).map(|row| row.split_once('\t').unwrap());
     let shard = shard_of(rows().map(|(sfen, _)| sfen.parse().unwrap()));
 
-    let (labelled, _) = label(&mut start(&yaneuraou()), &shard).unwrap();
+    let (labelled, _) =
+        label(&mut start(&Settings { mirror: false, ..yaneuraou() }), &shard).unwrap();
     let scores: Vec<_> = labelled.records.iter().map(|r| r.label.unwrap().score).collect();
     let expected: Vec<_> = rows().map(|(_, value)| Score::eval(value.parse().unwrap())).collect();
     assert_eq!((scores.len(), scores), (2000, expected));

@@ -6,17 +6,19 @@ mod sampler;
 mod scatter;
 mod settings;
 mod siblings;
+mod starts;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use yonabe_engine::{Evaluator, Game, Nodes};
+use yonabe_engine::{Evaluator, Game, Nodes, PositionError};
 use yonabe_stage::{Cancel, Cancelled, InvalidSetting, Progress, Seed};
 use yonabe_storage::{EvaluatorId, GameRecord, Provenance, Shard};
 
 use self::explorer::Explorer;
 use self::sampler::Sampler;
 pub use self::settings::Settings;
+pub use self::starts::Starts;
 use crate::{Adjudication, Control, OpeningError, Openings, Purpose, Rules, play};
 
 /// Everything, besides the evaluator, that decides what a unit of self-play makes.
@@ -27,8 +29,17 @@ pub struct Unit {
     pub settings: Settings,
     /// How many games to play.
     pub games: u32,
+    /// Where some of them start.
+    pub starts: Starts,
     /// The source of all chance in the unit. Give each unit its own.
     pub seed: Seed,
+}
+
+impl Unit {
+    /// A unit whose games all start from made openings.
+    pub fn new(settings: Settings, games: u32, seed: Seed) -> Self {
+        Self { settings, games, starts: Starts::default(), seed }
+    }
 }
 
 /// Why a unit made no shard.
@@ -40,6 +51,9 @@ pub enum UnitError {
     /// The evaluator found no opening to play from.
     #[error("self-play has no opening: {0}")]
     Opening(OpeningError),
+    /// One of the [`Starts`] is no position.
+    #[error("self-play cannot start from a {0}")]
+    Start(#[from] PositionError),
     /// The work was called off.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
@@ -65,7 +79,7 @@ pub fn play_unit(
     progress: &dyn Progress,
     cancel: &Cancel,
 ) -> Result<Shard, UnitError> {
-    let Unit { settings, games, seed } = unit;
+    let Unit { settings, games, starts, seed } = unit;
     settings.validate().map_err(UnitError::Settings)?;
 
     let provenance = Provenance { player: Some(player), seed: seed.0, teacher: None };
@@ -76,7 +90,8 @@ pub fn play_unit(
     let mut sampler = Sampler::new(settings, seed.derive("sample", 0));
 
     for index in 0..*games {
-        let opening = openings.make(cancel)?;
+        let given = starts.draw(seed.derive("start", index.into()))?;
+        let opening = given.map_or_else(|| openings.make(cancel), Ok)?;
         let rules = rules_for_game(settings, seed.derive("rules", index.into()));
         let game = play_untimed(&opening, &mut players, &rules, cancel)?;
         let visits = players.iter_mut().flat_map(|player| player.visits.drain()).collect();

@@ -42,14 +42,9 @@ impl<'a> Sampler<'a> {
         if matches!(game.ending, Ending::Fault(_)) {
             return;
         }
-        let record = |position: &Position, origin| Record {
-            position: position.pack().expect("a game from the usual start keeps its kings"),
-            ply: position.ply(),
-            game: index,
-            origin,
-            label: None,
+        let record = |position: &Position, origin| {
+            Record::unlabelled(position, index, origin).expect("a game keeps its kings")
         };
-
         // Picked before any neighbour, which could otherwise take the place of a later one.
         let played = self.played_positions(game);
         for (position, _) in &played {

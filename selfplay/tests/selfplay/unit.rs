@@ -14,7 +14,7 @@ fn try_play(unit: &Unit, progress: &dyn Progress, cancel: &Cancel) -> Result<Sha
 }
 
 fn play(settings: Settings, games: u32, seed: u64) -> Shard {
-    try_play(&Unit { settings, games, seed: Seed(seed) }, &Silent, &Cancel::default()).unwrap()
+    try_play(&Unit::new(settings, games, Seed(seed)), &Silent, &Cancel::default()).unwrap()
 }
 
 fn cheap() -> Settings {
@@ -182,7 +182,7 @@ fn progress_is_counted_in_games_and_a_stop_ends_the_unit_at_once() {
         }
     }
     let watcher = StopAtThree(AtomicU64::new(0), Cancel::default());
-    let unit = Unit { settings: cheap(), games: u32::MAX, seed: Seed(1) };
+    let unit = Unit::new(cheap(), u32::MAX, Seed(1));
     assert_eq!(try_play(&unit, &watcher, &watcher.1), Err(Cancelled.into()));
     assert_eq!(watcher.0.into_inner(), 3);
 }
@@ -190,7 +190,7 @@ fn progress_is_counted_in_games_and_a_stop_ends_the_unit_at_once() {
 #[test]
 fn a_stop_reaches_into_a_search_that_would_never_end() {
     let settings = Settings { nodes: u64::MAX, ..cheap() };
-    let (unit, cancel) = (Unit { settings, games: 1, seed: Seed(1) }, Cancel::default());
+    let (unit, cancel) = (Unit::new(settings, 1, Seed(1)), Cancel::default());
     thread::scope(|scope| {
         let worker = scope.spawn(|| try_play(&unit, &Silent, &cancel));
         thread::sleep(Duration::from_millis(200));
@@ -209,7 +209,7 @@ fn an_impossible_setting_is_named() {
         ("sampled_share", Settings { sampled_share: 0.0, ..cheap() }),
         ("neighbours", Settings { neighbours: u16::MAX, ..cheap() }),
     ] {
-        let unit = Unit { settings, games: 1, seed: Seed(1) };
+        let unit = Unit::new(settings, 1, Seed(1));
         let error = try_play(&unit, &Silent, &Cancel::default()).unwrap_err().to_string();
         assert!(error.contains(key), "{error}");
     }

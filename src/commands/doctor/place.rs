@@ -14,6 +14,7 @@ use super::{Grade, Note};
 use crate::config::Config;
 use crate::courier::is_ours;
 use crate::daemon::champion;
+use crate::work::Remote;
 
 /// Gives the champion that the night would start with.
 pub(super) fn run(dir: &Path, note: Note) -> anyhow::Result<Champion> {
@@ -73,6 +74,17 @@ pub(super) fn target(
     match obstacle.filter(|_| !target.overwrite) {
         Some(obstacle) => note(Grade::Warning, format!("{name} has {obstacle}")),
         None => note(Grade::Ok, format!("{name} can be published to")),
+    }
+    Ok(())
+}
+
+pub(super) fn cluster(dir: &Path, config: &Config, note: Note) -> anyhow::Result<()> {
+    if let Some(remote) = Remote::of_run(dir, config)? {
+        remote.cluster.rehearse()?;
+        note(
+            Grade::Ok,
+            "Slurm would take the jobs; the yield below is for this machine alone".into(),
+        );
     }
     Ok(())
 }

@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
-use yonabe_engine::{Evaluator, Net};
+use yonabe_engine::{Book, Evaluator, Net};
 use yonabe_gate::Contestant;
-use yonabe_storage::{Catalogue, EvaluatorId, NetId};
+use yonabe_storage::{BookId, Catalogue, EvaluatorId, NetId};
 use yonabe_usi::{EngineOption, EngineSpec};
 
 use crate::commands::{SHORTEST_ID, net_named};
@@ -27,6 +27,27 @@ pub(super) fn resolve(
     ensure!(options.is_empty(), "{text} is not a USI engine, so it takes no options");
     evaluators.insert(id, evaluator);
     Ok(Contestant::Own(id))
+}
+
+/// The book that `name` names, which joins `books`.
+pub(super) fn book(
+    name: &str,
+    reader: &Contestant,
+    run: &Path,
+    books: &mut BTreeMap<BookId, Arc<Book>>,
+) -> anyhow::Result<BookId> {
+    ensure!(matches!(reader, Contestant::Own(_)), "{reader} takes its book by its own options");
+    let book = match name {
+        "shipped" => Book::shipped(),
+        "champion" => {
+            let catalogue = Catalogue::open_read_only(run)?;
+            catalogue.store().book(catalogue.book()?.context("the run has no book")?.id)?
+        }
+        path => Book::load(Path::new(path))?,
+    };
+    let id = BookId::of(book.to_string().as_bytes());
+    books.insert(id, book.into());
+    Ok(id)
 }
 
 fn own(text: &str, run: &Path) -> anyhow::Result<Option<(EvaluatorId, Evaluator)>> {

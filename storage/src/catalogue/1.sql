@@ -1,4 +1,4 @@
--- Times are seconds since 1970. Nets, shards and checkpoints go by their SHA-256, in hexadecimal.
+-- Times are seconds since 1970. Nets, shards, books and checkpoints go by their SHA-256, in hexadecimal.
 
 CREATE TABLE run (
     only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
@@ -9,6 +9,8 @@ CREATE TABLE run (
     checkpoint TEXT,
     pinned   TEXT REFERENCES nets, -- published in the champion's place, until the next promotion
     approved TEXT REFERENCES nets,
+    book     TEXT REFERENCES books,
+    approved_book TEXT REFERENCES books,
     notified INTEGER NOT NULL DEFAULT 0 -- the last event that the webhook is done with
 ) STRICT;
 
@@ -42,6 +44,7 @@ CREATE TABLE stage_times (
 ) STRICT;
 
 CREATE TABLE shards (
+    number        INTEGER PRIMARY KEY,
     id            TEXT NOT NULL,
     kind          TEXT NOT NULL,
     generation    INTEGER REFERENCES generations,
@@ -59,12 +62,29 @@ CREATE TABLE shards (
     search_labels INTEGER NOT NULL,
     set_aside     TEXT, -- why the file is no longer used
     pruned        INTEGER NOT NULL DEFAULT FALSE, -- its file was deleted to make room
-    CHECK ((generation IS NULL) <> (match_id IS NULL))
+    source        TEXT NOT NULL DEFAULT 'play',
+    CHECK (generation IS NULL OR match_id IS NULL) -- an import has neither until it is taken up
 ) STRICT;
 CREATE INDEX shards_by_id ON shards (id);
 CREATE UNIQUE INDEX generation_units ON shards (generation, unit) WHERE set_aside IS NULL;
 CREATE INDEX kept_shards ON shards (kind) WHERE set_aside IS NULL AND NOT pruned;
 CREATE UNIQUE INDEX match_units ON shards (match_id, unit);
+
+CREATE TABLE imports (
+    fingerprint TEXT PRIMARY KEY, -- of a game, or of a block of labels
+    shard       INTEGER NOT NULL REFERENCES shards
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE reviews (
+    id     INTEGER PRIMARY KEY,
+    time   INTEGER NOT NULL,
+    review TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE books (
+    id        TEXT PRIMARY KEY,
+    positions INTEGER NOT NULL
+) STRICT;
 
 CREATE TABLE trainings (
     generation   INTEGER PRIMARY KEY REFERENCES generations,

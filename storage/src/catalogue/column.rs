@@ -7,7 +7,8 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, Value
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{CheckpointId, EvaluatorId, NetId, ShardId};
+use crate::id::Fingerprint;
+use crate::{BookId, CheckpointId, EvaluatorId, NetId, ShardId};
 
 /// Defines an enum whose variants are the same word in columns, JSON and messages.
 macro_rules! words {
@@ -60,6 +61,8 @@ macro_rules! text_column {
 pub(super) use {text_column, words};
 
 text_column!(NetId, |text| text.parse().ok());
+text_column!(BookId, |text| text.parse().ok());
+text_column!(Fingerprint, |text| text.parse().ok());
 text_column!(ShardId, |text| text.parse().ok());
 text_column!(CheckpointId, |text| text.parse().ok());
 

@@ -4,15 +4,19 @@ use rusqlite::{Row, params};
 use serde::Serialize;
 
 use super::{Catalogue, all, first};
-use crate::{NetId, Result, Timestamp};
+use crate::{BookId, NetId, Result, Timestamp};
 
-/// The nets that belong on the sites.
+/// The nets and books that belong on the sites.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Wanted {
     /// The champion, or the net that a rollback has put in its place.
     pub latest: Option<NetId>,
     /// The net that the user last approved.
     pub approved: Option<NetId>,
+    /// The run's opening book.
+    pub book: Option<BookId>,
+    /// The one that it had when the user last approved.
+    pub approved_book: Option<BookId>,
 }
 
 /// The last attempt on one target.
@@ -35,15 +39,19 @@ pub struct Delivery {
 impl Catalogue {
     /// What belongs on the sites.
     pub fn wanted(&self) -> Result<Wanted> {
-        let read = |row: &Row| Ok(Wanted { latest: row.get(0)?, approved: row.get(1)? });
-        let sql = "SELECT coalesce(pinned, champion), approved FROM run";
+        let read = |row: &Row| {
+            let (latest, approved, book, approved_book) = row.try_into()?;
+            Ok(Wanted { latest, approved, book, approved_book })
+        };
+        let sql = "SELECT coalesce(pinned, champion), approved, book, approved_book FROM run";
         Ok(self.read(|db| first(db, sql, [], read))?.unwrap_or_default())
     }
 
     /// Approves `net`. Unless it is the champion, it is published in the champion's place until
     /// the next promotion.
     pub fn choose_published(&self, net: NetId) -> Result<()> {
-        let sql = "UPDATE run SET pinned = nullif(?1, champion), approved = ?1";
+        let sql =
+            "UPDATE run SET pinned = nullif(?1, champion), approved = ?1, approved_book = book";
         self.write(|db| Ok(db.execute(sql, [net]).map(drop)?))
     }
 

@@ -19,6 +19,8 @@ words! {
         Anchor = "anchor",
         /// To earn the place of a net from elsewhere on a site.
         Challenge = "challenge",
+        /// To decide whether an opening book is adopted.
+        Book = "book",
         /// Because the user asked.
         Manual = "manual",
     }

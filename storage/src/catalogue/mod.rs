@@ -1,15 +1,18 @@
 //! The SQLite catalogue: everything that a run knows, apart from the contents of its files.
 
+mod books;
 mod column;
 mod comparisons;
 mod deliveries;
 mod events;
 mod generations;
+mod imports;
 mod matches;
 mod nets;
 mod pruning;
 mod publications;
 mod ratings;
+mod reviews;
 mod schema;
 mod shards;
 mod status;
@@ -20,8 +23,9 @@ use std::sync::{Mutex, PoisonError};
 
 use rusqlite::{Connection, Params, Row, TransactionBehavior};
 
-use crate::{CheckpointId, Error, NetId, Result, Store, durable};
+use crate::{BookId, CheckpointId, Error, NetId, Result, Store, durable};
 
+pub use books::BookEntry;
 pub use column::Timestamp;
 pub use comparisons::{Comparison, Mistake};
 pub use deliveries::{Delivery, Wanted};
@@ -32,8 +36,9 @@ pub use nets::NetEntry;
 pub use pruning::Pruned;
 pub use publications::Publication;
 pub use ratings::Rating;
+pub use reviews::{Blunder, Mark, Opinion, Review, ReviewEntry, ReviewedMove};
 pub(crate) use schema::DRAFT;
-pub use shards::{Recorded, ShardEntry, ShardKind};
+pub use shards::{Recorded, ShardEntry, ShardKind, ShardSource};
 pub use status::{RunInfo, Status};
 pub use trainings::{Band, LossPoint, Probe, Training};
 
@@ -51,6 +56,7 @@ pub struct Catalogue {
 enum Abort {
     Sqlite(rusqlite::Error),
     Conflict(String),
+    Other(Error),
 }
 
 impl From<rusqlite::Error> for Abort {
@@ -65,6 +71,7 @@ type Sql<T> = Result<T, Abort>;
 pub(crate) struct Files {
     pub shards: Vec<ShardEntry>,
     pub nets: Vec<NetId>,
+    pub books: Vec<BookId>,
     pub checkpoint: Option<CheckpointId>,
 }
 
@@ -75,11 +82,12 @@ impl Catalogue {
     }
 
     pub(crate) fn files(&self) -> Result<Files> {
-        self.read(|db| {
-            let nets = all(db, "SELECT id FROM nets WHERE kept", [], |row| row.get(0))?;
-            let shards = shards::kept(db, "TRUE", [])?;
-            Ok(Files { shards, nets, checkpoint: trainings::checkpoint(db)? })
-        })
+        self.read(files)
+    }
+
+    /// Does `work` while no other process can add a file to the run.
+    pub(crate) fn with_files_fixed(&self, work: impl FnOnce(Files) -> Result<()>) -> Result<()> {
+        self.write(|db| work(files(db)?).map_err(Abort::Other))
     }
 
     /// What SQLite finds wrong with its own pages and references.
@@ -120,8 +128,18 @@ impl Catalogue {
         attempt().map_err(|abort| match abort {
             Abort::Sqlite(cause) => Error::Sqlite { path: self.path(), cause },
             Abort::Conflict(why) => Error::Conflict(why),
+            Abort::Other(error) => error,
         })
     }
+}
+
+fn files(db: &Connection) -> Sql<Files> {
+    Ok(Files {
+        shards: shards::kept(db, "TRUE", [])?,
+        nets: all(db, "SELECT id FROM nets WHERE kept", [], |row| row.get(0))?,
+        books: all(db, "SELECT id FROM books", [], |row| row.get(0))?,
+        checkpoint: trainings::checkpoint(db)?,
+    })
 }
 
 /// Deletes a file that a committed transaction has let go of.

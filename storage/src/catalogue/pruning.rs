@@ -16,10 +16,10 @@ pub struct Pruned {
 
 /// Oldest first. The latest candidate is spared, since training can go on from it.
 const EXPENDABLE: &str = "
-    SELECT coalesce(shards.generation, matches.generation) AS born, shards.rowid AS shard,
+    SELECT coalesce(shards.generation, matches.generation) AS born, number AS shard,
            shards.id, bytes, static_labels + search_labels AS labels
     FROM shards LEFT JOIN matches ON matches.id = match_id
-    WHERE set_aside IS NULL AND NOT pruned AND born < ?1
+    WHERE set_aside IS NULL AND NOT pruned AND source <> 'review' AND born < ?1
     UNION ALL
     SELECT generation, NULL, id, bytes, 0 FROM nets
     WHERE kept AND generation < (SELECT max(generation) FROM nets) AND id NOT IN (
@@ -36,7 +36,8 @@ enum File {
 impl Catalogue {
     /// Deletes old shards and unpromoted nets until `bytes` are freed or none is left.
     ///
-    /// It spares the generation under way, and every net that was promoted or came from outside.
+    /// It spares the generation under way, imports that wait for one, reviewed positions, and every
+    /// net that was promoted or came from outside.
     pub fn prune(&self, bytes: u64) -> Result<Pruned> {
         let (pruned, paths) = self.write(|db| {
             let (mut pruned, mut paths) = (Pruned::default(), Vec::new());
@@ -48,7 +49,7 @@ impl Catalogue {
                 pruned.labels += size.labels;
                 match file {
                     File::Shard { row, id } => {
-                        db.execute("UPDATE shards SET pruned = TRUE WHERE rowid = ?", [row])?;
+                        db.execute("UPDATE shards SET pruned = TRUE WHERE number = ?", [row])?;
                         let is_spare = shards::kept(db, "id = ?", [id])?.is_empty();
                         paths.extend(is_spare.then(|| self.store.shard_path(id)));
                     }

@@ -25,8 +25,8 @@ impl Catalogue {
         Self::open_beside_daemon(dir, OpenFlags::SQLITE_OPEN_READ_ONLY)
     }
 
-    /// Opens the run in `dir` to leave word for its daemon, such as which net to publish. Files
-    /// are still for the holder of the [`Run`](crate::Run) alone to add or remove.
+    /// Opens the run in `dir` to leave word for its daemon, such as which net to publish, or to
+    /// import. Any other file is for the holder of the [`Run`](crate::Run) alone to add or remove.
     pub fn open_for_orders(dir: &Path) -> Result<Self> {
         Self::open_beside_daemon(dir, OpenFlags::SQLITE_OPEN_READ_WRITE)
     }

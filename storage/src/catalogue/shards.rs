@@ -20,6 +20,18 @@ words! {
     }
 }
 
+words! {
+    /// How a shard came to the run.
+    ShardSource {
+        /// The run played its games.
+        Play = "play",
+        /// The user imported it.
+        Import = "import",
+        /// It has the positions around the blunders of a reviewed game.
+        Review = "review",
+    }
+}
+
 /// A shard that the run keeps.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ShardEntry {
@@ -27,7 +39,9 @@ pub struct ShardEntry {
     pub id: ShardId,
     /// What it is for.
     pub kind: ShardKind,
-    /// The generation whose self-play made it; `None` in a match.
+    /// How it came to the run.
+    pub source: ShardSource,
+    /// The generation that made it or took it up; `None` in a match, or while it waits for one.
     pub generation: Option<u32>,
     /// Its unit's number within that generation or match.
     pub unit: u32,
@@ -51,8 +65,9 @@ pub enum Recorded {
 /// The work that a unit is numbered within.
 #[derive(Clone, Copy)]
 pub(super) enum Owner {
-    Generation(u32, ShardKind),
+    Generation(u32),
     Match(MatchId),
+    Nobody(ShardSource, ShardKind),
 }
 
 impl Catalogue {
@@ -65,8 +80,7 @@ impl Catalogue {
         spent: Spent,
     ) -> Result<Recorded> {
         self.record(shard, |db| {
-            let recorded =
-                insert(db, Owner::Generation(generation, ShardKind::Positions), unit, shard)?;
+            let recorded = insert(db, Owner::Generation(generation), unit, shard)?;
             if recorded == Recorded::Now {
                 generations::charge(db, generation, spent)?;
             }
@@ -89,13 +103,26 @@ impl Catalogue {
             if old.kind == ShardKind::Labels {
                 return Ok((Recorded::Before, None));
             }
-            let sql = "DELETE FROM shards WHERE generation = ? AND unit = ? AND set_aside IS NULL";
-            db.execute(sql, [generation, unit])?;
+            let StoredShard { id, bytes, counts, teacher } = shard;
+            let Counts { records, static_labels, search_labels, .. } = counts;
+            db.execute(
+                "UPDATE shards SET kind = ?, id = ?, bytes = ?, teacher = ?, records = ?,
+                    static_labels = ?, search_labels = ?
+                WHERE generation = ? AND unit = ? AND set_aside IS NULL",
+                params![
+                    ShardKind::Labels,
+                    id,
+                    bytes,
+                    teacher,
+                    records,
+                    static_labels,
+                    search_labels,
+                    generation,
+                    unit
+                ],
+            )?;
             generations::charge(db, generation, spent)?;
-            Ok((
-                insert(db, Owner::Generation(generation, ShardKind::Labels), unit, shard)?,
-                Some(old.id),
-            ))
+            Ok((Recorded::Now, Some(old.id)))
         })
     }
 
@@ -116,14 +143,19 @@ impl Catalogue {
         durable::rename(&path, &self.store.path(DAMAGED, id))
     }
 
-    /// The shards of a generation's self-play, labelled or not, in the order of their units.
+    /// A generation's shards, labelled or not: those of its self-play, and then any that it took up.
     pub fn shards(&self, generation: u32) -> Result<Vec<ShardEntry>> {
         self.read(|db| kept(db, "generation = ?", [generation]))
     }
 
-    /// Every labelled shard, oldest first.
+    /// Every labelled shard of a generation, oldest first.
     pub fn labelled_shards(&self) -> Result<Vec<ShardEntry>> {
-        self.read(|db| kept(db, "kind = ?", [ShardKind::Labels]))
+        self.read(|db| kept(db, "kind = ? AND generation NOT NULL", [ShardKind::Labels]))
+    }
+
+    /// Every shard of the run, those of matches and those that wait for a generation first.
+    pub fn all_shards(&self) -> Result<Vec<ShardEntry>> {
+        self.read(|db| kept(db, "TRUE", []))
     }
 
     /// A match's shards, in the order of their units.
@@ -154,7 +186,9 @@ impl Catalogue {
         ];
         let sums =
             columns.map(|column| format!("coalesce(sum({column}), 0) AS {column}")).join(", ");
-        let sql = format!("SELECT {sums} FROM shards WHERE {owner} = ? AND set_aside IS NULL");
+        let sql = format!(
+            "SELECT {sums} FROM shards WHERE {owner} = ? AND set_aside IS NULL AND source = 'play'"
+        );
         self.read(|db| Ok(db.prepare_cached(&sql)?.query_row([number], counts)?))
     }
 
@@ -187,17 +221,19 @@ pub(super) fn insert(
     unit: u32,
     shard: &StoredShard,
 ) -> Sql<Recorded> {
-    let (kind, generation, match_id) = match owner {
-        Owner::Generation(number, kind) => (kind, Some(number), None),
-        Owner::Match(id) => (ShardKind::Match, None, Some(id.0)),
+    let (source, kind, generation, match_id) = match owner {
+        Owner::Generation(number) => (ShardSource::Play, ShardKind::Positions, Some(number), None),
+        Owner::Match(id) => (ShardSource::Play, ShardKind::Match, None, Some(id.0)),
+        Owner::Nobody(source, kind) => (source, kind, None, None),
     };
     let StoredShard { id, bytes, counts, teacher } = shard;
     let inserted = db.execute(
-        "INSERT INTO shards (id, kind, generation, match_id, unit, bytes, teacher, games, plies,
+        "INSERT INTO shards (id, source, kind, generation, match_id, unit, bytes, teacher, games, plies,
                              black_wins, white_wins, draws, records, static_labels, search_labels)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
             id,
+            source,
             kind,
             generation,
             match_id,
@@ -221,12 +257,13 @@ pub(super) fn insert(
 pub(super) fn kept(db: &Connection, condition: &str, params: impl Params) -> Sql<Vec<ShardEntry>> {
     let sql = format!(
         "SELECT * FROM shards WHERE set_aside IS NULL AND NOT pruned AND {condition}
-         ORDER BY generation, unit"
+         ORDER BY generation, match_id, unit, number"
     );
     all(db, &sql, params, |row| {
         Ok(ShardEntry {
             id: row.get("id")?,
             kind: row.get("kind")?,
+            source: row.get("source")?,
             generation: row.get("generation")?,
             unit: row.get("unit")?,
             bytes: row.get("bytes")?,

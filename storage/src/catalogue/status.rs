@@ -77,8 +77,8 @@ impl Catalogue {
                               coalesce(sum(static_labels + search_labels)
                                        FILTER (WHERE kind = 'labels'), 0),
                               coalesce(sum(bytes), 0),
-                              (SELECT teacher FROM shards WHERE kind = 'labels'
-                               ORDER BY rowid DESC LIMIT 1)
+                              (SELECT teacher FROM shards WHERE kind = 'labels' AND source = 'play'
+                    ORDER BY number DESC LIMIT 1)
                        FROM shards WHERE set_aside IS NULL AND NOT pruned";
             let (generations, promotions, positions, shard_bytes, teacher) =
                 db.query_row(sql, [], |row| row.try_into())?;

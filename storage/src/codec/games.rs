@@ -10,17 +10,25 @@ use crate::{DrawReason, Ending, Fault, FaultKind, GameRecord, PlayedMove, Source
 
 // A value is stored as its index in its table, so a table may only grow at its end.
 const COLORS: [Color; 2] = [Color::Black, Color::White];
-const SOURCES: [Source; 5] =
-    [Source::Opening, Source::Random, Source::Book, Source::Search, Source::Unsearched];
-const WINS: [WinReason; 6] = [
+const SOURCES: [Source; 6] = [
+    Source::Opening,
+    Source::Random,
+    Source::Book,
+    Source::Search,
+    Source::Unsearched,
+    Source::Imported,
+];
+const WINS: [WinReason; 8] = [
     WinReason::Mate,
     WinReason::NoLegalMove,
     WinReason::Resignation,
     WinReason::Declaration,
     WinReason::PerpetualCheck,
     WinReason::Adjudication,
+    WinReason::Time,
+    WinReason::Foul,
 ];
-const DRAWS: [DrawReason; 2] = [DrawReason::Repetition, DrawReason::MoveLimit];
+const DRAWS: [DrawReason; 3] = [DrawReason::Repetition, DrawReason::MoveLimit, DrawReason::Impasse];
 const FAULTS: [FaultKind; 4] =
     [FaultKind::Crash, FaultKind::Timeout, FaultKind::IllegalMove, FaultKind::FalseDeclaration];
 
@@ -115,6 +123,7 @@ fn put_ending(out: &mut Vec<u8>, ending: &Ending) {
             put_text(out, sfen);
             put_text(out, detail);
         }
+        Ending::Unfinished => out.extend([3, 0, 0]),
     }
 }
 
@@ -128,6 +137,7 @@ fn take_ending(input: &mut Reader) -> Result<Ending, ShardError> {
             let (sfen, detail) = (input.text()?.to_owned(), input.text()?.to_owned());
             Ok(Ending::Fault(Fault { side, kind: value(&FAULTS, reason)?, sfen, detail }))
         }
+        3 => Ok(Ending::Unfinished),
         _ => Err(impossible("ending")),
     }
 }

@@ -5,6 +5,8 @@ mod codec;
 mod crash;
 mod directory;
 mod helm;
+mod import;
 mod notation;
 mod pruning;
+mod reading;
 mod samples;

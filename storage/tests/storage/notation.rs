@@ -72,7 +72,8 @@ fn every_ending_keeps_its_result_and_a_fault_has_none() {
             },
             Ending::Draw(DrawReason::Repetition) => (SpecialMove::RepetitionDraw, None),
             Ending::Draw(DrawReason::MoveLimit) => (SpecialMove::MaxMoves, None),
-            Ending::Fault(_) => (SpecialMove::Interrupt, None),
+            Ending::Draw(DrawReason::Impasse) => (SpecialMove::Impasse, None),
+            Ending::Fault(_) | Ending::Unfinished => (SpecialMove::Interrupt, None),
         };
         for record in read_back(&game) {
             let black_won =

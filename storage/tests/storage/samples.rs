@@ -10,9 +10,13 @@ use yonabe_storage::*;
 
 pub fn endings() -> Vec<Ending> {
     use {FaultKind::*, WinReason::*};
-    let mut endings = [DrawReason::Repetition, DrawReason::MoveLimit].map(Ending::Draw).to_vec();
+    let mut endings = [DrawReason::Repetition, DrawReason::MoveLimit, DrawReason::Impasse]
+        .map(Ending::Draw)
+        .to_vec();
+    endings.push(Ending::Unfinished);
     for side in [Color::Black, Color::White] {
-        let wins = [Mate, NoLegalMove, Resignation, Declaration, PerpetualCheck, Adjudication];
+        let wins =
+            [Mate, NoLegalMove, Resignation, Declaration, PerpetualCheck, Adjudication, Time, Foul];
         endings.extend(wins.map(|by| Ending::Win { winner: side, by }));
         endings.extend([Crash, Timeout, IllegalMove, FalseDeclaration].map(|kind| {
             let (sfen, detail) = (Position::start().to_string(), "評価関数がない\n%TORYO".into());
@@ -42,7 +46,9 @@ pub fn game(rng: &mut Rng, plies: usize) -> GameRecord {
         position = position.after(mv);
         moves.push(PlayedMove {
             mv,
-            source: rng.choice([Opening, Random, Book, Search, Unsearched]).unwrap(),
+            source: rng
+                .choice([Opening, Random, Book, Search, Unsearched, Source::Imported])
+                .unwrap(),
             score: rng.bool().then(|| score(rng)),
             depth: rng.u8(..),
             nodes: Nodes(rng.u64(..1 << 40)),

@@ -7,14 +7,14 @@ use super::plan::{Plan, Visit};
 use super::{Census, Sample, mirror_period, worth_of};
 use crate::{Error, Job};
 
-/// How many of the newest shards are read to estimate the mix of scores.
+/// How many of the fresh shards are read to estimate the mix of scores.
 const SURVEYED: usize = 16;
 
 pub(crate) struct Loader<'a> {
     job: Job<'a>,
     plan: Plan,
     weights: Weights,
-    /// Samples of held-out games, from the newest shards.
+    /// Samples of held-out games, from the shards that were surveyed.
     pub(crate) holdout: Vec<Sample>,
 }
 
@@ -23,7 +23,9 @@ impl<'a> Loader<'a> {
     pub(crate) fn new(job: &Job<'a>, reuse: f64) -> Result<Self, Error> {
         let Job { settings, window, .. } = job;
         let (mut usable, mut holdout, mut records) = (Histogram::default(), Vec::new(), 0);
-        for source in window.fresh.iter().rev().take(SURVEYED) {
+        for source in
+            window.fresh.iter().rev().step_by(window.fresh.len().div_ceil(SURVEYED).max(1))
+        {
             job.cancel.check()?;
             let shard = job.store.shard(source.id)?;
             records += shard.records.iter().map(worth_of).sum::<u64>();

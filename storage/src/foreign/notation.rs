@@ -1,4 +1,4 @@
-//! Games as KIF and CSA, which other shogi programs read.
+//! Writing games as KIF and CSA, which other shogi programs read.
 
 use rsshogi::records::formats::common::{CsaVersion, ExportOptions, TextEncoding};
 use rsshogi::records::formats::{csa, kif};
@@ -26,21 +26,37 @@ type Attempt<T> = Result<T, Box<dyn std::error::Error>>;
 /// the ending in words. A fault has no result, so it is written as an interruption.
 pub fn to_kif(game: &GameRecord, names: [&str; 2]) -> Result<String, NotationError> {
     // rsshogi turns scores to Black's view when it writes KIF, but not when it writes CSA.
-    let text = |record: &Record| {
-        Ok(format!("#KIF version=2.0 encoding=UTF-8\n{}", kif::export_kif(record)?))
-    };
-    write(game, names, |mover| mover, text)
+    let mut kif = write(game, names, |mover| mover, |record| Ok(kif::export_kif(record)?))?;
+    // Some programs take the result from the summing-up alone, so that has to name the winner.
+    if let (Some(winner), Some(at)) = (game.ending.winner(), kif.rfind("\nまで"))
+        && !["勝ち", "負け", "中断"].iter().any(|word| kif[at..].contains(word))
+    {
+        let sides =
+            if kif.contains("\n下手：") { ["下手", "上手"] } else { ["先手", "後手"] };
+        kif.replace_range(
+            at..,
+            &format!("\nまで{}手で{}の勝ち\n", game.moves.len(), sides[winner.index()]),
+        );
+    }
+    Ok(format!("#KIF version=2.0 encoding=UTF-8\n{kif}"))
+}
+
+/// Text from [`to_kif`] in Shift_JIS, which programs expect of a file named `.kif`.
+pub fn kif_as_shift_jis(kif: &str) -> Vec<u8> {
+    encoding_rs::SHIFT_JIS.encode(&kif.replacen("UTF-8", "Shift_JIS", 1)).0.into_owned()
 }
 
 /// The game as CSA 3.0 in UTF-8, with times in milliseconds. Otherwise like [`to_kif`].
 pub fn to_csa(game: &GameRecord, names: [&str; 2]) -> Result<String, NotationError> {
     let options = ExportOptions::new(TextEncoding::Utf8).with_csa_version(CsaVersion::V3_0);
-    write(
+    let csa = write(
         game,
         names,
         |_| Color::Black,
         |record| Ok(csa::export_csa_with_options(record, options)?),
-    )
+    )?;
+    // Servers end a mated game so, and many programs find no result in anything else.
+    Ok(csa.replace("\n%TSUMI", "\n%TORYO"))
 }
 
 /// `viewer` says, given the mover, from whose view `export` takes a score.
@@ -85,17 +101,11 @@ fn annotation(played: &PlayedMove, negate: bool) -> RecordAnnotation {
         let score = score.clamp(-i32::from(i16::MAX), i16::MAX.into());
         EngineInfo::new().with_eval(Some(Eval::from_i32(score))).with_nodes(Some(played.nodes.0))
     });
-    let comment = match played.source {
-        Source::Opening => Some("opening"),
-        Source::Random => Some("random"),
-        Source::Book => Some("book"),
-        Source::Unsearched => Some("not searched"),
-        Source::Search => None,
-    };
+    let is_telling = !matches!(played.source, Source::Search | Source::Imported);
     RecordAnnotation::new()
         .with_elapsed(Some(played.time))
         .with_engine_info(search)
-        .with_comment(comment.map(str::to_owned))
+        .with_comment(is_telling.then(|| played.source.name().into()))
 }
 
 fn terminal(ending: &Ending, mover: Color) -> SpecialMoveEntry {
@@ -107,9 +117,15 @@ fn terminal(ending: &Ending, mover: Color) -> SpecialMoveEntry {
             match by {
                 WinReason::Mate | WinReason::NoLegalMove => (SpecialMove::Mate, win),
                 WinReason::Declaration => (SpecialMove::WinByDeclaration, win),
-                WinReason::PerpetualCheck => (SpecialMove::WinByIllegalMove, win),
+                WinReason::Foul if winner != mover => (SpecialMove::LoseByIllegalMove, win),
+                WinReason::PerpetualCheck | WinReason::Foul => (SpecialMove::WinByIllegalMove, win),
                 // Neither notation has a word for a game awarded to the side to move.
-                WinReason::Adjudication if winner == mover => interruption,
+                WinReason::Resignation | WinReason::Adjudication | WinReason::Time
+                    if winner == mover =>
+                {
+                    interruption
+                }
+                WinReason::Time => (SpecialMove::Timeout, win),
                 WinReason::Resignation | WinReason::Adjudication => (SpecialMove::Resign, win),
             }
         }
@@ -117,7 +133,8 @@ fn terminal(ending: &Ending, mover: Color) -> SpecialMoveEntry {
             (SpecialMove::RepetitionDraw, GameResult::DrawByRepetition)
         }
         Ending::Draw(DrawReason::MoveLimit) => (SpecialMove::MaxMoves, GameResult::DrawByMaxPlies),
-        Ending::Fault(_) => interruption,
+        Ending::Draw(DrawReason::Impasse) => (SpecialMove::Impasse, GameResult::DrawByImpasse),
+        Ending::Fault(_) | Ending::Unfinished => interruption,
     };
     SpecialMoveEntry::new(kind, result)
 }

@@ -1,0 +1,182 @@
+//! Gathering the opinions on a game.
+
+use std::collections::{HashMap, HashSet};
+
+use yonabe_engine::{Choice, Move, Net, NetError, Nodes, Position, Score};
+use yonabe_relabel::{Champion, Pool, RelabelError};
+use yonabe_stage::{Cancel, Cancelled, Progress, Silent};
+use yonabe_storage::{ForeignGame, Label, NetId, Review, Shard};
+use yonabe_web::Crew;
+
+use crate::Settings;
+use crate::findings::{self, Turn};
+use crate::visitor::{Served, Visitor};
+
+/// A spread is taken over about this many of a position's moves, and not over fewer than the second.
+const SIBLINGS: usize = 32;
+const FEWEST_SIBLINGS: usize = 5;
+
+/// Why a game was not reviewed.
+#[derive(Debug, thiserror::Error)]
+pub enum ReviewError {
+    /// There is nothing that an engine could be asked.
+    #[error("to be reviewed, a game needs a move, both kings and a start that the rules allow")]
+    Unfit,
+    /// The weights are not a net.
+    #[error(transparent)]
+    Net(#[from] NetError),
+    /// The site's engine refused something.
+    #[error("the site's engine failed: {0}")]
+    Engine(String),
+    /// The teacher failed.
+    #[error(transparent)]
+    Teacher(#[from] RelabelError),
+    /// The caller asked for a stop.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// A site's engine and a teacher, ready for any number of games.
+pub struct Reviewer {
+    served: Served,
+    student: Champion,
+    engine_nodes: Nodes,
+    blunder_loss: f64,
+    /// The teacher, twice: to search, and to say what it sees at a glance.
+    analysts: Pool,
+    onlookers: Pool,
+    at_once: usize,
+}
+
+type Opinions = HashMap<u64, Label>;
+
+impl Reviewer {
+    /// The engine will search `engine_nodes` a move, and `at_once` teachers will work side by side.
+    pub fn start(
+        settings: &Settings,
+        (served, engine_nodes): (Served, Nodes),
+        (teacher, at_once): (&yonabe_relabel::Settings, usize),
+        cancel: &Cancel,
+    ) -> Result<Self, ReviewError> {
+        let evaluator = Net::from_bytes(&served.weights)?.into();
+        let student = Champion { id: NetId::of(&served.weights).into(), evaluator };
+        let analysts = Pool::start(&teacher.for_analysis(Nodes(settings.nodes)), &student, cancel)?;
+        let onlookers = Pool::start(&teacher.for_glances(), &student, cancel)?;
+        let blunder_loss = settings.blunder_loss;
+        Ok(Self { served, student, engine_nodes, blunder_loss, analysts, onlookers, at_once })
+    }
+
+    /// The review of a game from `file`, and a shard of the positions that the run should learn.
+    /// Progress is counted in searches, of which a move takes up to four.
+    pub fn review(
+        &self,
+        file: &str,
+        ForeignGame { players, record }: &ForeignGame,
+        progress: &dyn Progress,
+        cancel: &Cancel,
+    ) -> Result<(Review, Shard), ReviewError> {
+        if record.moves.is_empty() || record.start.pack().is_none() || !record.start.is_possible() {
+            return Err(ReviewError::Unfit);
+        }
+        let (crew, mut turns) = (Crew::default(), Vec::new());
+        let mut visitor = Visitor::arrive(&self.served, &crew)?;
+        for (game, played) in record.stages() {
+            let reply = visitor.reply(&game, self.engine_nodes, cancel)?;
+            turns.push(Turn::new(*game.position(), played.mv, reply));
+            progress.advance(1);
+        }
+        self.judge_moves(&mut turns, progress, cancel)?;
+        self.measure_spreads(&mut turns, cancel)?;
+        let blunders = findings::worst(&turns, &record.ending, self.blunder_loss);
+        let review = Review {
+            file: file.into(),
+            players: players.clone(),
+            sfen: record.start.to_string(),
+            ending: record.ending.to_string(),
+            net: NetId::of(&self.served.weights),
+            teacher: self.analysts.info().name.clone(),
+            moves: turns.iter().map(|turn| turn.row(self.blunder_loss)).collect(),
+            blunders: blunders.iter().map(findings::blunder).collect(),
+        };
+        Ok((review, findings::lesson(record, &blunders)))
+    }
+
+    /// Moves are compared by the positions after them, so that each is searched as far ahead.
+    fn judge_moves(
+        &self,
+        turns: &mut [Turn],
+        progress: &dyn Progress,
+        cancel: &Cancel,
+    ) -> Result<(), RelabelError> {
+        let mut known = Opinions::new();
+        self.ask(
+            &self.analysts,
+            turns.iter().map(|turn| turn.position),
+            &mut known,
+            progress,
+            cancel,
+        )?;
+        turns.iter_mut().for_each(|turn| turn.teacher = known.get(&turn.position.key()).copied());
+        let children = turns.iter().flat_map(|turn| rivals(turn).map(|mv| turn.position.after(mv)));
+        self.ask(&self.analysts, children, &mut known, progress, cancel)?;
+        for turn in turns {
+            let worth = |mv| Some((mv, -known.get(&turn.position.after(mv).key())?.score));
+            turn.worths = rivals(turn).filter_map(worth).collect();
+        }
+        Ok(())
+    }
+
+    fn measure_spreads(&self, turns: &mut [Turn], cancel: &Cancel) -> Result<(), RelabelError> {
+        let families: Vec<_> = turns.iter().map(|turn| siblings(&turn.position)).collect();
+        let mut known = Opinions::new();
+        self.ask(&self.onlookers, families.iter().flatten().copied(), &mut known, &Silent, cancel)?;
+        for (turn, family) in turns.iter_mut().zip(families) {
+            let both = |it: &Position| {
+                Some((self.student.evaluator.evaluate(it), known.get(&it.key())?.score))
+            };
+            let (ours, theirs): (Vec<_>, Vec<_>) =
+                family.iter().filter_map(both).filter(|(_, theirs)| !theirs.is_mate()).unzip();
+            turn.spreads =
+                (ours.len() >= FEWEST_SIBLINGS).then(|| [spread(&ours), spread(&theirs)]);
+        }
+        Ok(())
+    }
+
+    /// Adds `pool`'s opinion of those `positions` that are not `known`.
+    fn ask(
+        &self,
+        pool: &Pool,
+        positions: impl Iterator<Item = Position>,
+        known: &mut Opinions,
+        progress: &dyn Progress,
+        cancel: &Cancel,
+    ) -> Result<(), RelabelError> {
+        let mut seen: HashSet<_> = known.keys().copied().collect();
+        let new: Vec<_> = positions.filter(|position| seen.insert(position.key())).collect();
+        let labels = pool.consult(&new, self.at_once, progress, cancel)?;
+        known.extend(new.iter().zip(labels).filter_map(|(it, label)| Some((it.key(), label?))));
+        Ok(())
+    }
+}
+
+/// The moves of the game, of the engine and of the teacher.
+fn rivals(turn: &Turn) -> impl Iterator<Item = Move> + use<> {
+    let engines = match turn.reply.choice {
+        Choice::Move(mv) => Some(mv),
+        Choice::Resign | Choice::Declare => None,
+    };
+    [Some(turn.played), engines, turn.teacher.and_then(|label| label.best)].into_iter().flatten()
+}
+
+fn siblings(parent: &Position) -> Vec<Position> {
+    let children = findings::children(parent);
+    children.iter().step_by(children.len().div_ceil(SIBLINGS).max(1)).copied().collect()
+}
+
+fn spread(scores: &[Score]) -> Score {
+    let mean = |of: &dyn Fn(f64) -> f64| {
+        scores.iter().map(|score| of(score.get().into())).sum::<f64>() / scores.len() as f64
+    };
+    let middle = mean(&|score| score);
+    Score::eval(mean(&|score| (score - middle).powi(2)).sqrt().round() as i32)
+}

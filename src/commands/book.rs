@@ -1,0 +1,60 @@
+//! `yonabe book`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use yonabe_engine::Book;
+use yonabe_storage::Catalogue;
+
+use super::run::Workplace;
+use crate::config::Listen;
+use crate::daemon::{BookOrder, Start};
+
+/// Build an opening book, gate it, and publish it with the net if it passes
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    workplace: Workplace,
+    /// Take this YaneuraOu .db in place of building one
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Write it as a YaneuraOu .db too, whatever the verdict
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The most positions that it may have [default: 600]
+    #[arg(long, value_name = "N")]
+    positions: Option<NonZeroUsize>,
+    /// Adopt it with no gate
+    #[arg(long)]
+    force: bool,
+    /// Play with no book from now on
+    #[arg(long, conflicts_with_all = ["from", "out", "positions", "force", "json"])]
+    remove: bool,
+    /// Print JSON alone
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(
+    Args { mut workplace, from, out, positions, force, remove, json }: Args,
+) -> anyhow::Result<()> {
+    let order =
+        BookOrder { given: from.as_deref().map(Book::load).transpose()?, out, is_forced: force };
+    Catalogue::open_read_only(&workplace.place.dir)?.champion()?;
+    workplace.overrides.listen.get_or_insert_with(Listen::off);
+    workplace.overrides.book_positions = positions;
+    workplace.attend(Start::Unspecified, None, |daemon| {
+        if remove {
+            return daemon.remove_book().map(|()| "the book is removed");
+        }
+        let outcome = daemon.make_book(order)?;
+        if json {
+            println!("{}", serde_json::to_string(&outcome)?);
+        }
+        Ok(if outcome.adopted {
+            "the book is adopted"
+        } else {
+            "the book is not adopted; --force would adopt it"
+        })
+    })
+}

@@ -1,0 +1,117 @@
+//! `yonabe review`.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use serde_json::json;
+use yonabe_engine::Score;
+use yonabe_stage::{Cancel, Silent};
+use yonabe_storage::{ForeignGame, Opinion, Review, ReviewedMove, Severity};
+
+use super::run::Workplace;
+use crate::config::ConfigFile;
+use crate::daemon::announce;
+use crate::intake::{self, Intake, name_of};
+use crate::output::Meter;
+
+/// Go through a game with the site's engine and the teacher, and have the run learn from its blunders
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A game in any format that `import` reads
+    file: PathBuf,
+    #[command(flatten)]
+    workplace: Workplace,
+    /// Which of the file's games, from 1
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
+    /// Show the review, and leave the run as it is
+    #[arg(long)]
+    dry_run: bool,
+    /// Print JSON alone
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(Args { file, workplace, game, dry_run, json }: Args) -> anyhow::Result<()> {
+    let (dir, cancel) = (&workplace.place.dir, &Cancel::default());
+    let game = pick(&file, game)?;
+    let config = ConfigFile::new(dir, workplace.overrides).load()?;
+    let catalogue = (!dry_run || dir.exists()).then(|| intake::open(dir)).transpose()?;
+    let served = catalogue.as_ref().map_or(Ok(Some(intake::shipped())), intake::served)?;
+    let served = served.context("the site has no engine to review until the first promotion")?;
+    if config.teacher.command.is_none() {
+        tracing::info!("no teacher is set, so the engine's own longer search judges it");
+    }
+    let (name, meter) = (name_of(&file), Meter::new("review".into(), None, "searches"));
+    let (review, lesson) =
+        intake::reviewer(&config, served, cancel)?.review(&name, &game, &meter, cancel)?;
+    drop(meter);
+
+    let catalogue = catalogue.filter(|_| !dry_run);
+    let number = catalogue.as_ref().map(|it| it.record_review(&review, &lesson)).transpose()?;
+    if json {
+        let mut report = json!(review);
+        report["id"] = number.into();
+        println!("{report}");
+    } else {
+        print(&review);
+    }
+    if let Some((catalogue, number)) = catalogue.zip(number) {
+        announce(&catalogue, Severity::Info, None, &intake::summary(number, &review));
+    }
+    Ok(())
+}
+
+fn pick(path: &Path, wanted: Option<NonZeroUsize>) -> anyhow::Result<ForeignGame> {
+    let (mut count, mut found, file) = (0, None, path.display().to_string());
+    let mut intake = Intake {
+        importer: None,
+        keeps_labels: false,
+        progress: &Silent,
+        cancel: &Cancel::default(),
+    };
+    let reading = intake.read(path, |game| {
+        count += 1;
+        found = found
+            .take()
+            .or_else(|| (count == wanted.map_or(1, NonZeroUsize::get)).then(|| game.clone()));
+        Ok(())
+    })?;
+    match found {
+        _ if reading.fault_count > 0 => bail!("{}", reading.complaints(&file).join("\n")),
+        Some(game) if count == 1 || wanted.is_some() => Ok(game),
+        _ if count == 0 => bail!("{file} has labels and no game; `yonabe import` takes those"),
+        _ => bail!("{file} has {count} games; choose one of them with --game"),
+    }
+}
+
+fn print(Review { players: [black, white], ending, net, teacher, moves, .. }: &Review) {
+    let name =
+        |name: &str| if name.is_empty() { "?".into() } else { name.replace(char::is_control, " ") };
+    println!("{} against {}: {ending}", name(black), name(white));
+    println!(
+        "The engine has net {}, and the teacher is {teacher}. Scores are for the mover.\n",
+        net.short()
+    );
+    println!("Move Played  Loss | Engine  Score Spread  Loss    ms | Teacher Score Spread |");
+    for (number, row) in (1..).zip(moves) {
+        let ReviewedMove { played, played_loss, engine, engine_loss, milliseconds, teacher, marks } =
+            row;
+        let [played_loss, engine_loss] = [played_loss, engine_loss]
+            .map(|loss| loss.map_or("-".into(), |it| format!("{:.0}%", 100.0 * it)));
+        let (engine, teacher) = (opinion(engine), teacher.as_ref().map_or("-".into(), opinion));
+        let marks: Vec<_> = marks.iter().map(|mark| mark.name()).collect();
+        let line = format!(
+            "{number:4} {played:6} {played_loss:>5} | {engine} {engine_loss:>5} {milliseconds:5} | {teacher:20} | {}",
+            marks.join(", ")
+        );
+        println!("{}", line.trim_end());
+    }
+}
+
+fn opinion(Opinion { choice, cp, spread }: &Opinion) -> String {
+    let sign = if *cp < 0 { '-' } else { '+' };
+    let score = if cp.abs() > Score::MAX_EVAL { format!("{sign}mate") } else { format!("{cp:+}") };
+    format!("{choice:6} {score:>6} {:>6}", spread.map_or("-".into(), |spread| spread.to_string()))
+}

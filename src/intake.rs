@@ -1,0 +1,156 @@
+//! Reading the files that the user hands over, for `import`, `review` and the inbox.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::Context;
+use yonabe_engine::{Book, Net, Nodes};
+use yonabe_review::{Reviewer, Served};
+use yonabe_stage::{Cancel, Progress};
+use yonabe_storage::{
+    Catalogue, ForeignGame, Format, Importer, Item, ReadError, Reader, Review, Run,
+};
+
+use crate::config::Config;
+
+/// Beyond this many of a file's faults are only counted.
+const FAULTS_KEPT: usize = 10;
+
+/// What was in one file.
+#[derive(Debug, Default)]
+pub struct Reading {
+    pub format: Option<Format>,
+    pub games: u64,
+    pub labels: u64,
+    /// The first few faults, and how many there were.
+    pub faults: Vec<ReadError>,
+    pub fault_count: u64,
+}
+
+impl Reading {
+    /// A line for each fault.
+    pub fn complaints(&self, file: &str) -> Vec<String> {
+        let more = self.fault_count - self.faults.len() as u64;
+        let more = (more > 0).then(|| format!("and {more} more games are at fault"));
+        self.faults
+            .iter()
+            .map(ReadError::to_string)
+            .chain(more)
+            .map(|it| format!("{file}: {it}"))
+            .collect()
+    }
+
+    fn blame(&mut self, fault: ReadError) {
+        self.fault_count += 1;
+        self.faults.extend((self.faults.len() < FAULTS_KEPT).then_some(fault));
+    }
+}
+
+/// Where a file's contents go.
+pub struct Intake<'a, 'b> {
+    /// `None` for a file that is only read.
+    pub importer: Option<&'a mut Importer<'b>>,
+    /// Whether labels are kept, or left for the teacher to replace.
+    pub keeps_labels: bool,
+    /// Counts bytes.
+    pub progress: &'a dyn Progress,
+    pub cancel: &'a Cancel,
+}
+
+impl Intake<'_, '_> {
+    /// Reads a file, and shows each game to `on_game`. An error is the run's, and never the file's.
+    pub fn read(
+        &mut self,
+        path: &Path,
+        mut on_game: impl FnMut(&ForeignGame) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Reading> {
+        let (mut reading, mut block, progress) = (Reading::default(), Vec::new(), self.progress);
+        let teacher = self.keeps_labels.then(|| format!("imported from {}", name_of(path)));
+        let reader = File::open(path)
+            .map_err(ReadError::from)
+            .and_then(|file| Reader::new(Metered { file, progress }));
+        let reader = reader.map_err(|fault| reading.blame(fault)).ok();
+        reading.format = reader.as_ref().map(Reader::format);
+        let mut items = reader.into_iter().flatten().peekable();
+        while let Some(item) = items.next() {
+            self.cancel.check()?;
+            match item {
+                Ok(Item::Game(game)) => {
+                    on_game(&game)?;
+                    self.importer.as_mut().map(|it| it.add_game(game.record)).transpose()?;
+                    reading.games += 1;
+                }
+                Ok(Item::Label(example)) => block.push(example),
+                // A block that is cut short would not be known again once the file is mended.
+                Err(fault) => {
+                    reading.blame(fault);
+                    block.clear();
+                }
+            }
+            if block.len() == Importer::BLOCK || items.peek().is_none() {
+                self.importer
+                    .as_mut()
+                    .map(|it| it.add_labels(&block, teacher.as_deref()))
+                    .transpose()?;
+                reading.labels += block.drain(..).len() as u64;
+            }
+        }
+        Ok(reading)
+    }
+}
+
+struct Metered<'a> {
+    file: File,
+    progress: &'a dyn Progress,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read(buffer).inspect(|&bytes| self.progress.advance(bytes as u64))
+    }
+}
+
+/// A file's name without its folder, which is all that the run keeps of it.
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ")
+}
+
+/// The catalogue in `dir`, which is made if there is none. A run can still begin there as it likes.
+pub fn open(dir: &Path) -> anyhow::Result<Catalogue> {
+    if !Run::inspect(dir)? {
+        Run::open(dir)?;
+    }
+    Ok(Catalogue::open_for_orders(dir)?)
+}
+
+/// What the run's own site serves, or would if the run began now.
+pub fn served(catalogue: &Catalogue) -> anyhow::Result<Option<Served>> {
+    if catalogue.run()?.is_none() {
+        return Ok(Some(shipped()));
+    }
+    let (store, wanted) = (catalogue.store(), catalogue.wanted()?);
+    let book = wanted.book.map(|id| store.book_bytes(id)).transpose()?;
+    Ok(wanted
+        .latest
+        .map(|id| store.net_bytes(id))
+        .transpose()?
+        .map(|weights| Served { weights, book }))
+}
+
+pub fn reviewer(config: &Config, served: Served, cancel: &Cancel) -> anyhow::Result<Reviewer> {
+    let (engine, teacher) =
+        ((served, Nodes(config.gate.visitor_nodes)), (&config.teacher, config.teachers()));
+    Reviewer::start(&config.review, engine, teacher, cancel).context("the review cannot start")
+}
+
+pub fn shipped() -> Served {
+    Served {
+        weights: Net::shipped().to_bytes(),
+        book: Some(Book::shipped().to_string().into_bytes()),
+    }
+}
+
+pub fn summary(number: u32, Review { file, blunders, .. }: &Review) -> String {
+    format!("review {number}, of {file}, found {} blunders to learn from", blunders.len())
+}

@@ -1,0 +1,79 @@
+//! Units of work, which are done by the same code here and on a cluster.
+
+mod remote;
+mod worker;
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+use yonabe_engine::Evaluator;
+use yonabe_gate::{Bout, Cast, Contestant};
+use yonabe_relabel::{Pool, Summary};
+use yonabe_selfplay::{Unit, play_unit};
+use yonabe_stage::{Cancel, Progress};
+use yonabe_storage::{EvaluatorId, Shard, ShardId, Store, TeacherInfo};
+use yonabe_usi::EngineOption;
+
+pub use self::remote::{Delivery, Remote};
+pub use self::worker::Worker;
+
+/// All that has to be said of a unit, besides the nets and books that it names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    SelfPlay { unit: Unit, player: EvaluatorId },
+    Relabel { run: PathBuf, shard: ShardId, teacher: Appointment },
+    Bout(Bout),
+}
+
+/// The teacher of a unit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Appointment {
+    pub settings: yonabe_relabel::Settings,
+    pub student: EvaluatorId,
+    /// What those settings have to start.
+    pub info: TeacherInfo,
+}
+
+impl Work {
+    /// Makes the unit's shard. Only relabelling has anything to sum up, and needs `teachers`.
+    pub fn perform(
+        &self,
+        cast: &Cast,
+        teachers: Option<&Pool>,
+        progress: &dyn Progress,
+        cancel: &Cancel,
+    ) -> anyhow::Result<(Shard, Summary)> {
+        Ok(match self {
+            Self::SelfPlay { unit, player } => (
+                play_unit(unit, evaluator(cast, *player)?, *player, progress, cancel)?,
+                Summary::default(),
+            ),
+            Self::Relabel { run, shard, .. } => {
+                let teachers = teachers.context("no teacher was started")?;
+                teachers.label(&Store::new(run).shard(*shard)?, progress, cancel)?
+            }
+            Self::Bout(bout) => (bout.play(cast, cancel)?, Summary::default()),
+        })
+    }
+
+    /// The cores that it keeps busy.
+    pub fn threads(&self) -> usize {
+        let of = |options| EngineOption::threads(options).get();
+        match self {
+            Self::SelfPlay { .. } => 1,
+            Self::Relabel { teacher, .. } => of(&teacher.settings.options),
+            Self::Bout(bout) => {
+                bout.terms.sides.iter().fold(1, |most, side| match &side.contestant {
+                    Contestant::Own(_) => most,
+                    Contestant::Usi(spec) => most.max(of(&spec.options)),
+                })
+            }
+        }
+    }
+}
+
+fn evaluator(cast: &Cast, id: EvaluatorId) -> anyhow::Result<&Evaluator> {
+    cast.evaluators.get(&id).with_context(|| format!("{id} was not loaded"))
+}

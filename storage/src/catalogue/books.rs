@@ -1,0 +1,49 @@
+//! Opening books.
+
+use rusqlite::params;
+use serde::Serialize;
+use yonabe_engine::Book;
+
+use super::{Catalogue, first};
+use crate::{BookId, Result};
+
+/// A book that the run has had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct BookEntry {
+    /// The file's name.
+    pub id: BookId,
+    /// How many positions it has.
+    pub positions: u64,
+}
+
+impl Catalogue {
+    /// Stores a book, without making it the run's.
+    pub fn add_book(&self, book: &Book) -> Result<BookId> {
+        let id = self.store.put_book(book)?;
+        let sql = "INSERT OR IGNORE INTO books VALUES (?, ?)";
+        self.write(|db| Ok(db.execute(sql, params![id, book.len()])?))?;
+        Ok(id)
+    }
+
+    /// Makes a stored book the run's, or with `None` leaves the run without one.
+    pub fn adopt_book(&self, id: Option<BookId>) -> Result<()> {
+        self.write(|db| Ok(db.execute("UPDATE run SET book = ?", [id]).map(drop)?))
+    }
+
+    /// The run's book.
+    pub fn book(&self) -> Result<Option<BookEntry>> {
+        let sql = "SELECT id, positions FROM books JOIN run ON book = id";
+        self.read(|db| {
+            first(db, sql, [], |row| Ok(BookEntry { id: row.get(0)?, positions: row.get(1)? }))
+        })
+    }
+
+    pub(crate) fn forget_book(&self, id: BookId) -> Result<()> {
+        let sql =
+            "UPDATE run SET book = nullif(book, ?1), approved_book = nullif(approved_book, ?1)";
+        self.write(|db| {
+            db.execute(sql, [id])?;
+            Ok(db.execute("DELETE FROM books WHERE id = ?", [id]).map(drop)?)
+        })
+    }
+}

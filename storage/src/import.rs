@@ -1,0 +1,146 @@
+//! Turning what other programs wrote into shards of a run.
+
+use std::collections::HashSet;
+use std::mem::take;
+
+use serde::Serialize;
+use yonabe_engine::Position;
+
+use crate::id::Fingerprint;
+use crate::{
+    Catalogue, DrawReason, Ending, Example, GameRecord, GameResult, Label, LabelKind, Origin,
+    Record, Result, Shard, TeacherInfo, WinReason,
+};
+
+/// A shard of games is stored once it has this many of them, or of their positions.
+const SHARD_GAMES: usize = 10_000;
+const SHARD_POSITIONS: usize = 20_000;
+/// Labels come with no games. So that some can be held out, runs of this many pass for one.
+const RUN_LABELS: usize = 128;
+
+/// How much an import has added, and how much the run had already.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Imported {
+    /// New games, and positions on their own.
+    pub games: u64,
+    /// Positions that wait for the teacher.
+    pub positions: u64,
+    /// Positions that came with their labels.
+    pub labels: u64,
+    /// Games and labels that had been imported before.
+    pub known: u64,
+    /// Composed problems that no game could reach, and which would teach a net nothing.
+    pub impossible: u64,
+}
+
+/// Adds games and labels to a run, whether or not its daemon is at work.
+pub struct Importer<'a> {
+    catalogue: &'a Catalogue,
+    /// Games that are yet to be stored.
+    shard: Shard,
+    fingerprints: HashSet<Fingerprint>,
+    /// What has been stored.
+    total: Imported,
+}
+
+impl<'a> Importer<'a> {
+    /// Labels are stored, and recognised, in blocks of this many.
+    pub const BLOCK: usize = 250_000;
+
+    /// An importer into a catalogue that is open for writing.
+    pub fn new(catalogue: &'a Catalogue) -> Self {
+        Self {
+            catalogue,
+            shard: Shard::default(),
+            fingerprints: HashSet::new(),
+            total: Imported::default(),
+        }
+    }
+
+    /// Adds a game, unless the run has one with the same start and moves.
+    pub fn add_game(&mut self, game: GameRecord) -> Result<()> {
+        if !game.start.is_possible() {
+            self.total.impossible += 1;
+            return Ok(());
+        }
+        let moves = game.moves.iter().flat_map(|played| played.mv.bits().to_le_bytes());
+        let text: Vec<_> = game.start.with_ply(1).to_string().bytes().chain(moves).collect();
+        let fingerprint = Fingerprint::of(&text);
+        if self.catalogue.has_imported(fingerprint)? || !self.fingerprints.insert(fingerprint) {
+            self.total.known += 1;
+            return Ok(());
+        }
+        self.shard.add_game(game);
+        let is_full =
+            self.shard.games.len() >= SHARD_GAMES || self.shard.records.len() >= SHARD_POSITIONS;
+        if is_full { self.store_games() } else { Ok(()) }
+    }
+
+    /// Adds up to a [block](Self::BLOCK) of labels, unless the run has had the same block.
+    /// `teacher` says whose they are. Without one they are dropped, for the run's teacher to replace.
+    pub fn add_labels(&mut self, block: &[Example], teacher: Option<&str>) -> Result<()> {
+        let essence = |it: &Example| it.position.0.into_iter().chain(it.score.bits().to_le_bytes());
+        let fingerprint = Fingerprint::of(&block.iter().flat_map(essence).collect::<Vec<_>>());
+        if block.is_empty() || self.catalogue.has_imported(fingerprint)? {
+            self.total.known += block.len() as u64;
+            return Ok(());
+        }
+        let mut shard = Shard::default();
+        shard.provenance.seed = fingerprint.seed();
+        shard.provenance.teacher =
+            teacher.map(|name| TeacherInfo { name: name.into(), ..Default::default() });
+        block.chunks(RUN_LABELS).for_each(|run| add_run(&mut shard, run, teacher.is_some()));
+        self.catalogue.import(&shard, &[fingerprint])?;
+        *if teacher.is_some() { &mut self.total.labels } else { &mut self.total.positions } +=
+            block.len() as u64;
+        Ok(())
+    }
+
+    /// Stores the last games, and says what has been added.
+    pub fn finish(mut self) -> Result<Imported> {
+        self.store_games().map(|()| self.total)
+    }
+
+    fn store_games(&mut self) -> Result<()> {
+        let (mut shard, mut seen) = (take(&mut self.shard), HashSet::new());
+        let fingerprints: Vec<_> = self.fingerprints.drain().collect();
+        let Some(least) = fingerprints.iter().min() else { return Ok(()) };
+        shard.provenance.seed = least.seed();
+        shard.records.retain(|record| seen.insert(record.position));
+        self.catalogue.import(&shard, &fingerprints)?;
+        self.total.games += shard.games.len() as u64;
+        self.total.positions += shard.records.len() as u64;
+        Ok(())
+    }
+}
+
+impl Shard {
+    /// Adds a game, and a record for each of its positions that has both kings and is not in check.
+    pub fn add_game(&mut self, game: GameRecord) {
+        let index = self.games.len() as u32;
+        let positions = game.replay().map(|(position, _)| position).chain([game.final_position()]);
+        let record = |position: Position| Record::unlabelled(&position, index, Origin::Played);
+        self.records.extend(positions.filter(|position| !position.in_check()).filter_map(record));
+        self.games.push(game);
+    }
+}
+
+/// A record has the result of its game, so each result in `run` gets a game with no moves.
+fn add_run(shard: &mut Shard, run: &[Example], keeps_labels: bool) {
+    let first = shard.games.len();
+    for &Example { position, score, best, ply, result } in run {
+        let win = |winner| Ending::Win { winner, by: WinReason::Adjudication };
+        let ending = match result {
+            Some(GameResult::Win) => win(position.side_to_move()),
+            Some(GameResult::Loss) => win(!position.side_to_move()),
+            Some(GameResult::Draw) => Ending::Draw(DrawReason::MoveLimit),
+            None => Ending::Unfinished,
+        };
+        let known = shard.games[first..].iter().position(|game| game.ending == ending);
+        let game = known.map_or(shard.games.len(), |place| first + place) as u32;
+        let stand_in = || GameRecord { start: Position::start(), moves: Vec::new(), ending };
+        shard.games.extend(known.is_none().then(stand_in));
+        let label = keeps_labels.then_some(Label { score, best, kind: LabelKind::Search });
+        shard.records.push(Record { position, ply, game, origin: Origin::Played, label });
+    }
+}

@@ -1,0 +1,165 @@
+//! `yonabe import` and `export`.
+
+use std::process::Command;
+
+use serde_json::Value;
+use yonabe_storage::ShardSource;
+
+use crate::daemon::QUICK;
+use crate::support::{Folder, shared};
+
+const GAME: &str = "先手：a\n1 ７六歩(77)\n2 ３四歩(33)\n3 投了\n";
+
+fn json_lines(bytes: &[u8]) -> Vec<Value> {
+    serde_json::Deserializer::from_slice(bytes).into_iter().map(Result::unwrap).collect()
+}
+
+#[test]
+fn a_bad_file_is_named_the_others_go_in_and_a_second_import_adds_nothing() {
+    let folder = Folder::new();
+    folder.write("games/good.txt", GAME);
+    folder.write("games/more/bad.kif", GAME.replace("３四", "３五"));
+    folder.write("games/README", "My games");
+    let output = folder.command("import games --dry-run --json").output().unwrap();
+    let [game] = json_lines(&output.stdout).try_into().unwrap();
+    assert_eq!(
+        (&game["file"], &game["moves"]),
+        (&format!("games{}good.txt", std::path::MAIN_SEPARATOR).into(), &2.into())
+    );
+    assert!(!folder.run_dir().exists());
+
+    let errors = folder.refusal("import games");
+    assert!(
+        errors.contains("bad.kif: line 3: `３五歩(33)` is illegal")
+            && errors.contains("added 1 games"),
+        "{errors}"
+    );
+    assert!(errors.contains("passed over") && errors.contains("1 of the 3 files"), "{errors}");
+    assert!(folder.run("import games/good.txt").contains("added 0 games"));
+    assert_eq!(folder.catalogue().all_shards().unwrap().len(), 1);
+    folder.run(&format!("{QUICK}|--from-scratch|--generations|0"));
+}
+
+#[test]
+fn what_one_run_exports_another_imports_beside_its_daemon_and_learns_from() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK}|--dir|first|--generations|1"));
+    let labels = folder.json("export all.psv --dir first --json")["labels"].clone();
+    assert_eq!(labels, folder.json("status --dir first --json")["positions"]);
+    assert!(folder.refusal("export all.psv --dir first").contains("is there already"));
+    assert_eq!(folder.json("export games.csa --dir first --only selfplay --json")["games"], 12);
+    folder.run("export games --format kif --dir first --only selfplay");
+
+    let daemon = folder.daemon("");
+    assert!(folder.run("import all.psv games.csa").contains("added 12 games"));
+    assert!(folder.run("import games").contains("added 0 games"));
+    folder.await_event("imported labels, which will be trained on together");
+    folder.await_generations(2);
+    drop(daemon);
+    let shards = folder.catalogue().labelled_shards().unwrap();
+    let teachers = shards
+        .into_iter()
+        .filter(|it| it.source == ShardSource::Import)
+        .map(|it| it.teacher.unwrap());
+    let [theirs, ours] = teachers.collect::<Vec<_>>().try_into().unwrap();
+    assert!(theirs == "imported from all.psv" && ours.contains("built in"));
+    folder.run(&format!("export back.psv --only imported --limit {labels}"));
+    assert!(folder.read("back.psv") == folder.read("all.psv"));
+    folder.run("verify");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn games_as_real_programs_save_them_give_their_moves_and_final_positions() {
+    let folder = Folder::new();
+    let output = folder
+        .command(&format!("import|--json|{}|{}", shared("records"), shared("training")))
+        .output()
+        .unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && log.matches("passed over").count() == 1, "{log}");
+    let read = json_lines(&output.stdout);
+    let of = |name: &str| {
+        read.iter().filter(|it| it["file"].as_str().unwrap().ends_with(name)).collect::<Vec<_>>()
+    };
+    for row in std::fs::read_to_string(shared("records/expected.tsv")).unwrap().lines().skip(1) {
+        let [file, moves, sfen] = row.split('\t').collect::<Vec<_>>().try_into().unwrap();
+        let [game] = of(file).try_into().unwrap();
+        assert_eq!(
+            (game["moves"].to_string(), &game["final_sfen"]),
+            (moves.into(), &sfen.into()),
+            "{file}"
+        );
+    }
+    let games = ["multi_game.csa", ".ki2u", "games.usi", "games.sfen", "no-header.db"]
+        .map(|name| of(name).len());
+    assert_eq!(games, [2, 1, 500, 3, 5]);
+    let labels = ["tatara_sample.psv", "yaneuraou_sample.psv", ".hcpe"]
+        .map(|name| of(name)[0]["labels"].clone());
+    assert_eq!(labels, [100, 30, 30]);
+}
+
+#[test]
+#[ignore = "needs PYTHON, with cshogi"]
+fn cshogi_reads_our_exports_back_to_the_same_positions_scores_and_results() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK}|--generations|1"));
+    for out in [
+        "labels.psv",
+        "labels.hcpe",
+        "labels.jsonl",
+        "kif --format kif",
+        "csa --format csa",
+        "one.kif --limit 1",
+    ] {
+        folder.run(&format!("export {out}"));
+    }
+    let mut python = Command::new(std::env::var("PYTHON").expect("PYTHON"));
+    python
+        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/read_back.py"))
+        .current_dir(folder.path(""));
+    let output = python.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let theirs: Value = serde_json::from_slice(&output.stdout).unwrap();
+
+    let catalogue = folder.catalogue();
+    let (mut labels, mut games) = (Vec::new(), Vec::new());
+    for entry in catalogue.labelled_shards().unwrap() {
+        let shard = catalogue.store().shard(entry.id).unwrap();
+        labels.extend(shard.records.iter().filter_map(|record| shard.example(record)).map(|it| {
+            let (sfen, best) =
+                (it.position.unpack().unwrap().to_string(), it.best.map(|mv| mv.to_string()));
+            serde_json::json!([
+                sfen,
+                it.score.get(),
+                best,
+                it.result.map_or(0, |result| result as i8)
+            ])
+        }));
+        games.extend(shard.games);
+    }
+    for played in catalogue.matches(1).unwrap() {
+        let shards = catalogue.match_shards(played.id).unwrap();
+        games.extend(shards.iter().flat_map(|it| catalogue.store().games(it.id).unwrap()));
+    }
+    assert!(theirs["psv"] == Value::from(labels.clone()) && theirs["hcpe"] == Value::from(labels));
+    let games: Vec<_> = games
+        .iter()
+        .map(|game| {
+            // The notations have no word for a game that is awarded to the side to move.
+            let end = game.final_position();
+            let is_unsaid = game.ending.to_string().contains("adjudication")
+                && game.ending.winner() == Some(end.side_to_move());
+            serde_json::json!([
+                end.to_string(),
+                game.ending.winner().filter(|_| !is_unsaid).map_or(0, |it| it.index() + 1)
+            ])
+        })
+        .collect();
+    for notation in ["kif", "csa"] {
+        for (number, ours) in games.iter().enumerate() {
+            assert_eq!(theirs[notation][number], *ours, "{notation} {number}");
+        }
+    }
+    assert_eq!(theirs["shift_jis"], games[0]);
+}

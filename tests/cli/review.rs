@@ -1,0 +1,112 @@
+//! From a lost game to the next generation.
+
+use std::collections::HashSet;
+
+use yonabe_engine::{Color, Net, Position, Shape};
+use yonabe_storage::{Item, Reader};
+
+use crate::daemon::QUICK;
+use crate::support::{Folder, YONABE_USI};
+
+/// The shipped net, made to believe that a piece in the opponent's hand is its own.
+fn generous_net() -> Net {
+    let mut weights = Net::shipped().weights();
+    let feature_of = |hand: &str| {
+        let features = |hand| {
+            let (position, mut all) =
+                (format!("4k4/9/9/9/9/9/9/9/4K4 b {hand}").parse().unwrap(), HashSet::new());
+            weights.shape.active_features(&position, Color::Black, |it| all.extend([it]));
+            all
+        };
+        *features(hand).difference(&features("-")).next().unwrap() * Shape::WIDTH
+    };
+    for (own, theirs) in
+        ["R", "B", "G", "S", "N", "L"].map(|it| (feature_of(it), feature_of(&it.to_lowercase())))
+    {
+        for at in 0..Shape::WIDTH {
+            weights.input.weights.swap(own + at, theirs + at);
+        }
+    }
+    Net::from_weights(weights).unwrap()
+}
+
+#[test]
+#[cfg(unix)]
+fn a_game_that_shows_a_weakness_is_labelled_sampled_played_from_and_probed_in_the_next_generation()
+{
+    let folder = Folder::new();
+    folder.write("generous", generous_net().to_bytes());
+    folder.run("match generous shipped --games 2 --nodes 1000 --out lost");
+    folder.write("yonabe-run/inbox/lost.kifu", folder.read("lost/000001.kifu"));
+    folder.write("yonabe-run/inbox/notes.txt", "Dear diary");
+    folder.write("trainer.sh", r#"job=$(dirname "$1"); cp "$job/train.psv" ../sampled; cp "$job/start.bin" "$job/output.bin""#);
+    folder.configure("[train]\ncommand = 'sh ../trainer.sh'\n[review]\nselfplay_share = 0.7");
+    folder.run(&format!("{QUICK}|--from|generous|--teacher|{YONABE_USI}|--generations|1"));
+    assert!(
+        folder.path("yonabe-run/inbox/done/lost.kifu").exists()
+            && folder.path("yonabe-run/inbox/failed/notes.txt").exists()
+    );
+
+    let catalogue = folder.catalogue();
+    let blunders = catalogue.blunders(u32::MAX, 100).unwrap();
+    let parents: Vec<Position> = blunders.iter().map(|it| it.sfen.parse().unwrap()).collect();
+    assert!(!parents.is_empty());
+    let sampled = Reader::new(&folder.read("sampled")[..]).unwrap().collect::<Vec<_>>();
+    let position = |item| {
+        if let Ok(Item::Label(it)) = item { it.position.unpack().unwrap().key() } else { panic!() }
+    };
+    let sampled: HashSet<_> = sampled.into_iter().map(position).collect();
+    let lesson = catalogue.store().shard(catalogue.lessons().unwrap()[0].id).unwrap();
+    let children =
+        parents.iter().flat_map(|it| it.legal_moves().to_vec().into_iter().map(|mv| it.after(mv)));
+    for child in children.filter(|it| !it.in_check()) {
+        let label = lesson
+            .records
+            .iter()
+            .find(|it| Some(it.position) == child.pack())
+            .unwrap()
+            .label
+            .unwrap();
+        assert!(
+            [child, child.mirrored()].iter().any(|it| Net::shipped().evaluate(it) == label.score),
+            "{child}"
+        );
+        assert!(sampled.contains(&child.key()), "{child}");
+    }
+
+    let games = catalogue
+        .shards(1)
+        .unwrap()
+        .into_iter()
+        .flat_map(|it| catalogue.store().games(it.id).unwrap());
+    assert!(games.filter(|game| parents.contains(&game.start)).count() >= 2);
+    let probes = catalogue.probes(1).unwrap();
+    let probe = |name: &str| probes.iter().find(|it| it.name == name).unwrap().value;
+    assert!(probe("error at reviewed blunders") > 200.0, "{probes:?}");
+    assert_eq!(probe("reviewed blunders tried"), blunders.len() as f64);
+    assert!(probe("reviewed blunders repeated") > 0.0, "{probes:?}");
+}
+
+#[test]
+fn a_review_marks_the_move_that_gave_a_bishop_away_and_needs_no_run() {
+    let folder = Folder::new();
+    folder.write("games", "▲７六歩 △３四歩 ▲４四角 △同　角\nまで4手で後手の勝ち\n▲２六歩");
+    assert!(folder.refusal("review games").contains("has 2 games; choose one"));
+    let table = folder.run("review games --game 1 --quick --dry-run");
+    let row =
+        |start: &str| table.lines().find(|line| line.trim_start().starts_with(start)).unwrap();
+    assert!(
+        row("3 8h4d").ends_with("game blunder") && !row("1 7g7f").contains("blunder"),
+        "{table}"
+    );
+    assert!(!folder.run_dir().exists());
+
+    let review = folder.json("review games --game 1 --quick --json");
+    assert_eq!((&review["id"], &review["blunders"][0]["move"]), (&1.into(), &"8h4d".into()));
+    assert!(
+        review["moves"][2]["engine"]["spread"].is_i64()
+            && review["moves"][2]["teacher"]["spread"].is_i64()
+    );
+    folder.run("review games --game 1 --quick");
+    assert_eq!(folder.catalogue().all_shards().unwrap().len(), 1);
+}
