@@ -4,6 +4,7 @@
 //! wrong, `schedule` how large the steps are, and `net` takes them. [`Job::delegate`] hands the same
 //! data to a [`Hook`].
 
+mod arrange;
 mod checkpoint;
 mod curve;
 mod data;

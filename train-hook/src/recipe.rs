@@ -2,6 +2,7 @@
 
 use yonabe_engine::PositionError;
 
+use crate::arrange::arranged;
 use crate::checkpoint::Milestone;
 use crate::data::{Loader, Sample};
 use crate::loss::{Loss, UNIT, mean, outputs};
@@ -44,7 +45,11 @@ impl Job<'_> {
         }
         drop(pool);
 
-        let net = model.quantize();
+        let typical = loader.holdout.iter().step_by(loader.holdout.len() / WITNESSES + 1);
+        let net = arranged(
+            &model.quantize(),
+            &typical.map(Sample::position).collect::<Result<Vec<_>, _>>()?,
+        );
         let integers = outputs(&net, &loader.holdout)?;
         let floats = Learner::new(model, self.loss()).outputs(&loader.holdout)?;
         let differences = integers.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT);

@@ -1,0 +1,111 @@
+//! Putting a net's neurons in the order that the engine runs fastest. No score changes.
+//!
+//! The engine skips four adjacent neurons if all are at rest, so those that fire together should sit
+//! together. It also has a quicker sum for nets in which no two neighbours' weights add up to much.
+
+use yonabe_engine::{Color, Net, Position, Shape, Weights};
+
+const GROUP: usize = 4;
+
+/// For each neuron, one bit for each view in which it fires.
+type Firing = Vec<u64>;
+
+/// The same net, arranged for positions like these.
+pub(crate) fn arranged(net: &Net, positions: &[Position]) -> Net {
+    let mut weights = net.weights();
+    let groups = groups(&firings(&weights, positions));
+    let order: Vec<_> = groups.into_iter().flat_map(|group| paired(group, &weights)).collect();
+    rearrange(&mut weights.input.weights, &order);
+    rearrange(&mut weights.input.biases, &order);
+    rearrange(&mut weights.dense[0].weights, &order);
+    Net::from_weights(weights).expect("only the order is new")
+}
+
+fn firings(Weights { shape, input, .. }: &Weights, positions: &[Position]) -> Vec<Firing> {
+    let mut firings = vec![vec![0; (2 * positions.len()).div_ceil(64)]; Shape::WIDTH];
+    let views = positions.iter().flat_map(|position| Color::ALL.map(|viewer| (position, viewer)));
+    for (view, (position, viewer)) in views.enumerate() {
+        let mut sums = input.biases.clone();
+        shape.active_features(position, viewer, |feature| {
+            let row = &input.weights[feature * Shape::WIDTH..];
+            sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i32::from(weight));
+        });
+        for (firing, sum) in firings.iter_mut().zip(sums) {
+            firing[view / 64] |= u64::from(sum > 0) << (view % 64);
+        }
+    }
+    firings
+}
+
+/// Greedily: each group grows by the neuron that leaves it at rest most often.
+fn groups(firings: &[Firing]) -> Vec<[usize; GROUP]> {
+    let (mut left, mut groups): (Vec<_>, _) = ((0..firings.len()).collect(), Vec::new());
+    while !left.is_empty() {
+        let mut together = vec![0; firings[0].len()];
+        groups.push([(); GROUP].map(|()| {
+            let fires = |&place: &usize| -> u32 {
+                together
+                    .iter()
+                    .zip(&firings[left[place]])
+                    .map(|(a, b): (&u64, _)| (a | b).count_ones())
+                    .sum()
+            };
+            let neuron =
+                left.remove((0..left.len()).min_by_key(fires).expect("groups divide the width"));
+            together.iter_mut().zip(&firings[neuron]).for_each(|(bits, more)| *bits |= more);
+            neuron
+        }));
+    }
+    groups
+}
+
+/// The group as the two pairs whose weights add up to the least.
+fn paired([a, b, c, d]: [usize; GROUP], weights: &Weights) -> [usize; GROUP] {
+    let largest_sum = |&[a, b, c, d]: &[usize; GROUP]| {
+        let rows = weights.dense[0].weights.chunks(Shape::WIDTH);
+        rows.map(|row| (row[a] + row[b]).abs().max((row[c] + row[d]).abs())).max()
+    };
+    [[a, b, c, d], [a, c, b, d], [a, d, b, c]]
+        .into_iter()
+        .min_by_key(largest_sum)
+        .expect("there are three")
+}
+
+/// `values` are rows with one for each neuron.
+fn rearrange<T: Copy>(values: &mut [T], order: &[usize]) {
+    for row in values.chunks_mut(order.len()) {
+        let moved: Vec<_> = order.iter().map(|&neuron| row[neuron]).collect();
+        row.copy_from_slice(&moved);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use yonabe_stage::Seed;
+
+    use super::*;
+
+    #[test]
+    fn more_groups_are_at_rest_and_every_score_stays() {
+        let mut rng = Seed(1).rng();
+        let next =
+            |position: &Position| Some(position.after(*rng.choice(position.legal_moves().iter())?));
+        let positions: Vec<_> =
+            std::iter::successors(Some(Position::start()), next).take(100).collect();
+        let busy_groups = |net: &Net| -> u32 {
+            let firings = firings(&net.weights(), &positions);
+            let busy = |group: &[Firing], word: usize| {
+                group.iter().fold(0, |all, it| all | it[word]).count_ones()
+            };
+            firings
+                .chunks(GROUP)
+                .flat_map(|group| (0..group[0].len()).map(move |word| busy(group, word)))
+                .sum()
+        };
+        for net in [Shape::Kp256, Shape::P256].map(|shape| Net::random(shape, 1)) {
+            let after = arranged(&net, &positions);
+            assert!(positions.iter().all(|it| after.evaluate(it) == net.evaluate(it)));
+            assert!(busy_groups(&after) < busy_groups(&net));
+        }
+    }
+}
