@@ -27,7 +27,8 @@ pub use nnue::{
     Layer, Net, NetError, NetFormat, ParseShapeError, ParseSimdError, Scale, Shape, Simd, Weights,
 };
 pub use search::{Bound, Clock, Host, Info, Limits, Report, Searcher, Stopwatch, TimeLimit};
+use types::Bitboard;
 pub use types::{
-    Bitboard, Centipawns, Choice, Color, Hand, Move, MoveList, Nodes, ParseMoveError, Piece,
-    PieceKind, Score, Square,
+    Centipawns, Choice, Color, Hand, Move, MoveList, Nodes, ParseMoveError, Piece, PieceKind,
+    Score, Square,
 };

@@ -24,7 +24,7 @@ pub struct Rules {
 
 impl Rules {
     /// The move limit of the World Computer Shogi Championship.
-    pub const DEFAULT_MAX_PLIES: u16 = 320;
+    pub(crate) const DEFAULT_MAX_PLIES: u16 = 320;
 
     /// The same control for both sides, a margin of a second, the default move limit and no
     /// adjudication.

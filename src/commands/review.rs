@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use serde_json::json;
 use yonabe_engine::Score;
 use yonabe_stage::{Cancel, Silent};
-use yonabe_storage::{ForeignGame, Opinion, Review, ReviewedMove, Severity};
+use yonabe_storage::{ForeignGame, Opinion, Review, ReviewedMove, Run, Severity};
 
 use super::run::Workplace;
 use crate::config::ConfigFile;
@@ -37,7 +37,7 @@ pub fn run(Args { file, workplace, game, dry_run, json }: Args) -> anyhow::Resul
     let (dir, cancel) = (&workplace.place.dir, &Cancel::default());
     let game = pick(&file, game)?;
     let config = ConfigFile::new(dir, workplace.overrides).load()?;
-    let catalogue = (!dry_run || dir.exists()).then(|| intake::open(dir)).transpose()?;
+    let catalogue = (!dry_run || Run::inspect(dir)?).then(|| intake::open(dir)).transpose()?;
     let served = catalogue.as_ref().map_or(Ok(Some(intake::shipped())), intake::served)?;
     let served = served.context("the site has no engine to review until the first promotion")?;
     if config.teacher.command.is_none() {

@@ -19,7 +19,7 @@ pub struct BookError {
 
 impl Book {
     /// The first line of a book's text, which a reader does without.
-    pub const HEADER: &str = "#YANEURAOU-DB2016 1.00";
+    pub(crate) const HEADER: &str = "#YANEURAOU-DB2016 1.00";
 
     /// Reads a book's file. Its comments may be in any encoding.
     pub fn from_bytes(file: &[u8]) -> Result<Self, BookError> {
@@ -57,8 +57,9 @@ impl FromStr for Book {
     type Err = BookError;
 
     fn from_str(text: &str) -> Result<Self, BookError> {
+        let end = if text.contains('\n') { '\n' } else { '\r' };
         let (mut book, mut position) = (Self::default(), None);
-        for (line, content) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        for (line, content) in (1..).zip(text.trim_start_matches('\u{feff}').split(end)) {
             let content = ["#", "//"].iter().fold(content, |content, comment| {
                 content.split_once(comment).map_or(content, |(before, _)| before).trim()
             });

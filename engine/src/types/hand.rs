@@ -8,7 +8,7 @@ pub struct Hand(u32);
 
 impl Hand {
     /// Nothing held.
-    pub const EMPTY: Self = Self(0);
+    pub(crate) const EMPTY: Self = Self(0);
 
     const SPARE_BITS: u32 = 0x2088_8888;
 
@@ -43,7 +43,7 @@ impl Hand {
 
     /// Whether this hand has at least as many of every kind as `other`.
     #[inline]
-    pub const fn covers(self, other: Self) -> bool {
+    pub(crate) const fn covers(self, other: Self) -> bool {
         self.0.wrapping_sub(other.0) & Self::SPARE_BITS == 0
     }
 

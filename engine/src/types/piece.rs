@@ -77,7 +77,7 @@ impl PieceKind {
 
     /// What capturing this kind gains: the opponent loses it, and we get it in hand.
     #[inline]
-    pub const fn capture_value(self) -> i32 {
+    pub(crate) const fn capture_value(self) -> i32 {
         self.value() + self.unpromoted().value()
     }
 
@@ -97,7 +97,7 @@ pub struct Piece(NonZeroU8);
 
 impl Piece {
     /// The length of a table indexed by [`index`](Self::index).
-    pub const SLOTS: usize = 32;
+    pub(crate) const SLOTS: usize = 32;
 
     /// `color`'s piece of `kind`.
     #[inline]
@@ -117,7 +117,7 @@ impl Piece {
         PieceKind::from_index((self.0.get() as usize - 1) & 15).expect("made from a kind")
     }
 
-    /// A number that is never 0 and is below [`SLOTS`](Self::SLOTS).
+    /// A number that is never 0 and is below 32.
     #[inline]
     pub const fn index(self) -> usize {
         self.0.get() as usize % Self::SLOTS

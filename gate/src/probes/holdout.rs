@@ -70,7 +70,7 @@ impl Holdout {
     }
 
     /// The scores themselves, to be drawn, and the worst of them.
-    pub fn compare(&self, evaluate: impl Fn(&Position) -> Score) -> storage::Comparison {
+    pub(crate) fn compare(&self, evaluate: impl Fn(&Position) -> Score) -> storage::Comparison {
         const DRAWN: usize = 200;
         const WORST: usize = 6;
         let mut all: Vec<_> = self

@@ -70,9 +70,9 @@ impl Limit {
 
 impl Shard {
     /// The most records that a shard may hold.
-    pub const MAX_RECORDS: usize = 1 << 22;
+    pub(crate) const MAX_RECORDS: usize = 1 << 22;
     /// The largest shard file.
-    pub const MAX_FILE_BYTES: usize = 256 << 20;
+    pub(crate) const MAX_FILE_BYTES: usize = 256 << 20;
 
     /// The shard's file. It can be decoded if the shard passes [`validate`](Self::validate).
     pub fn encode(&self) -> Vec<u8> {
@@ -109,7 +109,7 @@ impl Shard {
     }
 
     /// Reads a shard's file without its records. The checksum still covers all of it.
-    pub fn decode_games(file: &[u8]) -> Result<Vec<GameRecord>, ShardError> {
+    pub(crate) fn decode_games(file: &[u8]) -> Result<Vec<GameRecord>, ShardError> {
         Parts::split(file)?.games()
     }
 

@@ -5,15 +5,16 @@ use yonabe_engine::{Centipawns, Choice, Game, PositionError, Score};
 
 use super::Example;
 
-/// Other keys, such as `depth`, are passed over. So is `result`, which may be anybody's.
+/// Other keys, such as `depth`, are passed over. So is `result`, which may be anybody's. A
+/// table with gaps in a column writes its whole numbers with a point.
 #[derive(Deserialize)]
 struct Line {
     sfen: String,
     /// For the mover.
     cp: Option<f64>,
     /// In plies, and not above zero if it is the mover who is mated. It wins over `cp`.
-    mate: Option<i32>,
-    ply: Option<u16>,
+    mate: Option<f64>,
+    ply: Option<f64>,
     bestmove: Option<String>,
 }
 
@@ -35,7 +36,7 @@ impl Example {
         let line: Line = serde_json::from_str(text)
             .map_err(|error| error.to_string().replace(" at line 1 column ", ", at column "))?;
         let position = *line.sfen.parse::<Game>().map_err(|error| error.to_string())?.position();
-        let score = match (line.mate, line.cp) {
+        let score = match (line.mate.map(|plies| plies as i32), line.cp) {
             (Some(plies @ 1..), _) => Score::mate_in(plies.unsigned_abs()),
             // Some programs write 0 to say that there is no mate.
             (Some(plies), cp) if plies < 0 || cp.is_none() || position.is_mated() => {
@@ -50,6 +51,11 @@ impl Example {
             Some(Choice::Move(mv)) => return Err(format!("{mv} is illegal in {position}")),
             _ => None,
         };
-        Self::new(&position.with_ply(line.ply.unwrap_or(position.ply())), score, best, None)
+        Self::new(
+            &position.with_ply(line.ply.map_or(position.ply(), |ply| ply as u16)),
+            score,
+            best,
+            None,
+        )
     }
 }

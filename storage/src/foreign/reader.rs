@@ -59,7 +59,9 @@ impl Format {
         let (mut lines, mut is_empty) = (Lines::new(head), true);
         // A title, or some other line that tells nothing, may come first.
         while let Some((_, line)) = lines.next()? {
-            if line.starts_with("sfen ") && lines.next()?.is_some_and(|it| is_book_move(&it.1)) {
+            if line.starts_with("sfen ")
+                && lines.next_uncommented()?.is_some_and(|it| is_book_move(&it.1))
+            {
                 return Ok(Self::Book);
             }
             match line.chars().next() {
@@ -167,7 +169,7 @@ impl<'a> Reader<'a> {
                 let parse = |(number, line): (u64, String)| {
                     Example::from_json(&line).map_err(|cause| ReadError::Line(number, cause))
                 };
-                lines.next()?.map(parse).transpose()?.map(Item::Label)
+                lines.next_uncommented()?.map(parse).transpose()?.map(Item::Label)
             }
             Source::Records { input, read } => {
                 let (size, decode) = self.format.codec();

@@ -75,7 +75,8 @@ fn every_ending_keeps_its_result_and_a_fault_has_none() {
             Ending::Draw(DrawReason::Impasse) => (SpecialMove::Impasse, None),
             Ending::Fault(_) | Ending::Unfinished => (SpecialMove::Interrupt, None),
         };
-        for record in read_back(&game) {
+        let in_csa = if kind == SpecialMove::Mate { SpecialMove::Resign } else { kind.clone() };
+        for (record, kind) in read_back(&game).into_iter().zip([kind, in_csa]) {
             let black_won =
                 record.result().winner_color().map(|side| side == rsshogi::types::Color::BLACK);
             assert_eq!(black_won, winner.map(|side| side == Color::Black), "{}", game.ending);

@@ -74,7 +74,7 @@ fn the_encoding_and_the_line_ends_make_no_difference() {
         let utf16: Vec<_> =
             format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes();
-        for file in [kif_as_shift_jis(&text), windows, utf16] {
+        for file in [kif_as_shift_jis(&text), windows, utf16, text.replace('\n', "\r").into()] {
             assert_eq!(only_game(file), only_game(&text));
         }
     }
