@@ -89,7 +89,7 @@ for (const [kind, root] of Object.entries(roots)) {
     await page.waitForSelector("#board .squares");
     assert.equal(await page.textContent("h1"), "<img src=x> against ?");
     assert.match(await page.textContent("tr[data-move='8h4d']"), /game blunder −\d+%/);
-    assert.equal((await page.getAttribute("svg.white .line", "points")).split(" ").length, 4);
+    assert.equal((await page.getAttribute("svg.white .line", "points")).split(" ").length, 1 + 4);
   });
 
   test(`a ${kind} game is replayed to its end`, async () => {
