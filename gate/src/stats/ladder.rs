@@ -1,6 +1,10 @@
 use super::pentanomial::Pentanomial;
 use super::sprt::{Model, Sprt};
 
+/// A gain suits a rung that looks for at most this share of it. The next gain will be smaller, and
+/// a test that stops on a good run overstates this one.
+const NEXT_GAIN: f64 = 0.5;
+
 /// One of the gate's default tests.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rung {
@@ -28,12 +32,12 @@ impl Rung {
 
     /// The rung for the next gate, given the pairs of the run's earlier gates, oldest first.
     ///
-    /// A gain smaller than a rung looks for moves one rung down. A gain that surely suits a wider
+    /// A gain too small to suit its rung moves one rung down. A gain that surely suits a wider
     /// rung moves up to it. A clear loss moves nothing: it tells of bad training, not of small gains.
     pub fn after(history: impl IntoIterator<Item = Pentanomial>) -> Self {
         let telling = history.into_iter().filter(|gate| gate.pairs() > 0 && !gate.is_clear_loss());
         let step = telling.fold(0, |step, gate| {
-            let suits = |step: usize, gain: f64| gain >= Self::LADDER[step].sprt.elo1;
+            let suits = |step: usize, gain: f64| NEXT_GAIN * gain >= Self::LADDER[step].sprt.elo1;
             let gain = gate.elo();
             if suits(step, gain.value) {
                 (0..step).find(|&wider| suits(wider, gain.value - gain.error)).unwrap_or(step)
