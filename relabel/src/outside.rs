@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use yonabe_engine::{Game, Position};
+use yonabe_engine::Game;
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{LabelKind, Record};
+use yonabe_storage::{LabelKind, Origin, Record};
 use yonabe_usi::{EVALUATION_BLOCK, Engine, EngineSpec};
 
 use crate::identity::Identity;
@@ -110,15 +110,14 @@ impl Lesson<'_> {
         // A bad record ends the stream, and so comes first in the next call.
         unpack(records[0])?;
         // No net scores both wings quite alike. A student that hears of both learns the mean,
-        // which is a better evaluation than either.
-        let shown = |position: Position| {
-            if self.settings.mirror && position.key() % 2 == 1 {
-                position.mirrored()
-            } else {
-                position
-            }
+        // which is a better evaluation than either. Siblings are for comparing it with the teacher.
+        let shown = |record: &&Record| {
+            let position = unpack(record).ok()?;
+            let may_mirror =
+                self.settings.mirror && !matches!(record.origin, Origin::Sibling { .. });
+            Some(if may_mirror && position.key() % 2 == 1 { position.mirrored() } else { position })
         };
-        let positions = records.iter().map_while(|record| unpack(record).ok().map(shown));
+        let positions = records.iter().map_while(shown);
         Ok(engine.evaluate(positions, self.cancel, |scores| {
             outcomes.extend(scores.iter().copied().map(Outcome::evaluated));
             self.progress.advance(scores.len() as u64);

@@ -39,6 +39,23 @@ fn a_teacher_with_static_labels_gives_them_to_every_record_and_changes_nothing_e
 }
 
 #[test]
+fn half_of_the_static_labels_are_of_the_mirror_image_but_no_siblings() {
+    let mirrored = |mirror, origin| {
+        let mut shard = random_shard(400);
+        shard.records.iter_mut().for_each(|record| record.origin = origin);
+        let settings = Settings { mirror, ..mock_settings(&["lopsided=yes"]) };
+        let is_mirrored = |record: &&Record| {
+            record.label.unwrap().score
+                != mock::lopsided_opinion(&record.position.unpack().unwrap())
+        };
+        label(&mut start(&settings), &shard).unwrap().0.records.iter().filter(is_mirrored).count()
+    };
+    assert!((150..250).contains(&mirrored(true, Origin::Neighbour)));
+    assert_eq!(mirrored(true, Origin::Sibling { family: 0 }), 0);
+    assert_eq!(mirrored(false, Origin::Neighbour), 0);
+}
+
+#[test]
 fn the_played_positions_that_the_student_gets_most_wrong_are_searched() {
     let settings = Settings { search_share: Some(0.25), ..mock_settings(&[]) };
     let shard = random_shard(400);

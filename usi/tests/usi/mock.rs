@@ -17,6 +17,7 @@ use yonabe_usi::{Engine, EngineSpec};
 /// - `once`: a file that it creates then, and whose existence cancels the cue
 /// - `eval`: its name for the static evaluation command, if not `e`
 /// - `bias`: a file with a number to add to its scores, as a different net would
+/// - `lopsided`: its static evaluation is [`lopsided_opinion`]
 /// - `replay`: a transcript to take every reply from
 pub fn spec(script: &[&str]) -> EngineSpec {
     let program = std::env::current_exe().unwrap();
@@ -33,6 +34,11 @@ pub fn opinion(position: &Position) -> Score {
         2000 * (rooks(mover) - rooks(!mover))
             + (position.key().min(position.mirrored().key()) % 1000) as i32,
     )
+}
+
+/// A score that differs between a position and its mirror image.
+pub fn lopsided_opinion(position: &Position) -> Score {
+    Score::eval(opinion(position).get() + i32::from(position.key() < position.mirrored().key()))
 }
 
 /// Also the mock's entry point. The harness takes the script for names of tests that do not exist.
@@ -116,6 +122,9 @@ impl Mock {
             "position" => {
                 self.position = *line.parse::<Game>().unwrap().position();
                 String::new()
+            }
+            "evaluate" if script("lopsided").is_some() => {
+                format!("eval = {}", lopsided_opinion(&self.position).get())
             }
             "evaluate" => format!("eval = {}", score.get() + self.bias),
             "go" => {
