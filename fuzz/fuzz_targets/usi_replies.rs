@@ -19,10 +19,10 @@ fn heed(line: &str) {
         Message::Option(option) => {
             assert!(option.nearest("1").is_none_or(|value| option.check(&value).is_ok()));
         }
-        Message::Info(Info { estimate: Some(Estimate { value, best, .. }), .. }) => {
+        Message::Info(Info { estimate: Some(Estimate { value, line, .. }), .. }) => {
             let is_mate = !matches!(value, Value::Centipawns(_));
             assert!(value.score().is_none_or(|score| score.is_mate() == is_mate));
-            best.inspect(|&mv| check_legality(Choice::Move(mv)));
+            line.into_iter().map(Choice::Move).for_each(check_legality);
         }
         Message::BestMove(word) => word.parse().into_iter().for_each(check_legality),
         _ => {}
