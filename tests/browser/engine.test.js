@@ -25,8 +25,8 @@ test("WASM and native agree on move, score and nodes in 1,000 positions", async 
   const page = await withEngine({ slice: Infinity, hashMiB: 1 });
   const ours = await page.evaluate(async () => {
     const { engine } = globalThis;
-    const results = [];
-    for (let moves = [], seed = 1; results.length < 1000; ) {
+    const results = new Map();
+    for (let moves = [], seed = 1; results.size < 1000; ) {
       const position = `startpos moves ${moves.join(" ")}`;
       const rules = await engine.setPosition(position);
       if (rules.ending || rules.canDeclare) {
@@ -36,11 +36,11 @@ test("WASM and native agree on move, score and nodes in 1,000 positions", async 
       await engine.newGame();
       const { move, nodes, lines } = await engine.search({ depth: 6 });
       const score = lines[0].mate === null ? `cp ${lines[0].cp}` : `mate ${lines[0].mate}`;
-      results.push([position, `${move} ${score} ${nodes}`]);
+      results.set(position, `${move} ${score} ${nodes}`);
       seed = (seed * 48271) % 2147483647;
       moves.push(seed % 8 === 0 ? rules.moves[(seed >> 3) % rules.moves.length] : move);
     }
-    return results;
+    return [...results];
   });
 
   const native = converse("yonabe-usi");
@@ -51,7 +51,6 @@ test("WASM and native agree on move, score and nodes in 1,000 positions", async 
     const [, score, nodes] = info.match(/score (\w+ -?\d+) .*nodes (\d+)/);
     assert.equal(result, `${best.split(" ")[1]} ${score} ${nodes}`, position);
   }
-  assert.ok(new Set(ours.map(([position]) => position)).size > 900);
 });
 
 for (const isolated of [false, true]) {
