@@ -86,9 +86,10 @@ impl Bits {
         u64::from_le_bytes(*word) >> (self.at % 8)
     }
 
+    /// `ahead` has the next bits.
     #[inline]
-    fn read_piece(&mut self) -> Piece {
-        let (piece, length) = DECODE[self.peek() as usize & 127];
+    fn read_piece(&mut self, ahead: u64) -> Piece {
+        let (piece, length) = DECODE[ahead as usize & 127];
         self.at += usize::from(length);
         piece
     }
@@ -155,18 +156,19 @@ impl PackedSfen {
         // `place` counts the 79 squares that have no king.
         let mut place = 0;
         while place < 79 {
-            let empties = (bits.peek().trailing_zeros() as usize).min(48).min(79 - place);
+            let ahead = bits.peek();
+            let empties = (ahead.trailing_zeros() as usize).min(48).min(79 - place);
             bits.at += empties;
             place += empties;
             if empties < 48 && place < 79 {
                 let square = place + usize::from(place >= low) + usize::from(place + 1 >= high);
                 bits.at += 1;
                 place += 1;
-                setup.put(bits.read_piece(), Square::at(square))?;
+                setup.put(bits.read_piece(ahead >> (empties + 1)), Square::at(square))?;
             }
         }
         while bits.at < 256 {
-            let piece = bits.read_piece();
+            let piece = bits.read_piece(bits.peek());
             if !piece.kind().is_promoted() {
                 setup.hold(piece, 1)?;
             }

@@ -36,7 +36,7 @@ impl Setup {
     }
 
     /// Puts `piece` on `square`, which must be empty.
-    #[inline]
+    #[inline(always)]
     pub(super) fn put(&mut self, piece: Piece, square: Square) -> Result<(), PositionError> {
         if piece.kind() == PieceKind::King && self.position.king(piece.color()).is_some() {
             return Err(PositionError::TooMany(PieceKind::King));

@@ -44,7 +44,11 @@ impl PieceKind {
     pub const IN_HAND: [Self; 7] =
         [Self::Pawn, Self::Lance, Self::Knight, Self::Silver, Self::Gold, Self::Bishop, Self::Rook];
 
+    // These are references, since an array that is indexed by value is first copied to the stack.
     const LETTERS: &[u8; 8] = b"PLNSBRGK";
+    const IN_SET: &[u32; 8] = &[18, 4, 4, 4, 2, 2, 4, 2];
+    const VALUES: &[i32; Self::COUNT] =
+        &[90, 290, 350, 470, 760, 890, 530, 0, 520, 510, 520, 530, 980, 1180];
 
     /// What this kind promotes to, if it can promote.
     #[inline]
@@ -65,14 +69,15 @@ impl PieceKind {
     }
 
     /// How many pieces of this kind, promoted or not, a set has.
+    #[inline]
     pub const fn in_set(self) -> u32 {
-        [18, 4, 4, 4, 2, 2, 4, 2][self.unpromoted().index()]
+        Self::IN_SET[self.unpromoted().index()]
     }
 
     /// A rough worth on the board, on the scale of [`Score`](crate::Score).
     #[inline]
     pub const fn value(self) -> i32 {
-        [90, 290, 350, 470, 760, 890, 530, 0, 520, 510, 520, 530, 980, 1180][self.index()]
+        Self::VALUES[self.index()]
     }
 
     /// What capturing this kind gains: the opponent loses it, and we get it in hand.
