@@ -13,6 +13,7 @@ use yonabe_storage::{
 };
 
 use crate::config::Config;
+use crate::output::plural;
 
 /// Beyond this many of a file's faults are only counted.
 const FAULTS_KEPT: usize = 10;
@@ -152,5 +153,6 @@ pub fn shipped() -> Served {
 }
 
 pub fn summary(number: u32, Review { file, blunders, .. }: &Review) -> String {
-    format!("review {number}, of {file}, found {} blunders to learn from", blunders.len())
+    let blunders = plural(blunders.len() as u64, "blunder");
+    format!("review {number}, of {file}, found {blunders} to learn from")
 }

@@ -13,7 +13,7 @@ use yonabe_storage::{ForeignGame, Format, Imported, Importer, ReadError, Severit
 use super::Place;
 use crate::daemon::announce;
 use crate::intake::{self, Intake, Reading};
-use crate::output::Meter;
+use crate::output::{Meter, plural};
 
 /// Add games, positions or labels for the next generation to learn from
 #[derive(Debug, clap::Args)]
@@ -72,7 +72,7 @@ pub fn run(
     }
     drop(meter);
 
-    let read = format!("read {} games and {} labels", HumanCount(games), HumanCount(labels));
+    let read = format!("read {} and {}", plural(games, "game"), plural(labels, "label"));
     match importer.map(Importer::finish).transpose()?.zip(catalogue.as_ref()) {
         Some((added, catalogue)) => {
             announce(catalogue, Severity::Info, None, &format!("{read}; {}", describe(added)))
@@ -125,10 +125,12 @@ fn print_game(
 fn describe(Imported { games, positions, labels, known, impossible }: Imported) -> String {
     let left_out = (impossible > 0)
         .then(|| format!(", and {impossible} start from a position that no game could reach"));
-    let [games, positions, labels, known] = [games, positions, labels, known].map(HumanCount);
     format!(
-        "added {games} games, {positions} positions for the teacher and {labels} labels; \
-         the run had {known} already{}",
+        "added {}, {} for the teacher and {}; the run had {} already{}",
+        plural(games, "game"),
+        plural(positions, "position"),
+        plural(labels, "label"),
+        HumanCount(known),
         left_out.unwrap_or_default()
     )
 }

@@ -1,7 +1,6 @@
 //! `yonabe verify`.
 
 use anyhow::ensure;
-use indicatif::HumanCount;
 use yonabe_publish::Site;
 use yonabe_stage::Cancel;
 use yonabe_storage::{Catalogue, Run, Scrutiny, Severity};
@@ -10,6 +9,7 @@ use super::Place;
 use crate::config::{ConfigFile, Overrides};
 use crate::courier::Courier;
 use crate::daemon::announce;
+use crate::output::plural;
 
 /// Check every stored byte of a run, and its site
 #[derive(Debug, clap::Args)]
@@ -41,10 +41,12 @@ pub fn run(Args { place: Place { dir }, repair, json }: Args) -> anyhow::Result<
     if json {
         println!("{}", serde_json::to_string(&report)?);
     } else {
-        let (shards, records, nets) = (report.shards, HumanCount(report.records), report.nets);
         println!(
-            "Sound: {shards} shards with {records} positions, {nets} nets, {} checkpoints",
-            report.checkpoints
+            "Sound: {} with {}, {}, {}",
+            plural(report.shards, "shard"),
+            plural(report.records, "position"),
+            plural(report.nets, "net"),
+            plural(report.checkpoints, "checkpoint")
         );
     }
     ensure!(

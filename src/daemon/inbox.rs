@@ -10,7 +10,7 @@ use yonabe_storage::{Error, ForeignGame, Imported, Importer, Severity, list};
 
 use super::Daemon;
 use crate::intake::{self, Intake, name_of};
-use crate::output::Meter;
+use crate::output::{Meter, plural};
 
 /// A review takes about a core-minute, so no more than this many come before a generation.
 const REVIEWS: usize = 10;
@@ -71,7 +71,10 @@ impl Daemon {
         *left = left.saturating_sub(reviewed);
         let Imported { games, labels, .. } = importer.finish()?;
         let message = format!(
-            "{name} from the inbox gave {games} new games, {labels} labels and {reviewed} reviews"
+            "{name} from the inbox gave {}, {} and {}",
+            plural(games, "new game"),
+            plural(labels, "label"),
+            plural(reviewed as u64, "review")
         );
         self.announce(Severity::Info, None, &message);
         reading.complaints(&name).iter().for_each(|it| self.announce(Severity::Warning, None, it));

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
-use indicatif::MultiProgress;
+use indicatif::{HumanCount, MultiProgress};
 
 use self::log_file::LogFile;
 pub use self::meter::Meter;
@@ -22,6 +22,11 @@ pub fn start_logging() {
 /// From now on, log lines are also kept in `dir`.
 pub fn keep_logs(dir: &Path) {
     LOG_FILE.get_or_init(|| LogFile::new(dir).into());
+}
+
+/// Such as "1 game" or "1,000 games".
+pub fn plural(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
 /// Never fails: a closed terminal or a full disk must not end the work, and there is nowhere left

@@ -31,7 +31,7 @@ fn a_bad_file_is_named_the_others_go_in_and_a_second_import_adds_nothing() {
     let errors = folder.refusal("import games");
     assert!(
         errors.contains("bad.kif: line 3: `３五歩(33)` is illegal")
-            && errors.contains("added 1 games"),
+            && errors.contains("added 1 game,"),
         "{errors}"
     );
     assert!(errors.contains("passed over") && errors.contains("1 of the 3 files"), "{errors}");

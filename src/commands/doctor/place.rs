@@ -14,6 +14,7 @@ use super::{Grade, Note};
 use crate::config::Config;
 use crate::courier::is_ours;
 use crate::daemon::champion;
+use crate::output::plural;
 use crate::work::Remote;
 
 /// Gives the champion that the night would start with.
@@ -27,9 +28,10 @@ pub(super) fn run(dir: &Path, note: Note) -> anyhow::Result<Champion> {
     if let Some(catalogue) = catalogue
         && let Some(status) = catalogue.status()?
     {
-        let (generations, id) = (status.generations, status.run.champion.short());
+        let (generations, id) =
+            (plural(status.generations.into(), "generation"), status.run.champion.short());
         let champion = champion(&catalogue).context("try `yonabe verify --repair`")?;
-        note(Grade::Ok, format!("goes on after {generations} generations, with {id} as champion"));
+        note(Grade::Ok, format!("goes on after {generations}, with {id} as champion"));
         return Ok(champion);
     }
     note(Grade::Ok, format!("a new one can begin in {}", dir.display()));
