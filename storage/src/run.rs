@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::catalogue::Files;
 use crate::lock::{LOCK, Lock};
-use crate::store::{BOOKS, CHECKPOINTS, INBOX, NETS, SHARDS, Shelf};
+use crate::store::{BOOKS, CHECKPOINTS, DAMAGED, INBOX, NETS, SHARDS, Shelf};
 use crate::{Catalogue, Error, Helm, Order, Result, ShardId, Store, catalogue, durable};
 
 /// A run directory, open for work. Only one process at a time can have one.
@@ -67,7 +67,7 @@ impl Run {
         self.catalogue.store()
     }
 
-    /// Deletes the files that no row refers to. No unit may be under way.
+    /// Deletes the files that no row refers to, or sets them aside if they are nets. No unit may be under way.
     pub fn sweep(&self) -> Result<()> {
         // Rows that a damaged catalogue has lost must not cost their files too.
         if let Some(problem) = self.catalogue.check_integrity().into_iter().next() {
@@ -89,12 +89,21 @@ impl Run {
             durable::remove_temporaries(&dir)?;
             let ours = durable::list(&dir)?.into_iter().filter(|name| is_named_for(shelf, name));
             for path in ours.map(|name| dir.join(name)).filter(|path| !referenced.contains(path)) {
-                tracing::debug!("sweeping {}, which the catalogue does not have", path.display());
-                durable::remove(&path)?;
+                if shelf == NETS { self.set_net_aside(&path) } else { durable::remove(&path) }?;
             }
         }
         durable::remove_temporaries(store.dir())?;
         durable::remove_temporaries(&store.site_dir())
+    }
+
+    /// It may be a champion that is newer than a catalogue from a backup.
+    fn set_net_aside(&self, path: &Path) -> Result<()> {
+        let dir = self.store().dir().join(DAMAGED.dir);
+        let aside = dir.join(path.file_name().expect("it was found by its name"));
+        durable::create_dir(&dir)?;
+        durable::rename(path, &aside)?;
+        tracing::info!("a net that the catalogue does not have is now {}", aside.display());
+        Ok(())
     }
 }
 

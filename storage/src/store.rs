@@ -16,7 +16,7 @@ use crate::{
 pub(crate) const INBOX: &str = "inbox";
 
 /// A directory of files named by their hashes, and the extension that they have.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Shelf {
     pub dir: &'static str,
     pub extension: &'static str,

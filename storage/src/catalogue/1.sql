@@ -4,7 +4,7 @@ CREATE TABLE run (
     only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
     seed     INTEGER NOT NULL,
     created  INTEGER NOT NULL,
-    start    TEXT REFERENCES nets, -- NULL for the hand-written evaluation, here and below
+    start    TEXT REFERENCES nets, -- NULL for the hand-written evaluation, as in each `champion`
     champion TEXT REFERENCES nets,
     checkpoint TEXT,
     pinned   TEXT REFERENCES nets, -- published in the champion's place, until the next promotion

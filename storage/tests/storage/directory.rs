@@ -94,7 +94,7 @@ fn the_sweep_takes_only_unrecorded_files_of_our_own() {
     run.catalogue().record_positions(1, 0, &kept, SPENT).unwrap();
     let (net, checkpoint) = train(&run, 1);
     put_positions(&run, 2);
-    put_net(&run, 2);
+    let unknown = put_net(&run, 2).id;
     run.store().put_checkpoint(b"unrecorded").unwrap();
     for name in ["shards/.yonabe-tmp-1-1", "nets/mine.nnue"] {
         fs::write(dir.path().join(name), "x").unwrap();
@@ -105,6 +105,7 @@ fn the_sweep_takes_only_unrecorded_files_of_our_own() {
     assert_eq!(names(&dir.path().join("shards")), [format!("{}.shard", kept.id)]);
     assert_eq!(names(&dir.path().join("nets")), [format!("{net}.nnue"), "mine.nnue".into()]);
     assert_eq!(names(&dir.path().join("checkpoints")), [format!("{checkpoint}.ckpt")]);
+    assert_eq!(names(&dir.path().join("damaged")), [format!("{unknown}.nnue")]);
 }
 
 #[test]
