@@ -19,7 +19,7 @@ pub use error::Error;
 pub use manifest::{LiveBook, LiveNet, Manifest};
 pub use release::Release;
 pub use secrets::Secrets;
-pub use settings::{OWN_SITE, Settings, Target, Weights};
+pub use settings::{Settings, Target, WeightsFormat};
 pub use site::Site;
 pub use target::{Incumbent, Shipment};
 pub use webhook::{Style, Webhook};

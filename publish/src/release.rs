@@ -12,6 +12,9 @@ use crate::{Error, LiveBook, LiveNet, Manifest};
 pub(crate) const PAGES: [&str; 2] = ["index.html", "play.html"];
 const ENTRY: &str = "yonabe.js";
 
+/// Reads a file as visitors have it.
+type Served<'a> = &'a dyn Fn(&str) -> Result<Option<Vec<u8>>, Error>;
+
 /// A net that is to go live.
 pub struct Release {
     pub(crate) net: Net,
@@ -48,7 +51,7 @@ impl Release {
     }
 
     /// Writes what is missing or wrong, the manifest last, and then removes what has grown old.
-    pub(crate) fn install(&self, host: &dyn Host) -> Result<Manifest, Error> {
+    pub(crate) fn install(&self, host: &dyn Host, served: Served) -> Result<Manifest, Error> {
         let old = match host.read(MANIFEST)?.map(|json| Manifest::parse(&json)).transpose() {
             Err(Error::Unsound { .. }) => None,
             other => other?,
@@ -57,8 +60,8 @@ impl Release {
         let files = app.files().iter().map(|file| (&file.name, &*file.bytes));
         let files: Vec<_> = files.chain(self.payload()).collect();
         files.iter().try_for_each(|(name, bytes)| host.ensure(name, bytes))?;
-        write_unless_owned(host, &[ENTRY], &app.entry())?;
-        write_unless_owned(host, &PAGES, &app.page("./", MANIFEST))?;
+        write_unless_owned(host, served, &[ENTRY], &app.entry())?;
+        write_unless_owned(host, served, &PAGES, &app.page("./", MANIFEST))?;
 
         let names = files.into_iter().map(|(name, _)| name.clone()).collect();
         let manifest = Manifest::succeeding(old.as_ref(), self, names);
@@ -74,13 +77,23 @@ impl Release {
     }
 }
 
-fn write_unless_owned(host: &dyn Host, names: &[&str], text: &str) -> Result<(), Error> {
+fn write_unless_owned(
+    host: &dyn Host,
+    served: Served,
+    names: &[&str],
+    text: &str,
+) -> Result<(), Error> {
+    let is_ours =
+        |file: Vec<u8>| App::MARKS.iter().any(|mark| String::from_utf8_lossy(&file).contains(mark));
     for name in names {
-        let there = host.read(name)?.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        if there.as_ref().is_none_or(|there| App::MARKS.iter().any(|mark| there.contains(mark))) {
+        if served(name)?.is_none_or(is_ours) {
             return host.ensure(name, text.as_bytes());
         }
         tracing::info!("a site has its own {name}, which is left alone");
+        // An earlier one of ours may be waiting to be uploaded over it.
+        if host.read(name)?.is_some_and(is_ours) {
+            host.remove(name)?;
+        }
     }
     Ok(())
 }

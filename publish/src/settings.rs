@@ -6,12 +6,10 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use yonabe_engine::{NetFormat, Shape};
 use yonabe_stage::InvalidSetting;
+use yonabe_storage::OWN_SITE;
 
 use crate::secrets::{expand, has_bare_credentials, variables};
 use crate::{Error, Secrets, Style};
-
-/// The name of the run's own site among the targets.
-pub const OWN_SITE: &str = "site";
 
 /// Where nets go, and who hears of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,7 +54,7 @@ pub struct Target {
     /// The folder's public address, which is read back.
     pub url: Option<String>,
     /// If set, the target takes nothing but the weights, in this format.
-    pub weights: Option<Weights>,
+    pub weights: Option<WeightsFormat>,
     /// The name of their file, if not the format's usual one.
     pub file: Option<String>,
     /// Whether a net from elsewhere may be replaced without having been beaten.
@@ -66,7 +64,7 @@ pub struct Target {
 /// A format for weights that go alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Weights {
+pub enum WeightsFormat {
     /// Ours.
     Yonabe,
     /// YaneuraOu's.
@@ -77,7 +75,7 @@ pub enum Weights {
     Flat,
 }
 
-impl Weights {
+impl WeightsFormat {
     pub(crate) fn format(self) -> NetFormat {
         match self {
             Self::Yonabe => NetFormat::Yonabe,
@@ -139,15 +137,15 @@ impl Target {
     /// Whether it can take nets of `shape`.
     pub fn takes(&self, shape: Shape) -> bool {
         let fits = |format| format == NetFormat::Yonabe || format == NetFormat::foreign(shape);
-        self.weights.map(Weights::format).is_none_or(fits)
+        self.weights.map(WeightsFormat::format).is_none_or(fits)
     }
 
     /// The file of weights that go alone.
     pub(crate) fn lone_file(&self) -> Option<&str> {
         let usual = match self.weights? {
-            Weights::Yonabe => "net.nnue",
-            Weights::YaneuraOu => "nn.bin",
-            Weights::Flat => "weights.bin",
+            WeightsFormat::Yonabe => "net.nnue",
+            WeightsFormat::YaneuraOu => "nn.bin",
+            WeightsFormat::Flat => "weights.bin",
         };
         Some(self.file.as_deref().unwrap_or(usual))
     }

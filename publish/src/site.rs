@@ -23,7 +23,7 @@ impl Site {
     /// Makes a net live. Publishing the live net again writes only what is missing or damaged, so
     /// a caller that was interrupted simply repeats the call.
     pub fn publish(&self, release: &Release) -> Result<Manifest, Error> {
-        release.install(&self.0)
+        release.install(&self.0, &|name| self.0.read(name))
     }
 
     /// The manifest, once the site has been checked against it; `None` if there is none.

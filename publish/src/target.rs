@@ -87,12 +87,9 @@ impl Target {
 }
 
 impl Shipment<'_> {
-    /// What is there now. Behind a command, only the public address can show that.
+    /// What is there now.
     pub fn incumbent(&self) -> Result<Incumbent, Error> {
-        let read = |name: &str| match (&self.target.command, &self.public) {
-            (Some(_), Some(public)) => public.get(&afresh(name)),
-            _ => self.host.read(name),
-        };
+        let read = |name: &str| self.served(name);
         let name = self.target.lone_file().unwrap_or(MANIFEST);
         let Some(mut file) = read(name)? else { return Ok(Incumbent::Nobody) };
         if name == MANIFEST {
@@ -102,6 +99,14 @@ impl Shipment<'_> {
         }
         let net = Net::from_bytes(&file).map(Box::new);
         Ok(net.map_or_else(|_| Incumbent::Opaque(name.into()), Incumbent::Net))
+    }
+
+    /// Behind a command, only the public address can show what the host has.
+    fn served(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        match (&self.target.command, &self.public) {
+            (Some(_), Some(public)) => public.get(&afresh(name)),
+            _ => self.host.read(name),
+        }
     }
 
     /// Finds out, as far as that changes nothing, whether [`deliver`](Self::deliver) would work.
@@ -121,7 +126,8 @@ impl Shipment<'_> {
                 vec![(name, file)]
             }
             None => {
-                let manifest = release.install(&*self.host)?.to_json().into_bytes();
+                let manifest =
+                    release.install(&*self.host, &|name| self.served(name))?.to_json().into_bytes();
                 let payload =
                     release.payload().map(|(name, bytes)| (name.as_str(), bytes.to_vec()));
                 [(MANIFEST, manifest)].into_iter().chain(payload).collect()

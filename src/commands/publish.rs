@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
 use serde_json::json;
-use yonabe_publish::{OWN_SITE, Settings};
+use yonabe_publish::Settings;
 use yonabe_stage::Cancel;
-use yonabe_storage::{Catalogue, Helm, NetId, Run, Severity};
+use yonabe_storage::{Catalogue, Helm, NetId, OWN_SITE, Run, Severity};
 
 use super::{Place, SHORTEST_ID, net_named};
 use crate::config::{ConfigFile, Overrides};

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use yonabe_engine::Shape;
-use yonabe_publish::{Error, OWN_SITE, Release, Settings, Site, Webhook};
+use yonabe_publish::{Error, Release, Settings, Site, Webhook};
 use yonabe_stage::Cancel;
-use yonabe_storage::{BookId, Catalogue, NetId, Run, Severity};
+use yonabe_storage::{BookId, Catalogue, Delivery, NetId, OWN_SITE, Run, Severity};
 
 pub use self::targets::is_ours;
 use crate::daemon::announce;
@@ -44,6 +44,17 @@ impl Courier {
 
     pub fn take_up(&self, settings: Settings) {
         *lock(&self.settings) = settings;
+    }
+
+    /// Or a target that the user has removed would be reported as behind for ever.
+    pub fn forget_removed_targets(&self) -> anyhow::Result<()> {
+        let settings = lock(&self.settings);
+        for Delivery { target, .. } in self.catalogue().deliveries()? {
+            if settings.targets.iter().all(|kept| kept.name != target) {
+                self.catalogue().forget_target(&target)?;
+            }
+        }
+        Ok(())
     }
 
     /// Makes its rounds while `work` runs, and one more for what that has left.
@@ -81,10 +92,8 @@ impl Courier {
             }
             settings.targets.iter().try_for_each(|target| self.visit(target, &settings, cancel))
         };
-        if let Err(error) = deliver() {
-            // The catalogue itself is in trouble, which the loop meets too, and reports.
-            tracing::debug!("nothing can be published just now: {error:#}");
-        }
+        // This fails only if the catalogue is in trouble, which the loop meets too, and reports.
+        let _ = deliver();
         self.notify(cancel);
     }
 

@@ -94,16 +94,17 @@ impl Courier {
         let (catalogue, here) = (self.catalogue(), std::path::absolute(self.run.store().dir())?);
         let release = net.map(|id| self.release(id, book)).transpose()?;
         let shipment = target.open(&here, cancel)?;
-        match (!may_replace).then(|| shipment.incumbent()).transpose()? {
-            Some(Incumbent::Opaque(file)) => return Ok(Outcome::Held(Err(file))),
-            Some(Incumbent::Net(other)) if !is_ours(catalogue, &other, release.as_ref())? => {
+        match shipment.incumbent() {
+            Ok(Incumbent::Net(other)) if !is_ours(catalogue, &other, release.as_ref())? => {
                 // It is kept, to be played against, and so that `rollback` can put it back.
                 let rival = self.run.store().put_net(&other.to_bytes())?;
                 catalogue.add_net(&rival)?;
-                if !has_beaten(catalogue, rival.id)? {
+                if !may_replace && !has_beaten(catalogue, rival.id)? {
                     return Ok(Outcome::Held(Ok(rival.id)));
                 }
             }
+            Ok(Incumbent::Opaque(file)) if !may_replace => return Ok(Outcome::Held(Err(file))),
+            Err(error) if !may_replace => return Err(error.into()),
             _ => {}
         }
         release.map(|release| shipment.deliver(&release)).transpose()?;

@@ -17,8 +17,8 @@ impl Daemon {
         };
         self.announce(severity, None, &message);
         // A lower budget may be the user's answer to a full disk, and so cannot wait for work.
-        if let Err(error) = self.make_room() {
-            tracing::warn!("cannot prune: {error:#}");
+        if let Err(error) = self.make_room().and_then(|_| self.courier.forget_removed_targets()) {
+            tracing::warn!("cannot tidy up: {error:#}");
         }
     }
 

@@ -78,6 +78,7 @@ impl Daemon {
             stop,
         };
         daemon.announce(Severity::Info, None, &message);
+        daemon.courier.forget_removed_targets()?;
         daemon.courier.publish_own_site()?;
         Ok(daemon)
     }

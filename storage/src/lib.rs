@@ -24,7 +24,7 @@ mod verify;
 
 pub use catalogue::{
     Band, Blunder, BookEntry, Catalogue, Comparison, Delivery, Event, Generation, LlrPoint,
-    LossPoint, Mark, Match, MatchId, Mistake, NetEntry, Opinion, Pairing, Probe, Pruned,
+    LossPoint, Mark, Match, MatchId, Mistake, NetEntry, OWN_SITE, Opinion, Pairing, Probe, Pruned,
     Publication, Purpose, Rating, Recorded, Review, ReviewEntry, ReviewedMove, RunInfo, Severity,
     ShardEntry, ShardKind, ShardSource, Spent, Stage, StageTime, Standing, Status, Timestamp,
     Training, Verdict, VerdictKind, Wanted,

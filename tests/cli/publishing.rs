@@ -135,6 +135,28 @@ fn a_net_from_elsewhere_stays_until_it_is_beaten_or_the_user_says_so() {
 }
 
 #[test]
+fn a_net_that_was_replaced_by_force_can_be_put_back() {
+    let folder = run_with("directory = '../eval'\nweights = 'yonabe'");
+    folder.write("eval/net.nnue", net(9));
+    folder.run("publish --force");
+    assert!(folder.read("eval/net.nnue") == net(0));
+    folder.run(&format!("rollback {}", id(9).short()));
+    assert!(folder.read("eval/net.nnue") == net(9));
+}
+
+#[test]
+fn a_target_that_is_removed_is_no_longer_reported() {
+    let folder = run_with("directory = '../www'");
+    folder.run("publish");
+    assert!(folder.run("status").contains("on web"));
+    folder.configure("");
+    folder.run(&format!("{QUICK}|--generations|0"));
+    let status = folder.run("status");
+    assert!(status.contains("on site") && !status.contains("on web"), "{status}");
+    assert_eq!(folder.catalogue().deliveries().unwrap(), []);
+}
+
+#[test]
 fn a_manifest_of_some_other_kind_is_not_overwritten() {
     let folder = run_with("directory = '../www'");
     folder.write("www/manifest.json", r#"{"name": "My web app"}"#);
@@ -155,6 +177,22 @@ fn a_command_uploads_the_folder_and_its_secrets_stay_out_of_the_run() {
     folder.write("upload.sh", "cp -r \"$1\" ../www");
     folder.run("publish");
     assert_eq!(live(&folder, "www"), Some(id(0)));
+}
+
+#[test]
+#[ignore = "needs Debian's nginx"]
+fn a_command_uploads_nothing_over_a_page_of_the_owners() {
+    let door = Door::open(Conduct::Answer(503));
+    let folder =
+        run_with(&format!("command = 'sh ../upload.sh'\nurl = 'http://127.0.0.1:{}/'", door.port));
+    let nginx = Nginx::start(&folder);
+    door.behave(Conduct::Relay(nginx.port));
+    folder.write("upload.sh", "cp \"$1\"/* ../www");
+    folder.run("publish");
+    folder.write("www/index.html", "mine");
+    promote(&folder);
+    folder.run("publish");
+    assert!(folder.read("www/index.html") == b"mine" && folder.path("www/play.html").exists());
 }
 
 fn assert_nowhere(folder: &Folder, output: &[u8], secret: &str) {

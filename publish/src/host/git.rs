@@ -62,6 +62,11 @@ impl<'a> Git<'a> {
             command.env_remove(inherited);
         }
         command.env("GIT_TERMINAL_PROMPT", "0").env("GIT_LITERAL_PATHSPECS", "1");
+        // Or ssh would wait at the terminal for a passphrase, or for leave to trust a host.
+        command.env("SSH_ASKPASS_REQUIRE", "force");
+        if std::env::var_os("SSH_ASKPASS").is_none() {
+            command.env("SSH_ASKPASS", "false");
+        }
         let settings = [
             ("remote.origin.url", self.remote.as_str()),
             ("user.name", "yonabe"),

@@ -44,7 +44,10 @@ pub(crate) struct Directory(pub(crate) PathBuf);
 impl Host for Directory {
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let path = self.0.join(name);
-        Ok(unless_missing(fs::read(&path)).map_err(StorageError::io("read", &path))?)
+        match fs::read(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            file => Ok(Some(file.map_err(StorageError::io("read", &path))?)),
+        }
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -52,21 +55,12 @@ impl Host for Directory {
     }
 
     fn remove(&self, name: &str) -> Result<(), Error> {
-        let path = self.0.join(name);
-        unless_missing(fs::remove_file(&path)).map_err(StorageError::io("remove", &path))?;
-        Ok(())
+        Ok(yonabe_storage::remove(&self.0.join(name))?)
     }
 
     fn try_writing(&self) -> Result<(), Error> {
         let path = std::path::absolute(&self.0).map_err(StorageError::io("find", &self.0))?;
         let nearest = path.ancestors().find(|folder| folder.exists()).unwrap_or(&path);
         Ok(yonabe_storage::check_writable(nearest)?)
-    }
-}
-
-fn unless_missing<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
-    match outcome {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-        outcome => outcome.map(Some),
     }
 }

@@ -74,6 +74,13 @@ impl Catalogue {
         self.write(|db| Ok(db.execute(sql, values).map(drop)?))
     }
 
+    /// Forgets how far a target had got. Its publications stay on record.
+    pub fn forget_target(&self, target: &str) -> Result<()> {
+        self.write(|db| {
+            Ok(db.execute("DELETE FROM deliveries WHERE target = ?", [target]).map(drop)?)
+        })
+    }
+
     /// Makes a target due at once. With `force`, whatever it serves may be replaced.
     pub fn hasten(&self, target: &str, force: bool) -> Result<()> {
         let sql = "INSERT INTO deliveries VALUES (?1, '', 0, NULL, NULL, ?2) ON CONFLICT DO UPDATE

@@ -34,7 +34,7 @@ pub use generations::{Generation, Spent, Stage, StageTime, Verdict, VerdictKind}
 pub use matches::{LlrPoint, Match, MatchId, Pairing, Purpose, Standing};
 pub use nets::NetEntry;
 pub use pruning::Pruned;
-pub use publications::Publication;
+pub use publications::{OWN_SITE, Publication};
 pub use ratings::Rating;
 pub use reviews::{Blunder, Mark, Opinion, Review, ReviewEntry, ReviewedMove};
 pub(crate) use schema::DRAFT;

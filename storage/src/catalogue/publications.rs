@@ -6,6 +6,9 @@ use serde::Serialize;
 use super::{Catalogue, Sql, all, first};
 use crate::{NetId, Result, Timestamp};
 
+/// The name that the run's own site has among the targets.
+pub const OWN_SITE: &str = "site";
+
 /// One attempt to put a net on a site.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Publication {
@@ -47,7 +50,7 @@ impl Catalogue {
         self.read(|db| first(db, &sql, [target], read))
     }
 
-    /// The last success on each target.
+    /// The last success on the run's own site, and on each target that is not forgotten.
     pub fn published(&self) -> Result<Vec<Publication>> {
         self.read(live)
     }
@@ -55,7 +58,9 @@ impl Catalogue {
 
 pub(super) fn live(db: &Connection) -> Sql<Vec<Publication>> {
     let latest = "SELECT max(id) FROM publications WHERE failure IS NULL GROUP BY target";
-    all(db, &format!("{SELECT} WHERE id IN ({latest}) ORDER BY target"), [], read)
+    let targets = "SELECT target FROM deliveries UNION SELECT ?";
+    let sql = format!("{SELECT} WHERE id IN ({latest}) AND target IN ({targets}) ORDER BY target");
+    all(db, &sql, [OWN_SITE], read)
 }
 
 fn read(row: &Row) -> rusqlite::Result<Publication> {
