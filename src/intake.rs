@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use yonabe_engine::{Book, Net, Nodes};
 use yonabe_review::{Reviewer, Served};
 use yonabe_stage::{Cancel, Progress};
 use yonabe_storage::{
-    Catalogue, ForeignGame, Format, Importer, Item, ReadError, Reader, Review, Run,
+    Catalogue, ForeignGame, Format, Importer, Item, ReadError, Reader, Review, Run, paths_in,
 };
 
 use crate::config::Config;
@@ -150,6 +150,11 @@ pub fn shipped() -> Served {
         weights: Net::shipped().to_bytes(),
         book: Some(Book::shipped().to_string().into_bytes()),
     }
+}
+
+/// What is in a folder of the user's, less what is hidden.
+pub fn visible(dir: &Path) -> yonabe_storage::Result<impl Iterator<Item = PathBuf> + use<>> {
+    Ok(paths_in(dir)?.into_iter().filter(|path| !name_of(path).starts_with('.')))
 }
 
 pub fn summary(number: u32, Review { file, blunders, .. }: &Review) -> String {

@@ -45,6 +45,12 @@ mod system {
             Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
         }
 
+        /// From now on, the process outlives its terminal.
+        pub fn ignore_hangups(&self) -> io::Result<()> {
+            // The handler stays when the stream is dropped.
+            signal(SignalKind::hangup()).map(drop)
+        }
+
         pub async fn next(&mut self) {
             let [interrupt, terminate] = &mut self.0;
             tokio::select! {
@@ -89,6 +95,11 @@ mod system {
     impl Signals {
         pub fn new() -> io::Result<Self> {
             ctrl_c().map(Self)
+        }
+
+        /// Windows lets no process outlive its console.
+        pub fn ignore_hangups(&self) -> io::Result<()> {
+            Ok(())
         }
 
         pub async fn next(&mut self) {

@@ -44,6 +44,11 @@ impl Watch {
         Ok(Self { runtime, signals })
     }
 
+    /// For work that a closed terminal or a lost connection must not end.
+    pub fn outliving_terminal(self) -> io::Result<Self> {
+        self.runtime.block_on(async { self.signals.ignore_hangups() }).map(|()| self)
+    }
+
     /// Serves `dashboards` until a signal.
     pub fn serve(self, dashboards: Dashboards) -> io::Result<()> {
         let Self { runtime, mut signals } = self;

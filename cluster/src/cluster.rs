@@ -80,9 +80,8 @@ impl Cluster {
     }
 
     fn report(&self, queue: Option<&Queue>) {
-        if let Some(Err(error)) = self.helm.as_ref().map(|helm| helm.report_queue(queue)) {
-            tracing::debug!("the state of the queue is not shown: {error}");
-        }
+        // It is only for show, and the next report may get through.
+        let _ = self.helm.as_ref().map(|helm| helm.report_queue(queue));
     }
 }
 

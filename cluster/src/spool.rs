@@ -220,7 +220,5 @@ fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 
 /// On NFS, a log that a task still has open keeps its folder for a while. A later call removes it.
 fn discard_folder(dir: &Path) {
-    if let Err(error) = fs::remove_dir_all(dir) {
-        tracing::debug!("{} stays for now: {error}", dir.display());
-    }
+    let _ = fs::remove_dir_all(dir);
 }

@@ -23,10 +23,7 @@ pub enum RelabelError {
     )]
     TooSlow(u32),
     /// A restarted engine is not the one that the earlier labels came from.
-    #[error(
-        "the teacher's {0} has changed since it first started; \
-         put its program and net back, or start yonabe again to take the new ones"
-    )]
+    #[error("the teacher's {0} has changed since it first started")]
     Changed(String),
     /// Restarting did not help.
     #[error("gave up after {failures} failures in a row; {last}")]

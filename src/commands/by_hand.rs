@@ -36,12 +36,12 @@ pub fn self_play(SelfPlay { mut workplace, beginning, games }: SelfPlay) -> anyh
 }
 
 pub fn relabel(workplace: Workplace) -> anyhow::Result<()> {
-    Catalogue::open_read_only(&workplace.place.dir)?;
+    Catalogue::open_read_only(&workplace.place.dir)?.champion()?;
     one_stage(workplace, Start::Unspecified, Step::Relabel)
 }
 
 pub fn train(Train { workplace, from_scratch }: Train) -> anyhow::Result<()> {
-    Catalogue::open_read_only(&workplace.place.dir)?;
+    Catalogue::open_read_only(&workplace.place.dir)?.champion()?;
     one_stage(workplace, Start::Unspecified, Step::Train { from_scratch })
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use indicatif::HumanCount;
 use serde_json::json;
 use yonabe_stage::Cancel;
-use yonabe_storage::{ForeignGame, Format, Imported, Importer, ReadError, Severity, list};
+use yonabe_storage::{ForeignGame, Format, Imported, Importer, ReadError, Severity};
 
 use super::Place;
 use crate::daemon::announce;
@@ -94,9 +94,7 @@ fn gather(path: &Path, run: Option<&Path>, files: &mut Vec<PathBuf>) -> anyhow::
         files.push(path.into());
         return Ok(());
     }
-    for inner in
-        list(path)?.iter().filter(|name| !name.starts_with('.')).map(|name| path.join(name))
-    {
+    for inner in intake::visible(path)? {
         let is_loop = inner.is_symlink() && inner.is_dir();
         if !is_loop && run.is_none_or(|run| inner.canonicalize().ok().as_deref() != Some(run)) {
             gather(&inner, run, files)?;

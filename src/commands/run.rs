@@ -85,7 +85,7 @@ impl Workplace {
             tracing::warn!("running at the usual priority, since it cannot be lowered: {error}");
         }
 
-        let (watch, helm) = (Watch::new()?, Helm::new(dir));
+        let (watch, helm) = (Watch::new()?.outliving_terminal()?, Helm::new(dir));
         let before = helm.activity()?;
         let run = Arc::new(Run::open(dir)?);
         let dashboards = Listen::bind(config.listen.as_ref(), dir)?;

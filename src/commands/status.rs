@@ -26,7 +26,11 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
     let catalogue = Catalogue::open_read_only(&dir)?;
     let (daemon, disk_bytes) = (Helm::new(&dir).activity()?, catalogue.store().bytes()?);
     let (queue, book) = (Helm::new(&dir).queue()?, catalogue.book()?);
-    let status = catalogue.status()?.ok_or(yonabe_storage::Error::NoRun(dir))?;
+    let Some(status) = catalogue.status()? else {
+        // A daemon may have failed before it began the run.
+        daemon.inspect(|activity| eprintln!("Daemon       {activity}"));
+        return Err(yonabe_storage::Error::NoRun(dir).into());
+    };
     let champion = status.run.champion;
     let path = match champion {
         EvaluatorId::Handwritten => None,

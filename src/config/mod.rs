@@ -144,6 +144,10 @@ impl Config {
         self.threads.or(available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
     }
 
+    pub fn workers(&self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads().get()).build()
+    }
+
     /// Whether the user has left the threads unlimited.
     pub fn has_every_core(&self) -> bool {
         self.threads.is_none()

@@ -5,6 +5,7 @@ use yonabe_storage::{Generation, Spent, Stage};
 use yonabe_train_hook::Checkpoint;
 
 use super::Daemon;
+use crate::schedule::Schedule;
 
 /// The stages that can be done by hand.
 #[derive(Clone, Copy)]
@@ -30,6 +31,7 @@ impl Daemon {
         if stage != Stage::Train {
             self.introduce_teacher();
         }
+        self.config.schedule = Schedule::default();
         self.begin_or_resume()?;
         self.stage(stage, work, next)?;
         Ok(match step {

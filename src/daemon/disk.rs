@@ -15,7 +15,7 @@ impl Daemon {
     /// The bytes that a stage may take for a while, within the budget and the disk's free space.
     pub(super) fn room(&self) -> anyhow::Result<u64> {
         let Disk { budget, min_free } = self.config.disk;
-        let unspent = budget.as_u64().saturating_sub(self.store().bytes()?);
+        let unspent = budget.as_u64().saturating_sub(self.store().own_bytes()?);
         let free = fs4::available_space(self.store().dir()).unwrap_or(u64::MAX);
         Ok(unspent.min(free.saturating_sub(min_free.as_u64())) / 10 * 9)
     }
@@ -23,7 +23,7 @@ impl Daemon {
     /// Prunes the oldest data if need be, and says whether there is then room for more games.
     pub(super) fn make_room(&self) -> anyhow::Result<bool> {
         let share = |share: f64| (self.config.disk.budget.as_u64() as f64 * share) as u64;
-        let used = self.store().bytes()?;
+        let used = self.store().own_bytes()?;
         if used <= share(FULL) {
             return Ok(true);
         }

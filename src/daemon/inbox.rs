@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use yonabe_review::{ReviewError, Reviewer};
 use yonabe_stage::Silent;
-use yonabe_storage::{Error, ForeignGame, Imported, Importer, Severity, list};
+use yonabe_storage::{Error, ForeignGame, Imported, Importer, Severity};
 
 use super::Daemon;
 use crate::intake::{self, Intake, name_of};
@@ -21,9 +21,7 @@ impl Daemon {
     pub(super) fn read_inbox(&self) -> anyhow::Result<()> {
         let inbox = self.store().inbox_dir();
         fs::create_dir_all(&inbox).map_err(Error::io("create", &inbox))?;
-        let names = list(&inbox)?.into_iter().filter(|name| !name.starts_with('.'));
-        let files: Vec<_> =
-            names.map(|name| inbox.join(name)).filter(|path| path.is_file()).collect();
+        let files: Vec<_> = intake::visible(&inbox)?.filter(|path| path.is_file()).collect();
         // Until a net has been promoted, the site has no engine to review.
         let Some(served) =
             (!files.is_empty()).then(|| intake::served(self.catalogue())).transpose()?.flatten()
@@ -34,7 +32,7 @@ impl Daemon {
         let (reviewer, mut left) = (intake::reviewer(&self.config, served, &self.cancel)?, REVIEWS);
         for path in files {
             if left > 0 && self.has_settled(&path)? {
-                let is_sound = self.read_letter(&path, &reviewer, &mut left)?;
+                let is_sound = self.take_in(&path, &reviewer, &mut left)?;
                 file_away(&path, &inbox.join(if is_sound { "done" } else { "failed" }))?;
             }
         }
@@ -50,12 +48,7 @@ impl Daemon {
     }
 
     /// Whether the file had no fault.
-    fn read_letter(
-        &self,
-        path: &Path,
-        reviewer: &Reviewer,
-        left: &mut usize,
-    ) -> anyhow::Result<bool> {
+    fn take_in(&self, path: &Path, reviewer: &Reviewer, left: &mut usize) -> anyhow::Result<bool> {
         let (name, mut importer, mut reviewed) =
             (name_of(path), Importer::new(self.catalogue()), 0);
         let mut intake = Intake {
@@ -64,8 +57,15 @@ impl Daemon {
             progress: &Silent,
             cancel: &self.cancel,
         };
+        let mut failure = None;
         let reading = intake.read(path, |game| {
-            reviewed += usize::from(reviewed < REVIEWS && self.review(&name, game, reviewer)?);
+            if reviewed < REVIEWS && failure.is_none() {
+                match self.review(&name, game, reviewer)? {
+                    Ok(()) => reviewed += 1,
+                    Err(ReviewError::Unfit) => {}
+                    Err(error) => failure = Some(error),
+                }
+            }
             Ok(())
         })?;
         *left = left.saturating_sub(reviewed);
@@ -77,21 +77,28 @@ impl Daemon {
             plural(reviewed as u64, "review")
         );
         self.announce(Severity::Info, None, &message);
-        reading.complaints(&name).iter().for_each(|it| self.announce(Severity::Warning, None, it));
-        Ok(reading.fault_count == 0)
+        let unreviewed = failure.map(|error| format!("{name} could not be reviewed: {error}"));
+        for complaint in reading.complaints(&name).iter().chain(&unreviewed) {
+            self.announce(Severity::Warning, None, complaint);
+        }
+        Ok(reading.fault_count == 0 && unreviewed.is_none())
     }
 
-    /// Whether the game could be reviewed.
-    fn review(&self, name: &str, game: &ForeignGame, reviewer: &Reviewer) -> anyhow::Result<bool> {
+    /// The inner error is the review's own, which must not hold up the training.
+    fn review(
+        &self,
+        name: &str,
+        game: &ForeignGame,
+        reviewer: &Reviewer,
+    ) -> anyhow::Result<Result<(), ReviewError>> {
         let meter = Meter::new(format!("reviewing {name}"), None, "searches");
         let (review, lesson) = match reviewer.review(name, game, &meter, &self.cancel) {
-            Err(ReviewError::Unfit) => return Ok(false),
-            Err(ReviewError::Teacher(error)) => return Err(error.into()),
-            outcome => outcome?,
+            Ok(outcome) => outcome,
+            Err(error) => return Ok(self.cancel.check().map(|()| Err(error))?),
         };
         let number = self.catalogue().record_review(&review, &lesson)?;
         self.announce(Severity::News, None, &intake::summary(number, &review));
-        Ok(true)
+        Ok(Ok(()))
     }
 }
 

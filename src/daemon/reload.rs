@@ -5,7 +5,7 @@ use yonabe_storage::Severity;
 
 use super::Daemon;
 use super::planning::Recipe;
-use super::start::{champion, check_surroundings, remote, workers};
+use super::start::{champion, check_surroundings, remote};
 use crate::config::Config;
 
 impl Daemon {
@@ -24,7 +24,7 @@ impl Daemon {
 
     fn adopt(&mut self, config: Config) -> anyhow::Result<()> {
         check_surroundings(&config, &champion(self.catalogue())?)?;
-        let (workers, remote) = (workers(&config)?, remote(&self.run, &config)?);
+        let (workers, remote) = (config.workers()?, remote(&self.run, &config)?);
         if config.teacher != self.config.teacher {
             self.hire(&config.teacher)?;
         }

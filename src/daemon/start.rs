@@ -11,6 +11,7 @@ use yonabe_relabel::{Champion, Pool};
 use yonabe_selfplay::OpeningFile;
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{Catalogue, EvaluatorId, NetId, Run, RunInfo, Scrutiny, Severity, Spent};
+use yonabe_train_hook::Hook;
 
 use super::{Daemon, announce};
 use crate::config::{Config, ConfigFile};
@@ -39,6 +40,7 @@ impl Daemon {
         let has_shipped_book = existing.is_none() && matches!(start, Start::Unspecified);
         let first =
             first_net(start, existing.as_ref())?.map(|net| store.put_net(&net)).transpose()?;
+        Hook::tidy(&store.hook_dir())?;
         run.mend(Scrutiny::Sizes, &stop, |deed| {
             announce(catalogue, Severity::Warning, None, &deed)
         })?;
@@ -64,7 +66,7 @@ impl Daemon {
         let message =
             format!("{verb} on {} threads, with {} as champion", config.threads(), id.short());
         let daemon = Self {
-            workers: workers(&config)?,
+            workers: config.workers()?,
             seed: info.seed,
             deadline_met: None,
             cancel: stop.child(),
@@ -121,10 +123,6 @@ pub(super) fn remote(run: &Arc<Run>, config: &Config) -> anyhow::Result<Option<R
         Ok(())
     };
     Ok(Some(Remote { on_bout: Box::new(charge), ..remote }))
-}
-
-pub(super) fn workers(config: &Config) -> anyhow::Result<rayon::ThreadPool> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(config.threads().get()).build()?)
 }
 
 /// The file of the net that a new run begins from. A run that has begun needs none, and is not

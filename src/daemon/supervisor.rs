@@ -82,7 +82,8 @@ impl Daemon {
             if reported.as_ref() != Some(&hindrance) {
                 self.announce(hindrance.severity, None, &hindrance.to_string());
                 platform::release_memory();
-                report(&self.helm(), hindrance.state, &hindrance.reason);
+                let reason = self.config.publish.secrets().hide(&hindrance.reason);
+                report(&self.helm(), hindrance.state, &reason);
                 reported = Some(hindrance);
             }
             self.stop.sleep(POLL)?;

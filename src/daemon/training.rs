@@ -78,7 +78,7 @@ impl Daemon {
         let (start, threads) = (start.as_ref(), self.config.threads().get());
         let (here, room) = (self.store().dir(), self.room()?);
         let trained =
-            job.delegate(&Hook { command, here, start, room, threads }, &here.join("hook"));
+            job.delegate(&Hook { command, here, start, room, threads }, &self.store().hook_dir());
         self.catalogue().add_time(generation.number, clock.lap())?;
         let trained = trained?;
         self.catalogue().forget_checkpoint()?;

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::{Error, Result};
@@ -64,17 +64,23 @@ pub(crate) fn create_dir(dir: &Path) -> Result<()> {
     fs::create_dir_all(dir).and_then(|()| sync_dir(parent(dir))).map_err(Error::io("create", dir))
 }
 
-/// The names in a directory, sorted; none if it is not there.
-pub fn list(dir: &Path) -> Result<Vec<String>> {
-    let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into());
-    let mut names: Vec<String> = match fs::read_dir(dir) {
+/// What is in a directory, sorted; nothing if it is not there.
+pub fn paths_in(dir: &Path) -> Result<Vec<PathBuf>> {
+    let path = |entry: io::Result<fs::DirEntry>| Ok(entry?.path());
+    let mut paths: Vec<_> = match fs::read_dir(dir) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
         entries => {
-            entries.and_then(|all| all.map(name).collect()).map_err(Error::io("list", dir))?
+            entries.and_then(|all| all.map(path).collect()).map_err(Error::io("list", dir))?
         }
     };
-    names.sort();
-    Ok(names)
+    paths.sort();
+    Ok(paths)
+}
+
+/// The names of those, for finding files of our own. The user's need not be Unicode.
+pub fn list(dir: &Path) -> Result<Vec<String>> {
+    let name = |path: &PathBuf| Some(path.file_name()?.to_string_lossy().into());
+    Ok(paths_in(dir)?.iter().filter_map(name).collect())
 }
 
 fn parent(path: &Path) -> &Path {

@@ -31,7 +31,7 @@ pub use catalogue::{
 };
 pub use codec::ShardError;
 pub use counts::Counts;
-pub use durable::{check_writable, list, remove, write_atomically};
+pub use durable::{check_writable, list, paths_in, remove, write_atomically};
 pub use error::{Error, Result};
 pub use foreign::{
     Example, ForeignGame, Format, Item, NotationError, ReadError, Reader, kif_as_shift_jis, to_csa,

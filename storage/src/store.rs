@@ -93,9 +93,21 @@ impl Store {
         self.dir.join(INBOX)
     }
 
+    /// The folder of the user's own trainer.
+    pub fn hook_dir(&self) -> PathBuf {
+        self.dir.join("hook")
+    }
+
     /// The size of everything in the run directory.
     pub fn bytes(&self) -> Result<u64> {
         bytes_under(&self.dir).map_err(Error::io("measure", &self.dir))
+    }
+
+    /// The same without the inbox, whose files are the user's.
+    pub fn own_bytes(&self) -> Result<u64> {
+        let inbox = Self::new(&self.inbox_dir());
+        let users = if inbox.dir.is_dir() { inbox.bytes()? } else { 0 };
+        Ok(self.bytes()?.saturating_sub(users))
     }
 
     /// Where a shard is kept.

@@ -93,6 +93,19 @@ fn the_oldest_data_makes_way_and_then_it_waits_for_a_larger_budget() {
 }
 
 #[test]
+fn neither_the_inbox_nor_what_a_killed_hook_left_costs_any_labels() {
+    let folder = Folder::new();
+    folder.configure("disk.budget = '50 MB'");
+    folder.run(&format!("{QUICK}|--generations|1"));
+    let labelled = folder.catalogue().labelled_shards().unwrap();
+    for name in ["yonabe-run/inbox/done/large.psv", "yonabe-run/hook/job/train.psv"] {
+        folder.write(name, vec![0; 45_000_000]);
+    }
+    folder.run(&format!("{QUICK}|--generations|1"));
+    assert!(folder.catalogue().labelled_shards().unwrap().starts_with(&labelled));
+}
+
+#[test]
 fn it_waits_while_the_disk_is_nearly_full() {
     let folder = Folder::new();
     folder.configure("disk.min_free = '900 PB'");

@@ -163,3 +163,16 @@ fn cshogi_reads_our_exports_back_to_the_same_positions_scores_and_results() {
     }
     assert_eq!(theirs["shift_jis"], games[0]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_name_in_shift_jis_is_imported_and_that_begins_no_run() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::new();
+    folder.write("games/game", "startpos moves 7g7f");
+    let name = std::ffi::OsStr::from_bytes(b"games/\x8a\xfb\x95\x88");
+    std::fs::rename(folder.path("games/game"), folder.path(name)).unwrap();
+    assert!(folder.run("import games").contains("added 1 game,"));
+    folder.refusal("relabel");
+    assert_eq!(folder.catalogue().run().unwrap(), None);
+}

@@ -52,6 +52,16 @@ fn a_signal_stops_it_cleanly_and_the_next_run_goes_on() {
 }
 
 #[test]
+#[cfg(unix)]
+fn it_outlives_its_terminal() {
+    let folder = Folder::new();
+    let daemon = folder.daemon("");
+    daemon.signal("HUP");
+    folder.await_generations(1);
+    assert_eq!(state(&folder), "working");
+}
+
+#[test]
 fn the_morning_hears_of_a_daemon_that_was_killed() {
     let folder = Folder::new();
     drop(folder.daemon(""));

@@ -15,6 +15,8 @@ use crate::loss::{UNIT, outputs};
 use crate::{Error, Job, Trained};
 
 const VERSION: u32 = 1;
+/// The folder of the job in hand.
+const JOB: &str = "job";
 
 /// The user's trainer, and what it is handed besides the data.
 pub struct Hook<'a> {
@@ -50,11 +52,18 @@ impl From<HookError> for Error {
     }
 }
 
+impl Hook<'_> {
+    /// Deletes the files of any job in `dir` that a kill cut short.
+    pub fn tidy(dir: &Path) -> Result<(), StorageError> {
+        clear(&dir.join(JOB))
+    }
+}
+
 impl Job<'_> {
     /// Has `hook` train the candidate, with its files in `dir`. Only `dir/state` outlasts this.
     pub fn delegate(&self, hook: &Hook, dir: &Path) -> Result<Trained, Error> {
         let dir = std::path::absolute(dir).map_err(StorageError::io("find", dir))?;
-        let (desk, state) = (dir.join("job"), dir.join("state"));
+        let (desk, state) = (dir.join(JOB), dir.join("state"));
         clear(&desk)?;
         for folder in [&desk, &state] {
             fs::create_dir_all(folder).map_err(StorageError::io("create", folder))?;

@@ -50,7 +50,7 @@ pub fn nets(view: &NetList, frame: Frame) -> Markup {
         "Nets",
         html! {
             h1 { "Nets" }
-            p.lead { "Each goes on from the last candidate, whether or not that was promoted." }
+            p.lead { "A net can go on from a candidate that was not promoted." }
             (pager(view.page, frame, Address::Nets))
             section {
                 @if view.nets.is_empty() { p.note { "There is no net yet." } }

@@ -48,7 +48,7 @@ impl Forecast {
         note: Note,
     ) -> anyhow::Result<Self> {
         let threads = config.threads().get();
-        let workers = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let workers = config.workers()?;
         let diet = Diet::new(config, teachers.has_static_labels(), &[]);
         let trial = workers.install(|| Trial::run(config, &diet, champion, teachers, cancel))?;
 
