@@ -23,11 +23,11 @@ mod store;
 mod verify;
 
 pub use catalogue::{
-    Band, Blunder, BookEntry, Catalogue, Comparison, Delivery, Event, Generation, LlrPoint,
-    LossPoint, Mark, Match, MatchId, Mistake, NetEntry, OWN_SITE, Opinion, Pairing, Probe, Pruned,
-    Publication, Purpose, Rating, Recorded, Review, ReviewEntry, ReviewedMove, RunInfo, Severity,
-    ShardEntry, ShardKind, ShardSource, Spent, Stage, StageTime, Standing, Status, Timestamp,
-    Training, Verdict, VerdictKind, Wanted,
+    Band, Blunder, BookEntry, Catalogue, Comparison, Conclusion, Delivery, Event, Generation,
+    LlrPoint, LossPoint, Mark, Match, MatchId, Mistake, NetEntry, OWN_SITE, Opinion, Pairing,
+    Probe, Pruned, Publication, Purpose, Rating, Recorded, Review, ReviewEntry, ReviewedMove,
+    RunInfo, Severity, ShardEntry, ShardKind, ShardSource, Spent, Stage, StageTime, Standing,
+    Status, Timestamp, Training, Verdict, VerdictKind, Wanted,
 };
 pub use codec::ShardError;
 pub use counts::Counts;

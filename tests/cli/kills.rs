@@ -38,7 +38,7 @@ fn units(catalogue: &Catalogue) -> Units {
             let (shards, id) = (catalogue.match_shards(entry.id).unwrap(), Some(entry.id.0));
             let stored: u64 = shards.iter().map(|shard| shard.counts.games).sum();
             let counted = entry.standing.wins + entry.standing.draws + entry.standing.losses;
-            assert!((counted..=counted + 2 * entry.standing.duplicates).contains(&stored));
+            assert!((counted..=counted + 2 * entry.standing.duplicate_pairs).contains(&stored));
             units.extend(shards.iter().map(|it| ((number, id, it.unit), (it.kind, it.id))));
         }
     }

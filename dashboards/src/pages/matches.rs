@@ -16,15 +16,14 @@ pub fn card(MatchView { played, counts, games }: &MatchView) -> Markup {
         Purpose::Anchor => "Anchor match",
         Purpose::Challenge => "Challenge",
         Purpose::Book => "Book test",
-        Purpose::Manual => "Match",
     };
-    let Standing { wins, draws, losses, pairs, faults, duplicates, .. } = standing;
+    let Standing { wins, draws, losses, pairs, faults, duplicate_pairs, .. } = standing;
     html! {
         section {
             h2 { (title) }
             p {
                 (words::player(&pairing.first)) " against " (words::player(&pairing.second)) ": "
-                (standing.conclusion.as_deref().unwrap_or("not finished"))
+                (standing.conclusion.map_or("not finished", |it| it.in_words()))
             }
             (parts::figures(&[
                 ("Elo", words::elo(standing.elo, standing.elo_error)),
@@ -33,7 +32,7 @@ pub fn card(MatchView { played, counts, games }: &MatchView) -> Markup {
             (path(standing).render())
             p.note {
                 span.failed[*faults > 0] { (words::plural(*faults, "fault")) } ", "
-                (words::plural(*duplicates, "duplicate")) ". "
+                (words::plural(*duplicate_pairs, "duplicate pair")) ". "
                 "Pairs from worst to best: " (pairs.map(|n| n.to_string()).join(", ")) "."
             }
             (parts::games(*counts, games))

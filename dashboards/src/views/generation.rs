@@ -126,8 +126,7 @@ impl MatchView {
     fn load(source: Source, first: GameId, mut played: Match) -> Result<Self> {
         let first = GameId { of_match: Some(played.id), ..first };
         source.screen_settings(&mut played.settings);
-        let texts = [&mut played.pairing.second].into_iter().chain(&mut played.standing.conclusion);
-        texts.for_each(|text| source.screen(text));
+        source.screen(&mut played.pairing.second);
         let games = GameRow::list(source, first, &first_games(source, first)?);
         Ok(Self { counts: source.catalogue.match_counts(played.id)?, games, played })
     }

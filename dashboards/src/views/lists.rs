@@ -32,10 +32,7 @@ impl GenerationRow {
                 .matches(number)?
                 .into_iter()
                 .find(|it| it.pairing.purpose == Purpose::Gate);
-            let mut gate = gate.map(|gate| Standing { llr_path: vec![], ..gate.standing });
-            gate.iter_mut()
-                .flat_map(|gate| &mut gate.conclusion)
-                .for_each(|text| source.screen(text));
+            let gate = gate.map(|gate| Standing { llr_path: vec![], ..gate.standing });
             Ok(Self { number, stage, verdict, counts: catalogue.generation_counts(number)?, gate })
         };
         catalogue.generations_until(last, count)?.into_iter().map(row).collect()

@@ -47,7 +47,7 @@ pub fn generation(run: &Run, kind: VerdictKind, text: &str) -> NetId {
     let (first, second) = (net.id.to_string(), champion.to_string());
     let pairing = Pairing { generation: Some(number), purpose: Purpose::Gate, first, second };
     let gate = catalogue.begin_match(&pairing, &[("engine", text)]).unwrap();
-    catalogue.record_match_unit(gate.id, 0, &shard, &standing(text), SPENT).unwrap();
+    catalogue.record_match_unit(gate.id, 0, &shard, &standing(), SPENT).unwrap();
     catalogue.finish_gate(number, &Verdict { kind, reason: format!("Reason: {text}") }).unwrap();
     if kind == VerdictKind::Promoted {
         catalogue.record_publication(net.id, "site", Err(text)).unwrap();
@@ -74,7 +74,7 @@ fn training() -> Training {
     }
 }
 
-fn standing(conclusion: &str) -> Standing {
+fn standing() -> Standing {
     let point =
         |pairs: u32| LlrPoint { pairs: pairs.into(), llr: f64::from(pairs + pairs % 7) / 14.0 };
     Standing {
@@ -86,7 +86,7 @@ fn standing(conclusion: &str) -> Standing {
         elo_error: Some(61.0),
         llr_path: (1..=40).map(point).collect(),
         llr_bounds: Some((-2.94, 2.94)),
-        conclusion: Some(conclusion.into()),
+        conclusion: Some(Conclusion::Accepted),
         ..Standing::default()
     }
 }

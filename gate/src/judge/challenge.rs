@@ -11,9 +11,10 @@ const TEST: Rung = Rung::LADDER[2];
 /// Whether any champion of the run has passed a test against `rival`, or reached the test's cap
 /// with a lead beyond its error bar.
 pub fn has_beaten(catalogue: &Catalogue, rival: NetId) -> storage::Result<bool> {
-    let is_won = |storage::Standing { conclusion, elo, elo_error, .. }| {
-        let ended_as = |how: Conclusion| conclusion == Some(how.to_string());
-        ended_as(Conclusion::Accepted) || ended_as(Conclusion::AllPlayed) && elo > elo_error
+    let is_won = |storage::Standing { conclusion, elo, elo_error, .. }| match conclusion {
+        Some(Conclusion::Accepted) => true,
+        Some(Conclusion::AllPlayed) => elo > elo_error,
+        _ => false,
     };
     Ok(challenges(catalogue, rival)?.map(|entry| entry.standing).any(is_won))
 }

@@ -106,7 +106,7 @@ impl Arena<'_> {
             Ok::<(), GateError>(())
         });
         if let Err(GateError::Match(MatchError::Engine(_))) = outcome {
-            let conclusion = Some("an engine did not start".into());
+            let conclusion = Some(Conclusion::NoEngine);
             let standing = storage::Standing { conclusion, ..entry.standing };
             self.ledger.end_match(entry.id, &standing, spent())?;
         }
@@ -137,7 +137,7 @@ impl Arena<'_> {
 
 /// The pairs of a match in the catalogue, unless it was void.
 pub(super) fn usable_pairs(entry: &storage::Match) -> Option<Pentanomial> {
-    let is_void = entry.standing.conclusion == Some(Conclusion::Void.to_string());
+    let is_void = entry.standing.conclusion == Some(Conclusion::Void);
     (!is_void).then(|| Pentanomial(entry.standing.pairs.map(|count| count as u32)))
 }
 
@@ -165,11 +165,11 @@ fn row(standing: &Standing, terms: &Terms) -> storage::Standing {
         draws: standing.draws.into(),
         losses: standing.losses.into(),
         faults: standing.faults().into(),
-        duplicates: (standing.identical_pairs + standing.duplicate_pairs).into(),
+        duplicate_pairs: standing.duplicate_pairs.into(),
         elo: elo.map(|elo| elo.value),
         elo_error: elo.map(|elo| elo.error),
         llr_path: path.map(|(before, &llr)| LlrPoint { pairs: before as u64 + 1, llr }).collect(),
         llr_bounds: terms.sprt.map(|sprt| sprt.llr_bounds()),
-        conclusion: standing.conclusion.map(|conclusion| conclusion.to_string()),
+        conclusion: standing.conclusion,
     }
 }

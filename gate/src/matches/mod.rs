@@ -13,6 +13,7 @@ mod venue;
 pub use folder::{FolderError, MatchFolder, Notation};
 pub use runner::{Match, MatchError};
 pub use seats::Cast;
-pub use standing::{Conclusion, Conduct, Faults, Standing};
+pub use standing::{Conduct, Faults, Standing};
 pub use terms::{Contestant, Side, Terms};
 pub use venue::{Bout, Venue};
+pub use yonabe_storage::Conclusion;

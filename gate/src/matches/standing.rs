@@ -1,7 +1,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use yonabe_storage::FaultKind;
+use yonabe_storage::{Conclusion, FaultKind};
 
 use crate::Pentanomial;
 
@@ -51,24 +51,6 @@ pub struct Faults {
     pub illegal_moves: u32,
     /// It declared a win that it did not have.
     pub false_declarations: u32,
-}
-
-/// Why a match ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Conclusion {
-    /// The test accepted the first side's lead.
-    Accepted,
-    /// The test rejected it.
-    Rejected,
-    /// All the games were played.
-    AllPlayed,
-    /// The opening file has no unused opening left.
-    OutOfOpenings,
-    /// The time allowance is spent.
-    OutOfTime,
-    /// There were too many faults for the results to mean anything.
-    Void,
 }
 
 impl Standing {
@@ -134,18 +116,5 @@ impl fmt::Display for Faults {
         let seen = kinds.iter().filter(|(_, count)| *count > 0);
         let seen: Vec<_> = seen.map(|(kind, count)| format!("{kind} {count}")).collect();
         if seen.is_empty() { f.write_str("none") } else { f.write_str(&seen.join(", ")) }
-    }
-}
-
-impl fmt::Display for Conclusion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Accepted => "the test accepted the lead",
-            Self::Rejected => "the test rejected the lead",
-            Self::AllPlayed => "all games were played",
-            Self::OutOfOpenings => "the opening file ran out",
-            Self::OutOfTime => "the time allowance was spent",
-            Self::Void => "too many faults made the match void",
-        })
     }
 }

@@ -11,7 +11,7 @@ const REAL_ORDER: f64 = 0.3;
 /// Rounding costs a sound net a few tens at most; this much means that the export is broken.
 const BROKEN_EXPORT: f64 = 300.0;
 
-/// The names of the rows that [`Saturation`] is read from.
+/// The names of the rows that [`Saturation`] is read from. Catalogues store them, so they stay.
 const SPREAD: &str = "decided sibling spread";
 const TEACHERS_SPREAD: &str = "teacher's decided sibling spread";
 const AGREEMENT: &str = "sibling rank agreement";

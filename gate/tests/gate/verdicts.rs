@@ -164,5 +164,5 @@ fn a_check_ends_with_its_allowance_and_shows_no_loss() {
     begin(&run, &generation, Purpose::Check, false, 1_000_000);
     assert_eq!(run.judge(&generation, Duration::from_millis(200)).kind, VerdictKind::Promoted);
     let check = run.matches(&generation).remove(0);
-    assert_eq!(check.standing.conclusion.unwrap(), "the time allowance was spent");
+    assert_eq!(check.standing.conclusion, Some(yonabe_gate::Conclusion::OutOfTime));
 }

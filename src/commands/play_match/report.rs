@@ -10,7 +10,7 @@ pub(super) fn print(names: &[String; 2], terms: &Terms, standing: &Standing) {
     let [a, b] = [0, 1].map(|side| format!("{} ({})", names[side], terms.sides[side].control));
     println!("{a} against {b}");
     if let Some(conclusion) = standing.conclusion {
-        println!("Games       {games}: {conclusion}");
+        println!("Games       {games}: {}", conclusion.in_words());
     }
     println!("W/D/L       {wins}/{draws}/{losses}");
     if is_measured(standing) {

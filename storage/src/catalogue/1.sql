@@ -124,7 +124,7 @@ CREATE TABLE matches (
     draws      INTEGER NOT NULL DEFAULT 0,
     losses     INTEGER NOT NULL DEFAULT 0,
     faults     INTEGER NOT NULL DEFAULT 0,
-    duplicates INTEGER NOT NULL DEFAULT 0,
+    duplicate_pairs INTEGER NOT NULL DEFAULT 0,
     elo        REAL,
     elo_error  REAL,
     llr_path   TEXT NOT NULL DEFAULT '[]',

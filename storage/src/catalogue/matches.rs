@@ -21,8 +21,41 @@ words! {
         Challenge = "challenge",
         /// To decide whether an opening book is adopted.
         Book = "book",
-        /// Because the user asked.
-        Manual = "manual",
+    }
+}
+
+words! {
+    /// Why a match ended.
+    Conclusion {
+        /// The test accepted the first side's lead.
+        Accepted = "accepted",
+        /// The test rejected it.
+        Rejected = "rejected",
+        /// All the games were played.
+        AllPlayed = "all_played",
+        /// No unused opening is left.
+        OutOfOpenings = "out_of_openings",
+        /// The time allowance is spent.
+        OutOfTime = "out_of_time",
+        /// There were too many faults for the results to mean anything.
+        Void = "void",
+        /// An outside engine did not start.
+        NoEngine = "no_engine",
+    }
+}
+
+impl Conclusion {
+    /// The same as a clause.
+    pub const fn in_words(self) -> &'static str {
+        match self {
+            Self::Accepted => "the test accepted the lead",
+            Self::Rejected => "the test rejected the lead",
+            Self::AllPlayed => "all games were played",
+            Self::OutOfOpenings => "the openings ran out",
+            Self::OutOfTime => "the time allowance was spent",
+            Self::Void => "too many faults made the match void",
+            Self::NoEngine => "an engine did not start",
+        }
     }
 }
 
@@ -56,8 +89,8 @@ pub struct Standing {
     pub losses: u64,
     /// Games that ended in a fault.
     pub faults: u64,
-    /// Games that repeated an earlier one.
-    pub duplicates: u64,
+    /// Pairs that were left out for repeating a game of an earlier pair.
+    pub duplicate_pairs: u64,
     /// The estimated difference in Elo.
     pub elo: Option<f64>,
     /// Half the width of its 95% interval.
@@ -66,8 +99,8 @@ pub struct Standing {
     pub llr_path: Vec<LlrPoint>,
     /// The ratios at which that test rejects and accepts.
     pub llr_bounds: Option<(f64, f64)>,
-    /// How the match ended, in words; `None` while it goes on.
-    pub conclusion: Option<String>,
+    /// How the match ended; `None` while it goes on.
+    pub conclusion: Option<Conclusion>,
 }
 
 /// A point on a sequential test's path.
@@ -165,10 +198,11 @@ fn existing(db: &Connection, MatchId(id): MatchId) -> Sql<Match> {
 }
 
 fn update(db: &Connection, id: MatchId, standing: &Standing) -> Sql<()> {
-    let Standing { pairs, wins, draws, losses, faults, duplicates, elo, elo_error, .. } = standing;
+    let Standing { pairs, wins, draws, losses, faults, duplicate_pairs, elo, elo_error, .. } =
+        standing;
     let (lower, upper) = standing.llr_bounds.unzip();
     db.execute(
-        "UPDATE matches SET pairs = ?, wins = ?, draws = ?, losses = ?, faults = ?, duplicates = ?,
+        "UPDATE matches SET pairs = ?, wins = ?, draws = ?, losses = ?, faults = ?, duplicate_pairs = ?,
              elo = ?, elo_error = ?, llr_path = ?, llr_lower = ?, llr_upper = ?, conclusion = ?
          WHERE id = ?",
         params![
@@ -177,7 +211,7 @@ fn update(db: &Connection, id: MatchId, standing: &Standing) -> Sql<()> {
             draws,
             losses,
             faults,
-            duplicates,
+            duplicate_pairs,
             elo,
             elo_error,
             Json(&standing.llr_path),
@@ -208,7 +242,7 @@ fn read(row: &Row) -> rusqlite::Result<Match> {
             draws: row.get("draws")?,
             losses: row.get("losses")?,
             faults: row.get("faults")?,
-            duplicates: row.get("duplicates")?,
+            duplicate_pairs: row.get("duplicate_pairs")?,
             elo: row.get("elo")?,
             elo_error: row.get("elo_error")?,
             llr_path: json(row, "llr_path")?,

@@ -31,7 +31,7 @@ pub use comparisons::{Comparison, Mistake};
 pub use deliveries::{Delivery, Wanted};
 pub use events::{Event, Severity};
 pub use generations::{Generation, Spent, Stage, StageTime, Verdict, VerdictKind};
-pub use matches::{LlrPoint, Match, MatchId, Pairing, Purpose, Standing};
+pub use matches::{Conclusion, LlrPoint, Match, MatchId, Pairing, Purpose, Standing};
 pub use nets::NetEntry;
 pub use pruning::Pruned;
 pub use publications::{OWN_SITE, Publication};

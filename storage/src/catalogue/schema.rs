@@ -13,6 +13,7 @@ use crate::{Error, Result, Store, durable};
 pub const DRAFT: &str = "catalogue.draft";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"YNBE");
 /// `user_version` counts how many of these have run. One that has been released never changes.
+/// The JSON in the columns is part of the format too, settings included.
 const MIGRATIONS: [&str; 1] = [include_str!("1.sql")];
 
 pub fn path(dir: &Path) -> PathBuf {

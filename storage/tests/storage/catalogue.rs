@@ -157,7 +157,7 @@ fn a_match_resumes_with_its_settings_and_standing() {
         draws: 7,
         losses: 8,
         faults: 9,
-        duplicates: 10,
+        duplicate_pairs: 10,
         elo: Some(f64::INFINITY),
         elo_error: Some(11.0),
         llr_path: vec![LlrPoint { pairs: 15, llr: 0.5 }],
