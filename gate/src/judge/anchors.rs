@@ -132,7 +132,8 @@ impl Gate<'_> {
             Anchor::Outside(engine) => engine.name.clone(),
         };
         let names = [champion.to_string(), name.clone()];
-        let terms = || self.anchor_terms(champion, anchor);
+        // From the user's openings, play at fixed nodes would repeat the games of the gate.
+        let terms = || Ok(Terms { openings: None, ..self.anchor_terms(champion, anchor)? });
         match self.play(Purpose::Anchor, names, Some(allowance), terms) {
             Ok((_, standing)) if standing.is_void() => {
                 Ok(Some(format!("the match against the anchor {name} is void ({standing})")))

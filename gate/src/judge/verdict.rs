@@ -17,8 +17,8 @@ const MAX_LESSONS: usize = 200;
 /// Each blunder takes a search as long as a visitor's, so only the newest are tried again.
 const MAX_BLUNDERS_REPLAYED: usize = 100;
 
-/// A check with time for fewer pairs than the first could hardly veto, so the time is saved up.
-const MIN_CHECK_PAIRS: usize = 4;
+/// A check with time for fewer pairs than the first could not veto, so the time is saved up.
+const MIN_CHECK_PAIRS: usize = 6;
 const MAX_CHECK_GAMES: u32 = 400;
 
 impl Gate<'_> {

@@ -1,9 +1,10 @@
 use std::fmt;
+use std::iter::repeat_n;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::elo::{Elo, NELO_PER_T, Z_95};
+use super::elo::{Elo, NELO_PER_T};
 use super::likelihood::Distribution;
 
 /// How many colour-swapped pairs gave the first player 0, ½, 1, 1½ and 2 points.
@@ -47,12 +48,18 @@ impl Pentanomial {
 
     /// Whether an equal player would do this badly less than one time in forty.
     ///
-    /// This is a likelihood-ratio test. Unlike the error bar it does not trust the variance of a
-    /// handful of pairs.
+    /// This is exact, unlike the error bar of a handful of pairs: between equals, each pair that
+    /// was not level is as likely to have gone the other way.
     pub fn is_clear_loss(&self) -> bool {
-        let observed = Distribution::observed(self.0);
-        let evidence = observed.log_ratio(&observed, &observed.with_mean(0.5));
-        self.score() < 0.5 && 2.0 * self.pairs() as f64 * evidence > Z_95 * Z_95
+        let [lost, behind, _, ahead, won] = self.0.map(|count| count as usize);
+        // By the stakes that are won.
+        let mut chances = vec![1.0];
+        for stake in repeat_n(2, lost + won).chain(repeat_n(1, behind + ahead)) {
+            let if_lost = chances.iter().chain(repeat_n(&0.0, stake));
+            let if_won = repeat_n(&0.0, stake).chain(&chances);
+            chances = if_lost.zip(if_won).map(|(a, b)| (a + b) / 2.0).collect();
+        }
+        chances[..=2 * won + ahead].iter().sum::<f64>() < 1.0 / 40.0
     }
 
     /// The distribution to estimate from, and its size. A few pairs, or pairs that all ended alike,

@@ -65,10 +65,17 @@ fn swapping_the_players_negates_every_figure() {
 
 #[test]
 fn only_real_evidence_is_a_clear_loss() {
-    for pairs in [[0; 5], [2, 0, 0, 0, 0], [0, 3, 0, 0, 0], [12, 1, 20, 0, 7], [0, 0, 0, 0, 30]] {
+    for pairs in [
+        [0; 5],
+        [5, 0, 0, 0, 0],
+        [3, 0, 3, 0, 0],
+        [0, 3, 0, 0, 0],
+        [12, 1, 20, 0, 7],
+        [0, 0, 0, 0, 30],
+    ] {
         assert!(!Pentanomial(pairs).is_clear_loss(), "{pairs:?}");
     }
-    for pairs in [[4, 0, 0, 0, 0], [20, 1, 20, 0, 7]] {
+    for pairs in [[6, 0, 0, 0, 0], [3, 3, 9, 0, 0], [20, 1, 20, 0, 7]] {
         assert!(Pentanomial(pairs).is_clear_loss(), "{pairs:?}");
     }
 }
