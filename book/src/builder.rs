@@ -29,6 +29,8 @@ const BALANCE: i32 = 250;
 const TEMPERATURE: f64 = 25.0;
 /// The chance that a visitor prefers any of the candidates to the book's moves.
 const DEVIATION: f64 = 0.4;
+/// A move's weight is how often it would come in this many games, so that positions compare too.
+const GAMES: f64 = 1e6;
 
 /// Why no book was built.
 #[derive(Debug, thiserror::Error)]
@@ -81,9 +83,12 @@ impl Builder<'_> {
                 };
                 let moves: Vec<_> = sound(scored).filter(holds_up).collect();
                 let weight: f64 = moves.iter().map(|it| f64::from(it.weight)).sum();
-                for known in moves.iter().filter(|&&known| book.add(position, known)) {
-                    let share = (1.0 - DEVIATION) * f64::from(known.weight) / weight;
-                    frontier.offer(position.after(known.mv), chance * share);
+                for &known in &moves {
+                    let chance = chance * (1.0 - DEVIATION) * f64::from(known.weight) / weight;
+                    let plays = (chance * GAMES).ceil() as u32;
+                    if book.add(position, BookMove { weight: plays, ..known }) {
+                        frontier.offer(position.after(known.mv), chance);
+                    }
                 }
                 for &(mv, _) in scored.iter().filter(|(_, score)| score.get().abs() <= BALANCE) {
                     frontier.offer(position.after(mv), chance * DEVIATION / scored.len() as f64);

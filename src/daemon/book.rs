@@ -80,9 +80,11 @@ impl Daemon {
 
     fn build_book(&self) -> anyhow::Result<Book> {
         let (settings, mut results) = (&self.config.book, Results::default());
-        let shards =
-            self.catalogue().all_shards()?.into_iter().filter(|it| it.kind != ShardKind::Match);
-        for shard in shards.rev().take(SHARDS) {
+        let mut shards = self.catalogue().all_shards()?;
+        shards.retain(|shard| shard.kind != ShardKind::Match);
+        // Imports that wait for a generation are the newest.
+        shards.sort_by_key(|shard| shard.generation.is_none());
+        for shard in shards.iter().rev().take(SHARDS) {
             self.cancel.check()?;
             self.store().games(shard.id)?.iter().for_each(|game| results.add(game));
         }

@@ -70,7 +70,7 @@ fn a_book_that_gives_its_rook_away_fails_at_the_gate() {
 #[test]
 fn our_engine_plays_from_its_book_and_searches_everything_else() {
     let (folder, mut engine) = (Folder::new(), Process::start(Command::new(YONABE_USI)));
-    folder.write("odd.db", format!("sfen {}\n9g9f", Position::start()));
+    folder.write("odd.db", format!("sfen {}\n9g9f none 0", Position::start()));
     engine.ask(
         &format!("setoption name BookFile value {}\nisready", folder.path("odd.db").display()),
         "readyok",
@@ -79,7 +79,10 @@ fn our_engine_plays_from_its_book_and_searches_everything_else() {
         engine.send(commands);
         engine.read_until("bestmove").join("\n")
     };
-    assert_eq!(says("position startpos\ngo byoyomi 100"), "info string book\nbestmove 9g9f");
+    assert_eq!(
+        says("position startpos\ngo byoyomi 100"),
+        "info string book\ninfo score cp 0 pv 9g9f\nbestmove 9g9f"
+    );
     for commands in [
         "go depth 2",
         "position startpos moves 9g9f\ngo byoyomi 100",

@@ -37,6 +37,7 @@ fn it_introduces_itself_and_plays_the_shipped_net() {
 #[test]
 fn every_kind_of_limit_ends_in_a_legal_move() {
     let mut engine = engine();
+    engine.send("setoption name USI_OwnBook value false");
     for threads in [1, 3] {
         engine.send(format!("setoption name Threads value {threads}\nposition startpos"));
         for limit in [

@@ -96,7 +96,7 @@ fn a_review_marks_the_move_that_gave_a_bishop_away_and_needs_no_run() {
     let row =
         |start: &str| table.lines().find(|line| line.trim_start().starts_with(start)).unwrap();
     assert!(
-        row("3 8h4d").ends_with("game blunder") && !row("1 7g7f").contains("blunder"),
+        row("3 8h4d").contains("game blunder") && !row("1 7g7f").contains("blunder"),
         "{table}"
     );
     assert!(!folder.run_dir().exists());

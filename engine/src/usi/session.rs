@@ -8,7 +8,7 @@ use super::command::{Command, Go};
 use super::options::{Hardware, Options, load_book};
 use super::thinking::{self, Signals, Thinking};
 use super::{MAX_LINE_BYTES, Output};
-use crate::{Book, BookMove, Evaluator, Game, Limits, LoadError, Searcher};
+use crate::{Book, BookMove, Centipawns, Evaluator, Game, Limits, LoadError, Searcher};
 
 pub(super) struct Session {
     output: Output,
@@ -153,7 +153,7 @@ impl Session {
         let task = game.map(|game| (limits(&game), game));
         let known = task.as_ref().map(|(limits, game)| self.book_move(game, limits)).transpose()?;
         self.think(signals, move |searchers, signals| match (known.flatten(), task) {
-            (Some(known), _) => format!("info string book\nbestmove {}", known.mv),
+            (Some(known), _) => from_book(known),
             (None, Some((limits, game))) => thinking::best_move(searchers, &game, &limits, signals),
             (None, None) => "bestmove resign".into(),
         });
@@ -190,4 +190,10 @@ impl Session {
         }
         self.output.line(format_args!("\nNodes searched: {total}"));
     }
+}
+
+/// A GUI draws its graph from the score.
+fn from_book(BookMove { mv, score, .. }: BookMove) -> String {
+    let line = score.map(|it| format!("info score cp {} pv {mv}\n", Centipawns::from(it).0));
+    format!("info string book\n{}bestmove {mv}", line.unwrap_or_default())
 }

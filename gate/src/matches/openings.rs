@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use yonabe_engine::{Evaluator, Game, Position};
 use yonabe_selfplay::{OpeningFile, Openings, Purpose};
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{GameRecord, Source};
+use yonabe_storage::{GameRecord, Source, SymmetricKey};
 
 use super::tally::Pair;
 use super::{Cast, MatchError, Terms};
@@ -14,7 +14,7 @@ pub(super) struct Dealer {
     seed: Seed,
     /// The openings that were given, shuffled.
     given: Option<Vec<Game>>,
-    used: HashSet<u64>,
+    used: HashSet<SymmetricKey>,
     /// The place in the sequence of openings. Skipped repeats put it ahead of `next_pair`.
     next_opening: usize,
     next_pair: usize,
@@ -24,7 +24,8 @@ pub(super) struct Dealer {
 impl Dealer {
     /// Carries on after `played`, with the openings that an unbroken match would have had.
     pub fn new(terms: &Terms, cast: &Cast, played: &[Pair]) -> Result<Self, MatchError> {
-        let mut given = match (&terms.openings, cast.book_of(&terms.sides[0])?) {
+        let book = cast.book_of(&terms.sides[0])?.or(cast.book_of(&terms.sides[1])?);
+        let mut given = match (&terms.openings, book) {
             (Some(file), _) => Some(OpeningFile::read(file)?.openings),
             (None, book) => book.map(|book| book.positions().into_iter().map(Game::new).collect()),
         };
@@ -32,7 +33,7 @@ impl Dealer {
         Ok(Self {
             seed: terms.seed,
             given,
-            used: played.iter().map(|[game, _]| identity(&end_of_opening(game))).collect(),
+            used: played.iter().map(|[game, _]| SymmetricKey::of(&end_of_opening(game))).collect(),
             next_opening: played.len(),
             next_pair: played.len(),
             max_pairs: terms.max_pairs() as usize,
@@ -44,7 +45,7 @@ impl Dealer {
         while self.next_pair < self.max_pairs {
             let Some(opening) = self.opening(self.next_opening, cancel)? else { break };
             self.next_opening += 1;
-            if self.used.insert(identity(opening.position())) {
+            if self.used.insert(SymmetricKey::of(opening.position())) {
                 self.next_pair += 1;
                 return Ok(Some((self.next_pair - 1, opening)));
             }
@@ -65,9 +66,4 @@ impl Dealer {
 fn end_of_opening(game: &GameRecord) -> Position {
     let opening = game.moves.iter().take_while(|played| played.source == Source::Opening);
     opening.fold(game.start, |position, played| position.after(played.mv))
-}
-
-/// The same for a position and its mirror image.
-fn identity(position: &Position) -> u64 {
-    position.key().min(position.mirrored().key())
 }
