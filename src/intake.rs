@@ -122,7 +122,7 @@ pub fn open(dir: &Path) -> anyhow::Result<Catalogue> {
     if !Run::inspect(dir)? {
         Run::open(dir)?;
     }
-    Ok(Catalogue::open_for_orders(dir)?)
+    Ok(Catalogue::open_read_write(dir)?)
 }
 
 /// What the run's own site serves, or would if the run began now.

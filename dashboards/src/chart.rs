@@ -94,7 +94,7 @@ impl Chart<'_> {
     }
 }
 
-/// A student's scores against its teacher's. One that saturates bends away from the diagonal.
+/// A candidate's scores against its teacher's. One that saturates bends away from the diagonal.
 pub fn scatter(caption: &str, scores: &[[i32; 2]]) -> Markup {
     let reach =
         1.05 * scores.iter().flatten().map(|score| f64::from(score.abs())).fold(100.0, f64::max);

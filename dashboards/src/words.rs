@@ -1,6 +1,6 @@
 //! Numbers and names as people read them.
 
-use yonabe_engine::Score;
+use yonabe_engine::{Centipawns, Score};
 use yonabe_storage::{EvaluatorId, Stage};
 
 /// Stands in for a figure that there is none of.
@@ -70,7 +70,7 @@ pub fn sentence(clause: &str) -> String {
 
 /// Centipawns, or a mate.
 pub fn score(centipawns: i32) -> String {
-    let size = if centipawns.abs() > Score::MAX_EVAL {
+    let size = if centipawns.abs() > Centipawns::from(Score::eval(Score::MAX_EVAL)).0 {
         "mate".into()
     } else {
         centipawns.abs().to_string()

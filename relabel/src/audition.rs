@@ -8,7 +8,7 @@ use yonabe_storage::{LabelKind, Record};
 use yonabe_usi::{Engine, Go, Problem};
 
 use crate::outcome::Outcome;
-use crate::outside::{Lesson, meet};
+use crate::outside::{OutsideTeacher, meet};
 use crate::{RelabelError, Settings};
 
 /// Enough for several confirmed blocks of static labels, and few enough searches for a slow engine.
@@ -27,7 +27,7 @@ pub fn audition(
     let Some(spec) = settings.spec() else { return Ok(Vec::new()) };
     let (engine, identity) = meet(&spec, settings, cancel)?;
     let mut engine = Some(engine);
-    let mut lesson = Lesson {
+    let mut teacher = OutsideTeacher {
         spec: &spec,
         engine: &mut engine,
         identity: &identity,
@@ -38,9 +38,9 @@ pub fn audition(
     };
     let some = |count: usize| records.iter().step_by(records.len() / count + 1).collect::<Vec<_>>();
     if identity.static_labels {
-        lesson.teach(LabelKind::Static, &some(STATIC_LABELS))?;
+        teacher.teach(LabelKind::Static, &some(STATIC_LABELS))?;
     }
-    let searched = lesson.teach(LabelKind::Search, &some(SEARCH_LABELS))?;
+    let searched = teacher.teach(LabelKind::Search, &some(SEARCH_LABELS))?;
     let dropped = searched.iter().filter(|&&outcome| outcome == Outcome::Unusable).count() as u64;
     if 2 * dropped > searched.len() as u64 {
         return Err(RelabelError::FewLabels { dropped, records: searched.len() as u64 });

@@ -39,7 +39,7 @@ pub(crate) fn meet(
 }
 
 /// An outside teacher at work on one unit.
-pub(crate) struct Lesson<'a> {
+pub(crate) struct OutsideTeacher<'a> {
     pub spec: &'a EngineSpec,
     /// Empty until the engine is needed, and after it has failed.
     pub engine: &'a mut Option<Engine>,
@@ -51,7 +51,7 @@ pub(crate) struct Lesson<'a> {
     pub restarts: Option<&'a mut u64>,
 }
 
-impl Lesson<'_> {
+impl OutsideTeacher<'_> {
     /// One outcome for each record, however often the engine has to be restarted.
     pub fn teach(
         &mut self,

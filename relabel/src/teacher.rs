@@ -6,7 +6,7 @@ use yonabe_usi::Engine;
 
 use crate::dispute::most_disputed;
 use crate::outcome::Outcome;
-use crate::outside::{self, Lesson};
+use crate::outside::{self, OutsideTeacher};
 use crate::profile::Profile;
 use crate::{Champion, RelabelError, Settings, Summary, own};
 
@@ -111,7 +111,7 @@ impl Teacher {
         match spec {
             _ if records.is_empty() => Ok(Vec::new()),
             None => own::search(student, settings, records, progress, cancel),
-            Some(spec) => Lesson {
+            Some(spec) => OutsideTeacher {
                 spec,
                 engine,
                 identity,

@@ -43,8 +43,8 @@ pub struct Reviewer {
     engine_nodes: Nodes,
     blunder_loss: f64,
     /// The teacher, twice: to search, and to say what it sees at a glance.
-    analysts: Pool,
-    onlookers: Pool,
+    deep_teachers: Pool,
+    quick_teachers: Pool,
     at_once: usize,
 }
 
@@ -60,10 +60,19 @@ impl Reviewer {
     ) -> Result<Self, ReviewError> {
         let evaluator = Net::from_bytes(&served.weights)?.into();
         let student = Champion { id: NetId::of(&served.weights).into(), evaluator };
-        let analysts = Pool::start(&teacher.for_analysis(Nodes(settings.nodes)), &student, cancel)?;
-        let onlookers = Pool::start(&teacher.for_glances(), &student, cancel)?;
+        let deep_teachers =
+            Pool::start(&teacher.for_analysis(Nodes(settings.nodes)), &student, cancel)?;
+        let quick_teachers = Pool::start(&teacher.for_glances(), &student, cancel)?;
         let blunder_loss = settings.blunder_loss;
-        Ok(Self { served, student, engine_nodes, blunder_loss, analysts, onlookers, at_once })
+        Ok(Self {
+            served,
+            student,
+            engine_nodes,
+            blunder_loss,
+            deep_teachers,
+            quick_teachers,
+            at_once,
+        })
     }
 
     /// The review of a game from `file`, and a shard of the positions that the run should learn.
@@ -80,7 +89,7 @@ impl Reviewer {
         }
         let (crew, mut turns) = (Crew::default(), Vec::new());
         let mut visitor = Visitor::arrive(&self.served, &crew)?;
-        for (game, played) in record.stages() {
+        for (game, played) in record.histories() {
             let reply = visitor.reply(&game, self.engine_nodes, cancel)?;
             turns.push(Turn::new(*game.position(), played.mv, reply));
             progress.advance(1);
@@ -94,7 +103,7 @@ impl Reviewer {
             sfen: record.start.to_string(),
             ending: record.ending.to_string(),
             net: NetId::of(&self.served.weights),
-            teacher: self.analysts.info().name.clone(),
+            teacher: self.deep_teachers.info().name.clone(),
             moves: turns.iter().map(|turn| turn.row(self.blunder_loss)).collect(),
             blunders: blunders.iter().map(findings::blunder).collect(),
         };
@@ -110,18 +119,19 @@ impl Reviewer {
     ) -> Result<(), RelabelError> {
         let mut known = Opinions::new();
         self.ask(
-            &self.analysts,
+            &self.deep_teachers,
             turns.iter().map(|turn| turn.position),
             &mut known,
             progress,
             cancel,
         )?;
         turns.iter_mut().for_each(|turn| turn.teacher = known.get(&turn.position.key()).copied());
-        let children = turns.iter().flat_map(|turn| rivals(turn).map(|mv| turn.position.after(mv)));
-        self.ask(&self.analysts, children, &mut known, progress, cancel)?;
+        let children =
+            turns.iter().flat_map(|turn| compared_moves(turn).map(|mv| turn.position.after(mv)));
+        self.ask(&self.deep_teachers, children, &mut known, progress, cancel)?;
         for turn in turns {
             let worth = |mv| Some((mv, -known.get(&turn.position.after(mv).key())?.score));
-            turn.worths = rivals(turn).filter_map(worth).collect();
+            turn.worths = compared_moves(turn).filter_map(worth).collect();
         }
         Ok(())
     }
@@ -129,7 +139,13 @@ impl Reviewer {
     fn measure_spreads(&self, turns: &mut [Turn], cancel: &Cancel) -> Result<(), RelabelError> {
         let families: Vec<_> = turns.iter().map(|turn| siblings(&turn.position)).collect();
         let mut known = Opinions::new();
-        self.ask(&self.onlookers, families.iter().flatten().copied(), &mut known, &Silent, cancel)?;
+        self.ask(
+            &self.quick_teachers,
+            families.iter().flatten().copied(),
+            &mut known,
+            &Silent,
+            cancel,
+        )?;
         for (turn, family) in turns.iter_mut().zip(families) {
             let both = |it: &Position| {
                 Some((self.student.evaluator.evaluate(it), known.get(&it.key())?.score))
@@ -160,7 +176,7 @@ impl Reviewer {
 }
 
 /// The moves of the game, of the engine and of the teacher.
-fn rivals(turn: &Turn) -> impl Iterator<Item = Move> + use<> {
+fn compared_moves(turn: &Turn) -> impl Iterator<Item = Move> + use<> {
     let engines = match turn.reply.choice {
         Choice::Move(mv) => Some(mv),
         Choice::Resign | Choice::Declare => None,

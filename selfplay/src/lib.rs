@@ -12,8 +12,8 @@ mod rules;
 mod unit;
 
 pub use control::{Control, ControlError};
-pub use openings::{OpeningError, OpeningFile, OpeningFileError, Openings, Purpose};
+pub use openings::{OpeningError, OpeningFile, OpeningFileError, OpeningUse, Openings};
 pub use player::{Decision, OwnPlayer, Player, PlayerError, Turn};
 pub use referee::play;
 pub use rules::{Adjudication, Rules};
-pub use unit::{Settings, Starts, Unit, UnitError, play_unit};
+pub use unit::{DECIDED_LEAD, Settings, Starts, Unit, UnitError, play_unit};

@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use yonabe_engine::{Color, Game, Repetition, Score};
-use yonabe_stage::InvalidSetting;
 use yonabe_storage::{DrawReason, Ending, PlayedMove, WinReason};
 
 use crate::Control;
@@ -66,8 +64,7 @@ pub(crate) fn ending_on_the_board(game: &Game) -> Option<Ending> {
 }
 
 /// Ends a game once both players agree on who is winning it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Adjudication {
     /// The lead that counts as winning, on the scale where a pawn is 90.
     pub score: i32,
@@ -82,12 +79,6 @@ impl Default for Adjudication {
 }
 
 impl Adjudication {
-    /// Refuses terms that would end a level game, or take one side's word alone.
-    pub fn validate(&self) -> Result<(), InvalidSetting> {
-        InvalidSetting::unless(self.score > 0, "adjudication.score", "above zero")?;
-        InvalidSetting::unless(self.plies >= 2, "adjudication.plies", "at least 2")
-    }
-
     fn winner(self, moves: &[PlayedMove], to_move: Color) -> Option<Color> {
         let recent = &moves[moves.len().checked_sub(self.plies.into())?..];
         let movers = [!to_move, to_move].into_iter().cycle();

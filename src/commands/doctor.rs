@@ -46,12 +46,12 @@ struct Finding {
 }
 
 /// Findings, which are printed as they come unless they are wanted as JSON.
-struct Chart {
+struct Checkup {
     findings: Vec<Finding>,
     is_quiet: bool,
 }
 
-impl Chart {
+impl Checkup {
     fn note(&mut self, subject: &'static str, grade: Grade, message: impl ToString) {
         let message = message.to_string();
         let mark = match grade {
@@ -80,42 +80,42 @@ impl Chart {
 type Note<'a> = &'a mut dyn FnMut(Grade, String);
 
 pub fn run(Args { place: Place { dir }, overrides, json }: Args) -> anyhow::Result<()> {
-    let mut chart = Chart { findings: Vec::new(), is_quiet: json };
-    let forecast = examine(&dir, overrides, &mut chart);
-    let errors = chart.findings.iter().filter(|finding| finding.grade == Grade::Error).count();
+    let mut checkup = Checkup { findings: Vec::new(), is_quiet: json };
+    let forecast = examine(&dir, overrides, &mut checkup);
+    let errors = checkup.findings.iter().filter(|finding| finding.grade == Grade::Error).count();
     if json {
-        println!("{}", json!({ "findings": chart.findings, "yield": forecast }));
+        println!("{}", json!({ "findings": checkup.findings, "yield": forecast }));
     }
     ensure!(errors == 0, "{errors} of the checks failed");
     Ok(())
 }
 
-fn examine(dir: &Path, overrides: Overrides, chart: &mut Chart) -> Option<Forecast> {
+fn examine(dir: &Path, overrides: Overrides, checkup: &mut Checkup) -> Option<Forecast> {
     let cancel = &Cancel::default();
-    let config = &chart.check("settings", |note| {
+    let config = &checkup.check("settings", |note| {
         let config = ConfigFile::new(dir, overrides).load()?;
         note(Grade::Ok, format!("{} threads", config.threads()));
         Ok(config)
     })?;
-    let night = chart.check("schedule", |note| forecast::night(config, note));
-    let champion = chart.check("run", |note| place::run(dir, note));
-    chart.check("site", |note| place::site(dir, note));
-    chart.check("disk", |note| place::disk(dir, config, note));
-    chart.check("gate", |note| engines::openings(config, note));
+    let night = checkup.check("schedule", |note| forecast::night(config, note));
+    let champion = checkup.check("run", |note| place::run(dir, note));
+    checkup.check("site", |note| place::site(dir, note));
+    checkup.check("disk", |note| place::disk(dir, config, note));
+    checkup.check("gate", |note| engines::openings(config, note));
     for anchor in &config.gate.anchors {
-        chart.check("anchor", |note| engines::anchor(anchor, cancel, note));
+        checkup.check("anchor", |note| engines::anchor(anchor, cancel, note));
     }
-    chart.check("cluster", |note| place::cluster(dir, config, note));
+    checkup.check("cluster", |note| place::cluster(dir, config, note));
     let champion = &champion?;
-    chart.check("publish", |_| check_settings(&config.publish, shape(config, champion)));
+    checkup.check("publish", |_| check_settings(&config.publish, shape(config, champion)));
     for target in &config.publish.targets {
-        chart.check("target", |note| place::target(target, dir, config, cancel, note));
+        checkup.check("target", |note| place::target(target, dir, config, cancel, note));
     }
     let teachers =
-        &chart.check("teacher", |note| engines::teacher(config, champion, cancel, note))?;
+        &checkup.check("teacher", |note| engines::teacher(config, champion, cancel, note))?;
     if let Some(command) = &config.train.command {
-        chart.check("hook", |note| hook::trial(command, dir, config, champion, cancel, note));
+        checkup.check("hook", |note| hook::trial(command, dir, config, champion, cancel, note));
     }
     let night = night?;
-    chart.check("yield", |note| Forecast::make(config, champion, teachers, night, cancel, note))
+    checkup.check("yield", |note| Forecast::make(config, champion, teachers, night, cancel, note))
 }

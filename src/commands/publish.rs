@@ -47,12 +47,12 @@ struct Common {
 }
 
 pub fn publish(Publish { common, force }: Publish) -> anyhow::Result<()> {
-    let catalogue = Catalogue::open_for_orders(&common.place.dir)?;
+    let catalogue = Catalogue::open_read_write(&common.place.dir)?;
     common.send(&catalogue, latest(&catalogue)?, force)
 }
 
 pub fn rollback(Rollback { net, common }: Rollback) -> anyhow::Result<()> {
-    let catalogue = Catalogue::open_for_orders(&common.place.dir)?;
+    let catalogue = Catalogue::open_read_write(&common.place.dir)?;
     let champions: Vec<_> = catalogue.champions()?.iter().filter_map(|id| id.net()).collect();
     let net = match net.as_deref() {
         None => {

@@ -38,7 +38,7 @@ pub struct Config {
     pub seed: Option<u64>,
     pub schedule: Schedule,
     pub disk: Disk,
-    pub generation: Lengths,
+    pub generation: GenerationSettings,
     pub selfplay: yonabe_selfplay::Settings,
     pub teacher: yonabe_relabel::Settings,
     pub train: yonabe_train_hook::Settings,
@@ -59,7 +59,7 @@ impl Default for Config {
             seed: None,
             schedule: Schedule::default(),
             disk: Disk::default(),
-            generation: Lengths::default(),
+            generation: GenerationSettings::default(),
             selfplay: Default::default(),
             teacher: Default::default(),
             train: Default::default(),
@@ -97,14 +97,14 @@ impl Default for Disk {
 /// How long generations are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Lengths {
+pub struct GenerationSettings {
     /// If set, every generation plays this many games, unless the time or the disk runs short.
     pub games: Option<u32>,
     /// Otherwise generations grow with the run, up to about this long before their gate.
     pub max_minutes: u32,
 }
 
-impl Default for Lengths {
+impl Default for GenerationSettings {
     fn default() -> Self {
         Self { games: None, max_minutes: 45 }
     }

@@ -21,13 +21,13 @@ const POLL: Duration = Duration::from_millis(50);
 const ROUND: Duration = Duration::from_millis(500);
 
 /// The net that a site is to have, if there is one yet, and its book.
-type Cargo = (Option<NetId>, Option<BookId>);
+type Payload = (Option<NetId>, Option<BookId>);
 
 pub struct Courier {
     run: Arc<Run>,
     settings: Mutex<Settings>,
     /// Held while the run's own site is written. It is what was last tried there.
-    own_site: Mutex<Cargo>,
+    own_site: Mutex<Payload>,
     /// The webhook's failures in a row, and when to try it next.
     webhook: Mutex<(u32, Instant)>,
 }
@@ -87,7 +87,7 @@ impl Courier {
     pub fn round(&self, cancel: &Cancel) {
         let settings = lock(&self.settings).clone();
         let deliver = || {
-            if *lock(&self.own_site) != self.cargo(false)? {
+            if *lock(&self.own_site) != self.payload(false)? {
                 self.publish_own_site()?;
             }
             settings.targets.iter().try_for_each(|target| self.visit(target, &settings, cancel))
@@ -101,7 +101,7 @@ impl Courier {
     /// after the next gate, since it is no reason to stop learning. A full disk is.
     pub fn publish_own_site(&self) -> anyhow::Result<()> {
         let (catalogue, mut tried) = (self.catalogue(), lock(&self.own_site));
-        *tried = self.cargo(false)?;
+        *tried = self.payload(false)?;
         let (Some(id), book) = *tried else { return Ok(()) };
         let last = catalogue.last_publication(OWN_SITE)?;
         match Site::new(catalogue.store().site_dir()).publish(&self.release(id, book)?) {
@@ -151,7 +151,7 @@ impl Courier {
         }
     }
 
-    fn cargo(&self, needs_approval: bool) -> anyhow::Result<Cargo> {
+    fn payload(&self, needs_approval: bool) -> anyhow::Result<Payload> {
         let wanted = self.catalogue().wanted()?;
         Ok(if needs_approval {
             (wanted.approved, wanted.approved_book)

@@ -8,7 +8,7 @@ use yonabe_publish::{Error, Incumbent, Release, Settings, Target};
 use yonabe_stage::Cancel;
 use yonabe_storage::{Catalogue, Delivery, NetId, Severity, Timestamp};
 
-use super::{Cargo, Courier, backoff};
+use super::{Courier, Payload, backoff};
 use crate::daemon::announce;
 
 /// After this many failures, which take some eight minutes, a host is not merely slow.
@@ -48,7 +48,7 @@ impl Courier {
         cancel: &Cancel,
     ) -> anyhow::Result<()> {
         let (catalogue, name) = (self.catalogue(), &target.name);
-        let (net, book) = self.cargo(settings.approval)?;
+        let (net, book) = self.payload(settings.approval)?;
         let stamp = target.stamp(net, book);
         let last = catalogue.deliveries()?.into_iter().find(|last| last.target == *name);
         let (rival, forced) = last.as_ref().map_or((None, false), |last| (last.rival, last.forced));
@@ -87,7 +87,7 @@ impl Courier {
     fn attempt(
         &self,
         target: &Target,
-        (net, book): Cargo,
+        (net, book): Payload,
         may_replace: bool,
         cancel: &Cancel,
     ) -> anyhow::Result<Outcome> {

@@ -19,11 +19,11 @@ impl Daemon {
     /// Does `step` if the run has reached it, and says what comes next.
     pub fn by_hand(&mut self, step: Step) -> anyhow::Result<&'static str> {
         type Work = fn(&Daemon, &Generation) -> anyhow::Result<()>;
-        let (stage, work, next): (_, Work, _) = match step {
-            Step::SelfPlay => (Stage::SelfPlay, Self::self_play, Stage::Relabel),
-            Step::Relabel => (Stage::Relabel, Self::relabel, Stage::Train),
-            Step::Train { from_scratch: false } => (Stage::Train, Self::train_or_fail, Stage::Gate),
-            Step::Train { from_scratch: true } => (Stage::Train, Self::train_afresh, Stage::Gate),
+        let (stage, work): (_, Work) = match step {
+            Step::SelfPlay => (Stage::SelfPlay, Self::self_play),
+            Step::Relabel => (Stage::Relabel, Self::relabel),
+            Step::Train { from_scratch: false } => (Stage::Train, Self::train_or_fail),
+            Step::Train { from_scratch: true } => (Stage::Train, Self::train_afresh),
         };
         let due = self.catalogue().current_generation()?.map_or(Stage::SelfPlay, |it| it.stage);
         let command = if due > Stage::Train { "run".into() } else { due.to_string() };
@@ -33,7 +33,7 @@ impl Daemon {
         }
         self.config.schedule = Schedule::default();
         self.begin_or_resume()?;
-        self.stage(stage, work, next)?;
+        self.stage(stage, work)?;
         Ok(match step {
             Step::SelfPlay => "the games are played; `yonabe relabel` comes next",
             Step::Relabel => "the positions are labelled; `yonabe train` comes next",

@@ -10,7 +10,7 @@ use yonabe_selfplay::{Starts, Unit};
 use yonabe_storage::{EvaluatorId, Generation, Severity, ShardKind};
 
 use super::Daemon;
-use super::planning::Recipe;
+use super::planning::Plan;
 use super::units::Batch;
 use crate::work::{Appointment, Work};
 
@@ -19,7 +19,7 @@ const BLUNDERS: usize = 100;
 
 impl Daemon {
     pub(super) fn self_play(&self, generation: &Generation) -> anyhow::Result<()> {
-        let Recipe { size, costs, diet, reviews, .. } = Recipe::of(generation)?;
+        let Plan { size, costs, diet, reviews, .. } = Plan::of(generation)?;
         let (number, champion) = (generation.number, generation.champion);
         let done = self.catalogue().shards(number)?;
         let units: Vec<_> =
@@ -79,7 +79,7 @@ impl Daemon {
         let total = Mutex::new(Summary::default());
         let positions = shards.iter().map(|shard| shard.counts.records).sum();
         let meter = self.meter(generation, Some(positions), "positions");
-        let search_share = Some(Recipe::of(generation)?.diet.search_share);
+        let search_share = Some(Plan::of(generation)?.diet.search_share);
         let teacher = Appointment {
             settings: Settings { search_share, ..self.config.teacher.clone() },
             student: generation.champion,

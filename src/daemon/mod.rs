@@ -2,6 +2,9 @@
 //!
 //! `supervisor` decides when a generation may run and what to do if it breaks off, `planning` how
 //! large it is, and the other modules each join a stage's crate to the run.
+//!
+//! A *hindrance* is a reason to wait, such as a closed window. A *setback* is why an attempt at a
+//! generation broke off, whether by a stage's error or by an *interruption* of the daemon's own.
 
 mod book;
 mod by_hand;
@@ -62,20 +65,19 @@ impl Daemon {
     fn generation(&mut self) -> anyhow::Result<()> {
         self.read_inbox()?;
         self.begin_or_resume()?;
-        self.stage(Stage::SelfPlay, Self::self_play, Stage::Relabel)?;
-        self.stage(Stage::Relabel, Self::relabel, Stage::Train)?;
-        self.stage(Stage::Train, Self::train, Stage::Gate)?;
-        self.stage(Stage::Gate, Self::gate, Stage::Publish)?;
-        self.stage(Stage::Publish, Self::publish, Stage::Anchors)?;
-        self.stage(Stage::Anchors, Self::rate, Stage::Done)
+        self.stage(Stage::SelfPlay, Self::self_play)?;
+        self.stage(Stage::Relabel, Self::relabel)?;
+        self.stage(Stage::Train, Self::train)?;
+        self.stage(Stage::Gate, Self::gate)?;
+        self.stage(Stage::Publish, Self::publish)?;
+        self.stage(Stage::Anchors, Self::rate)
     }
 
-    /// Does `work` and moves on to `next`, unless a resumed generation is past `stage` already.
+    /// Does `work` and moves on, unless a resumed generation is past `stage` already.
     fn stage(
         &self,
         stage: Stage,
         work: impl FnOnce(&Self, &Generation) -> anyhow::Result<()>,
-        next: Stage,
     ) -> anyhow::Result<()> {
         let Some(generation) = self.generation_at(stage)? else { return Ok(()) };
         self.cancel.check()?;
@@ -84,7 +86,7 @@ impl Daemon {
         work(self, &generation).with_context(|| title(&generation))?;
         // The work may have moved on by itself, or have ended the generation.
         if self.generation_at(stage)?.is_some() {
-            self.catalogue().enter_stage(generation.number, next)?;
+            self.catalogue().enter_stage(generation.number, stage.next())?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::Lengths;
+use crate::config::GenerationSettings;
 
 /// A generation learns for this share of the time that all before it did.
 const GROWTH: f64 = 0.8;
@@ -58,11 +58,11 @@ pub(super) struct Outlook {
 }
 
 impl Outlook {
-    pub(super) fn size(&self, lengths: &Lengths) -> Size {
-        let usual = self.usual_games(lengths);
+    pub(super) fn size(&self, settings: &GenerationSettings) -> Size {
+        let usual = self.usual_games(settings);
         let games = match self.available.map(|time| self.games_in(time)) {
             // Better one long last generation than a stub after it.
-            Some(most) if most < 2.0 * usual && lengths.games.is_none() => most,
+            Some(most) if most < 2.0 * usual && settings.games.is_none() => most,
             Some(most) => usual.min(most),
             None => usual,
         };
@@ -70,16 +70,16 @@ impl Outlook {
     }
 
     /// Whether there is the time for a generation that is worth a gate.
-    pub(super) fn is_worthwhile(&self, lengths: &Lengths) -> bool {
-        let share = if lengths.games.is_some() { 1.0 } else { SMALLEST_SHARE };
-        self.available.is_none_or(|time| self.games_in(time) >= share * self.usual_games(lengths))
+    pub(super) fn is_worthwhile(&self, settings: &GenerationSettings) -> bool {
+        let share = if settings.games.is_some() { 1.0 } else { SMALLEST_SHARE };
+        self.available.is_none_or(|time| self.games_in(time) >= share * self.usual_games(settings))
     }
 
-    fn usual_games(&self, lengths: &Lengths) -> f64 {
-        let longest = f64::from(lengths.max_minutes) * 60.0;
+    fn usual_games(&self, settings: &GenerationSettings) -> f64 {
+        let longest = f64::from(settings.max_minutes) * 60.0;
         let seconds = (GROWTH * self.learnt_for).clamp(SHORTEST_SECONDS, longest);
         let by_time = self.games_in(seconds).max(self.threads.get() as f64);
-        lengths.games.map_or(by_time, f64::from)
+        settings.games.map_or(by_time, f64::from)
     }
 
     fn games_in(&self, seconds: f64) -> f64 {
@@ -126,7 +126,7 @@ mod tests {
     }
 
     fn seconds(learnt_for: f64, available: Option<f64>) -> u32 {
-        outlook(learnt_for, available).size(&Lengths::default()).games / 4
+        outlook(learnt_for, available).size(&GenerationSettings::default()).games / 4
     }
 
     #[test]
@@ -142,7 +142,8 @@ mod tests {
 
     #[test]
     fn a_stub_of_a_generation_is_not_worth_its_gate() {
-        let is_worthwhile = |time| outlook(1000.0, Some(time)).is_worthwhile(&Lengths::default());
+        let is_worthwhile =
+            |time| outlook(1000.0, Some(time)).is_worthwhile(&GenerationSettings::default());
         assert_eq!([-5.0, 90.0, 110.0].map(is_worthwhile), [false, false, true]);
     }
 

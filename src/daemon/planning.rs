@@ -18,7 +18,7 @@ const PLANNED_SHARE: f64 = 0.92;
 
 /// What is recorded with a generation. It names no local path, since dashboards show it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Recipe {
+pub(super) struct Plan {
     pub(super) size: Size,
     /// What a game was expected to cost.
     pub(super) costs: Option<Costs>,
@@ -29,7 +29,7 @@ pub(super) struct Recipe {
     pub(super) diet: Diet,
 }
 
-impl Recipe {
+impl Plan {
     pub(super) fn of(generation: &Generation) -> anyhow::Result<Self> {
         Self::deserialize(&generation.settings).context("its stored settings cannot be read")
     }
@@ -44,24 +44,24 @@ impl Daemon {
             Some(generation) => self.amend(generation, diet)?,
             None => {
                 ensure!(self.make_room()?, Interruption::OverBudget);
-                self.catalogue().begin_generation(&self.recipe(diet)?)?
+                self.catalogue().begin_generation(&self.plan(diet)?)?
             }
         };
-        let (number, games) = (generation.number, Recipe::of(&generation)?.size.games);
+        let (number, games) = (generation.number, Plan::of(&generation)?.size.games);
         tracing::info!("generation {number}: {games} games; now at {}", generation.stage);
         Ok(())
     }
 
     /// Makes a resumed generation's stages follow today's settings, from relabelling on.
     fn amend(&self, generation: Generation, diet: Diet) -> anyhow::Result<Generation> {
-        let mut recipe = Recipe::of(&generation)?;
+        let mut plan = Plan::of(&generation)?;
         if generation.stage <= Stage::Relabel {
-            recipe.teacher = self.teachers.info().clone();
-            recipe.diet.search_share = diet.search_share;
+            plan.teacher = self.teachers.info().clone();
+            plan.diet.search_share = diet.search_share;
         }
         if generation.stage <= Stage::Train {
-            recipe.diet.train = diet.train;
-            self.catalogue().amend_generation(generation.number, &recipe)?;
+            plan.diet.train = diet.train;
+            self.catalogue().amend_generation(generation.number, &plan)?;
         }
         Ok(generation)
     }
@@ -72,7 +72,7 @@ impl Daemon {
             generations.iter().rev().filter_map(|it| Some((it, it.verdict.as_ref()?.kind)));
         let precedent = |(generation, verdict): (&Generation, _)| {
             let saturation = Saturation::of(&self.catalogue().probes(generation.number)?);
-            Ok(Precedent { diet: Recipe::of(generation)?.diet, verdict, saturation })
+            Ok(Precedent { diet: Plan::of(generation)?.diet, verdict, saturation })
         };
         judged.take(Diet::MEMORY).map(precedent).collect()
     }
@@ -96,9 +96,9 @@ impl Daemon {
         Ok(Some((left - test) / (1.0 + gate.check_share + gate.anchor_share)))
     }
 
-    fn recipe(&self, diet: Diet) -> anyhow::Result<Recipe> {
-        let (lengths, threads) = (&self.config.generation, self.config.threads());
-        let (size, costs) = match (lengths.games, self.deadline()) {
+    fn plan(&self, diet: Diet) -> anyhow::Result<Plan> {
+        let (settings, threads) = (&self.config.generation, self.config.threads());
+        let (size, costs) = match (settings.games, self.deadline()) {
             (Some(games), None) => (Size::of(games, threads), None),
             (_, deadline) => {
                 let costs = self.last_costs(&diet)?.map_or_else(|| self.trial_costs(&diet), Ok)?;
@@ -107,13 +107,13 @@ impl Daemon {
                 let outlook =
                     Outlook { costs, threads, learnt_for, available: self.time_for_learning()? };
                 if let Some(deadline) = deadline.filter(|_| deadline == self.deadline_met) {
-                    ensure!(outlook.is_worthwhile(lengths), Interruption::NoTime { deadline });
+                    ensure!(outlook.is_worthwhile(settings), Interruption::NoTime { deadline });
                 }
-                (outlook.size(lengths), Some(costs))
+                (outlook.size(settings), Some(costs))
             }
         };
         let reviews = self.catalogue().reviews_until(u32::MAX, 1)?.pop().map_or(0, |it| it.id);
-        Ok(Recipe { size, costs, teacher: self.teachers.info().clone(), reviews, diet })
+        Ok(Plan { size, costs, teacher: self.teachers.info().clone(), reviews, diet })
     }
 
     /// The last generation's costs, if it was made as the next will be.
@@ -122,8 +122,8 @@ impl Daemon {
         let number = last.as_ref().map_or(0, |last| last.number);
         let counts = self.catalogue().generation_counts(number)?;
         let trained = last.filter(|last| last.candidate.is_some() && counts.games > 0);
-        let recipe = trained.as_ref().map(Recipe::of).transpose()?;
-        if !recipe.is_some_and(|last| {
+        let plan = trained.as_ref().map(Plan::of).transpose()?;
+        if !plan.is_some_and(|last| {
             last.diet.costs_as_much_as(diet) && self.teachers.is_same_as(&last.teacher)
         }) {
             return Ok(None);

@@ -4,7 +4,7 @@ use yonabe_relabel::{Pool, Settings};
 use yonabe_storage::Severity;
 
 use super::Daemon;
-use super::planning::Recipe;
+use super::planning::Plan;
 use super::start::{champion, check_surroundings, remote};
 use crate::config::Config;
 
@@ -51,7 +51,7 @@ impl Daemon {
     pub(super) fn introduce_teacher(&self) {
         self.announce(Severity::Info, None, &self.teachers.to_string());
         let last = self.catalogue().generations().ok().and_then(|mut all| all.pop());
-        let Some((number, Ok(before))) = last.map(|last| (last.number, Recipe::of(&last))) else {
+        let Some((number, Ok(before))) = last.map(|last| (last.number, Plan::of(&last))) else {
             return;
         };
         if !self.teachers.is_same_as(&before.teacher) {

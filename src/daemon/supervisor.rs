@@ -48,8 +48,8 @@ impl Daemon {
         self.introduce_teacher();
         let (mut finished, mut streak, mut rest) = (0, Streak::default(), None);
         while generations != Some(finished) {
-            self.await_shift(rest.take())?;
-            match self.shift() {
+            self.wait_until_free(rest.take())?;
+            match self.attempt() {
                 Ok(()) => {
                     self.write_report();
                     finished += 1;
@@ -67,7 +67,7 @@ impl Daemon {
     }
 
     /// Returns once nothing stands in the way of work. No teacher runs meanwhile.
-    fn await_shift(&mut self, mut rest: Option<Rest>) -> Result<(), Cancelled> {
+    fn wait_until_free(&mut self, mut rest: Option<Rest>) -> Result<(), Cancelled> {
         let mut reported = None;
         loop {
             self.stop.check()?;
@@ -96,7 +96,7 @@ impl Daemon {
     }
 
     /// Works on a generation, while a sentry looks out for a reason to break off.
-    fn shift(&mut self) -> anyhow::Result<()> {
+    fn attempt(&mut self) -> anyhow::Result<()> {
         self.cancel = self.stop.child();
         let (conditions, cancel) = (self.conditions(), self.cancel.clone());
         thread::scope(|scope| {

@@ -7,7 +7,7 @@ use yonabe_storage::{Generation, NetId, Severity, Spent, Stage, Training, Verdic
 use yonabe_train_hook::{Checkpoint, Error, Hook, Job, Settings, Source, Trained, Window};
 
 use super::Daemon;
-use super::planning::Recipe;
+use super::planning::Plan;
 
 impl Daemon {
     /// A hook that fails costs this generation's candidate and no more: its labels stay fresh.
@@ -22,7 +22,7 @@ impl Daemon {
     }
 
     pub(super) fn train_or_fail(&self, generation: &Generation) -> anyhow::Result<()> {
-        let (number, settings) = (generation.number, &Recipe::of(generation)?.diet.train);
+        let (number, settings) = (generation.number, &Plan::of(generation)?.diet.train);
         let window = &self.window()?;
         let job = Job {
             settings,

@@ -12,7 +12,7 @@ use yonabe_storage::{Error, Spent, StoredShard};
 
 use super::Daemon;
 use super::setback::Interruption;
-use crate::work::{Delivery, Remote, Work};
+use crate::work::{Remote, UnitResult, Work};
 
 /// The units of one stage.
 pub(super) struct Batch<'a> {
@@ -93,7 +93,7 @@ impl Daemon {
             Ok(self.cancel.check()?)
         };
         let mut since = Instant::now();
-        remote.run((batch.units, batch.cast), heed, |index, Delivery { file, summary, time }| {
+        remote.run((batch.units, batch.cast), heed, |index, UnitResult { file, summary, time }| {
             let shard = match self.store().put_shard_file(&file) {
                 Err(Error::InvalidShard(cause)) => {
                     return Ok(Arrival::Refused(format!("its shard is {cause}")));

@@ -15,7 +15,7 @@ use yonabe_stage::{Cancel, Progress};
 use yonabe_storage::{EvaluatorId, Shard, ShardId, Store, TeacherInfo};
 use yonabe_usi::EngineOption;
 
-pub use self::remote::{Delivery, Remote};
+pub use self::remote::{Remote, UnitResult};
 pub use self::worker::Worker;
 
 /// All that has to be said of a unit, besides the nets and books that it names.

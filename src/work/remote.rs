@@ -27,7 +27,7 @@ pub struct Remote {
 }
 
 /// What a worker made of a unit.
-pub struct Delivery {
+pub struct UnitResult {
     pub file: Vec<u8>,
     pub summary: Summary,
     /// Summed over its cores.
@@ -86,7 +86,7 @@ impl Remote {
         &self,
         (units, cast): (&[Work], &Cast),
         heed: impl Fn() -> anyhow::Result<()>,
-        mut arrive: impl FnMut(usize, Delivery) -> anyhow::Result<Arrival>,
+        mut arrive: impl FnMut(usize, UnitResult) -> anyhow::Result<Arrival>,
     ) -> anyhow::Result<usize> {
         let spool = &self.cluster.spool;
         for (id, evaluator) in &cast.evaluators {
@@ -100,7 +100,7 @@ impl Remote {
         let threads = units.first().map_or(1, Work::threads);
         self.cluster.run(units, threads, heed, |index, Output { seconds, note, file }| {
             let time = Duration::try_from_secs_f64(seconds * threads as f64).unwrap_or_default();
-            arrive(index, Delivery { file, summary: serde_json::from_value(note)?, time })
+            arrive(index, UnitResult { file, summary: serde_json::from_value(note)?, time })
         })
     }
 }
@@ -122,7 +122,7 @@ impl Venue for Remote {
         self.run(
             (&units, cast),
             || Ok(cancel.check()?),
-            |index, Delivery { file, time, .. }| {
+            |index, UnitResult { file, time, .. }| {
                 match Shard::decode(&file) {
                     Ok(shard) if shard.games.len() == games[index] => finished(index, shard),
                     Ok(_) => {

@@ -26,7 +26,7 @@ impl GameRecord {
     }
 
     /// The game as an engine is told of it, before each move.
-    pub fn stages(&self) -> impl Iterator<Item = (Game, &PlayedMove)> {
+    pub fn histories(&self) -> impl Iterator<Item = (Game, &PlayedMove)> {
         self.moves.iter().scan(Game::new(self.start), |game, played| {
             let before = game.clone();
             game.play(played.mv).ok().map(|()| (before, played))

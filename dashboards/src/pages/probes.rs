@@ -1,6 +1,7 @@
 //! A candidate against its teacher.
 
 use maud::{Markup, html};
+use yonabe_engine::{Centipawns, Score};
 use yonabe_storage::{Comparison, Mistake, Probe};
 
 use super::parts;
@@ -17,7 +18,7 @@ pub fn saturation(probes: &[Probe], comparison: Option<&Comparison>) -> Markup {
     html! {
         @if spreads.is_some() || scores.is_some() {
             section {
-                h2 { "Student against teacher" }
+                h2 { "Candidate against teacher" }
                 @if let Some(scores) = scores { (chart::scatter("Candidate's score by teacher's, on held-out positions", scores)) }
                 @if let Some((net, teacher)) = spreads {
                     table {
@@ -39,6 +40,7 @@ pub fn saturation(probes: &[Probe], comparison: Option<&Comparison>) -> Markup {
 }
 
 pub fn mistakes(worst: &[Mistake]) -> Markup {
+    let score = |stored| words::score(Centipawns::from(Score::eval(stored)).0);
     html! {
         @if !worst.is_empty() {
             section.broad {
@@ -49,7 +51,7 @@ pub fn mistakes(worst: &[Mistake]) -> Markup {
                             div.position data-sfen=(sfen) {}
                             figcaption {
                                 "For " (if sfen.contains(" w ") { "White" } else { "Black" }) ", who moves: candidate "
-                                b { (words::score(*net)) } ", teacher " b { (words::score(*teacher)) }
+                                b { (score(*net)) } ", teacher " b { (score(*teacher)) }
                                 code { (sfen) }
                             }
                         }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::command::{Command, Go};
-use super::options::{Hardware, Options, load_book};
+use super::options::{Loadout, Options, load_book};
 use super::thinking::{self, Signals, Thinking};
 use super::{MAX_LINE_BYTES, Output};
 use crate::{Book, BookMove, Centipawns, Evaluator, Game, Limits, LoadError, Searcher};
@@ -14,7 +14,7 @@ pub(super) struct Session {
     output: Output,
     options: Options,
     /// What `searchers` were made from.
-    loaded: Option<(Hardware, Evaluator)>,
+    loaded: Option<(Loadout, Evaluator)>,
     /// The book, with the name that it was loaded by.
     book: (String, Book),
     /// Empty while `thinking` has them.
@@ -98,7 +98,7 @@ impl Session {
     }
 
     fn is_loaded(&self) -> bool {
-        self.loaded.as_ref().is_some_and(|(hardware, _)| *hardware == self.options.hardware)
+        self.loaded.as_ref().is_some_and(|(loadout, _)| *loadout == self.options.loadout)
     }
 
     /// Gets the searchers back, or makes new ones if the options have changed.
@@ -107,13 +107,13 @@ impl Session {
         if let Some((_, evaluator)) = self.loaded.as_ref().filter(|_| self.is_loaded()) {
             return Ok(evaluator.clone());
         }
-        let hardware = self.options.hardware.clone();
-        let evaluator = hardware.evaluator()?;
+        let loadout = self.options.loadout.clone();
+        let evaluator = loadout.evaluator()?;
         self.searchers.clear();
-        let main = Searcher::new(evaluator.clone(), hardware.hash_mib);
-        self.searchers.extend((1..hardware.threads).map(|_| main.helper()));
+        let main = Searcher::new(evaluator.clone(), loadout.hash_mib);
+        self.searchers.extend((1..loadout.threads).map(|_| main.helper()));
         self.searchers.insert(0, main);
-        self.loaded = Some((hardware, evaluator.clone()));
+        self.loaded = Some((loadout, evaluator.clone()));
         Ok(evaluator)
     }
 
@@ -164,7 +164,7 @@ impl Session {
         self.settle();
         let signals = Signals::new(self.output.clone(), false, false);
         let position = self.game().map(|game| *game.position());
-        let hash_mib = self.options.hardware.hash_mib;
+        let hash_mib = self.options.loadout.hash_mib;
         self.think(signals, move |_, signals| match position {
             Some(position) => thinking::checkmate(&position, hash_mib, time, signals),
             None => "checkmate timeout".into(),

@@ -37,23 +37,23 @@ impl Gate<'_> {
             holdout.add(&provenance, &records);
             records_read += shard.counts.records;
         }
-        let rivals = self.rivals()?;
-        let evaluators = self.load(rivals)?;
+        let players = self.players()?;
+        let evaluators = self.load(players)?;
         let [candidate, champion] =
-            rivals.map(|id| holdout.read(|position| evaluators[&id].evaluate(position)));
-        let comparison = holdout.compare(|position| evaluators[&rivals[0]].evaluate(position));
-        let lessons = self.lessons(rivals.map(|id| &evaluators[&id]))?;
+            players.map(|id| holdout.read(|position| evaluators[&id].evaluate(position)));
+        let comparison = holdout.compare(|position| evaluators[&players[0]].evaluate(position));
+        let lessons = self.lessons(players.map(|id| &evaluators[&id]))?;
         Ok(Probes { candidate, champion, quantization_error, comparison, lessons })
     }
 
-    fn lessons(&self, rivals: [&Evaluator; 2]) -> Result<Option<Lessons>, GateError> {
+    fn lessons(&self, players: [&Evaluator; 2]) -> Result<Option<Lessons>, GateError> {
         let mut records = Vec::new();
         for shard in self.arena.catalogue.lessons()?.iter().rev().take(MAX_LESSONS) {
             records.extend(self.arena.catalogue.store().records(shard.id)?.1);
         }
         let blunders = self.arena.catalogue.blunders(u32::MAX, MAX_BLUNDERS_REPLAYED)?;
         Ok(Lessons::read(
-            rivals,
+            players,
             &records,
             &blunders,
             Nodes(self.settings.visitor_nodes),
@@ -90,17 +90,17 @@ impl Gate<'_> {
     }
 
     fn test(&self) -> Result<Verdict, GateError> {
-        let rivals = self.rivals()?;
-        if rivals[0] == rivals[1] {
+        let players = self.players()?;
+        if players[0] == players[1] {
             let reason = "it is the champion's own net, so training changed nothing".into();
             return Ok(Verdict { kind: VerdictKind::Rejected, reason });
         }
         let (terms, standing) =
-            self.play(Purpose::Gate, rivals.map(|id| id.to_string()), None, || {
+            self.play(Purpose::Gate, players.map(|id| id.to_string()), None, || {
                 let Rung { sprt, max_games } = next_rung(self.settings, self.arena.catalogue)?;
                 Ok(Terms {
                     sprt: Some(sprt),
-                    ..self.own_terms(rivals, self.settings.nodes, max_games)?
+                    ..self.own_terms(players, self.settings.nodes, max_games)?
                 })
             })?;
         let (kind, outcome) = match standing.conclusion {
@@ -118,12 +118,12 @@ impl Gate<'_> {
     }
 
     fn check(&self, allowance: Duration) -> Result<Verdict, GateError> {
-        let (rivals, nodes) = (self.rivals()?, self.settings.visitor_nodes);
+        let (players, nodes) = (self.players()?, self.settings.visitor_nodes);
         let matches = self.arena.catalogue.matches(self.generation.number)?;
         let is_begun = matches.iter().any(|entry| entry.pairing.purpose == Purpose::Check);
         // A round more than is needed, since the pairs under way at the end are lost.
         let rounds = MIN_CHECK_PAIRS.div_ceil(self.arena.threads.get()) + 1;
-        let needed = self.pair_time_per_node(rivals[0])?.mul_f64(nodes as f64 * rounds as f64);
+        let needed = self.pair_time_per_node(players[0])?.mul_f64(nodes as f64 * rounds as f64);
         if !is_begun && allowance < needed {
             let reason = format!(
                 "the longer check was left out, as it needs {:.0} s and its share of the time is {:.0} s",
@@ -132,8 +132,8 @@ impl Gate<'_> {
             );
             return Ok(Verdict { kind: VerdictKind::Promoted, reason });
         }
-        let names = rivals.map(|id| id.to_string());
-        let terms = || self.own_terms(rivals, nodes, MAX_CHECK_GAMES);
+        let names = players.map(|id| id.to_string());
+        let terms = || self.own_terms(players, nodes, MAX_CHECK_GAMES);
         let (terms, standing) = self.play(Purpose::Check, names, Some(allowance), terms)?;
         let (kind, outcome) = if standing.is_void() {
             (VerdictKind::Void, "but faults voided")
@@ -148,7 +148,7 @@ impl Gate<'_> {
     }
 
     /// The candidate and the champion.
-    fn rivals(&self) -> Result<[EvaluatorId; 2], GateError> {
+    fn players(&self) -> Result<[EvaluatorId; 2], GateError> {
         let entry = self.generation.candidate.map(|id| self.arena.catalogue.net(id)).transpose()?;
         let candidate = entry.flatten().filter(|net| net.kept);
         let candidate = candidate.ok_or(GateError::NoCandidate(self.generation.number))?;

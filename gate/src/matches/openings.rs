@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use yonabe_engine::{Evaluator, Game, Position};
-use yonabe_selfplay::{OpeningFile, Openings, Purpose};
+use yonabe_selfplay::{OpeningFile, OpeningUse, Openings};
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{GameRecord, Source, SymmetricKey};
 
@@ -59,7 +59,7 @@ impl Dealer {
         }
         // The hand-written evaluation judges balance, so that no net chooses its own ground.
         let seed = self.seed.derive("opening", index as u64);
-        Ok(Some(Openings::new(Evaluator::Handwritten, Purpose::Match, seed).make(cancel)?))
+        Ok(Some(Openings::new(Evaluator::Handwritten, OpeningUse::Match, seed).make(cancel)?))
     }
 }
 

@@ -1,13 +1,12 @@
 use std::collections::HashSet;
 
 use yonabe_engine::{Color, Position, Score};
+use yonabe_selfplay::DECIDED_LEAD;
 use yonabe_storage::{self as storage, Mistake, Origin, Provenance, Record};
 
 use super::readings::{BandError, Readings, Spread};
 use super::summary::{deviation, mean, median, rank_correlation};
 
-/// A family is decided when the teacher's median score is beyond this, for either side.
-const DECIDED: f64 = 2000.0;
 /// Where each band of the teacher's absolute score begins.
 const BANDS: [u32; 6] = [0, 200, 500, 1000, 2000, 3000];
 
@@ -52,10 +51,10 @@ impl Holdout {
 
     /// Compares a static evaluation with the labels.
     pub fn read(&self, evaluate: impl Fn(&Position) -> Score) -> Readings {
-        let compare = |labelled: &Vec<Labelled>| -> Comparison {
+        let compare = |labelled: &Vec<Labelled>| -> Opinions {
             let scores = labelled.iter().map(|(at, label)| (f64::from(evaluate(at).get()), *label));
             let (net, teacher) = scores.unzip();
-            Comparison { net, teacher }
+            Opinions { net, teacher }
         };
         let decided: Vec<_> = self.decided.iter().map(compare).collect();
         let open: Vec<_> = self.open.iter().map(compare).collect();
@@ -100,7 +99,7 @@ impl Holdout {
         if scores.len() < MIN_SIBLINGS || deviation(&scores) == 0.0 {
             return;
         }
-        let is_decided = median(scores).is_some_and(|score| score.abs() >= DECIDED);
+        let is_decided = median(scores).is_some_and(|score| score.abs() >= DECIDED_LEAD.into());
         let families = if is_decided { &mut self.decided } else { &mut self.open };
         if families.len() < ENOUGH_FAMILIES {
             families.push(family);
@@ -115,37 +114,30 @@ pub(super) fn labelled(record: &Record) -> Option<Labelled> {
 }
 
 /// Two opinions of the same positions.
-struct Comparison {
+struct Opinions {
     net: Vec<f64>,
     teacher: Vec<f64>,
 }
 
-fn spread(families: &[Comparison]) -> Option<Spread> {
+fn spread(families: &[Opinions]) -> Option<Spread> {
     let net = median(families.iter().map(|family| deviation(&family.net)).collect())?;
     let teacher = median(families.iter().map(|family| deviation(&family.teacher)).collect())?;
     (families.len() >= MIN_FAMILIES).then_some(Spread { net, teacher })
 }
 
-fn agreement<'a>(families: impl Iterator<Item = &'a Comparison>) -> Option<f64> {
+fn agreement<'a>(families: impl Iterator<Item = &'a Opinions>) -> Option<f64> {
     let each: Vec<_> = families.map(|one| rank_correlation(&one.net, &one.teacher)).collect();
     mean(&each).filter(|_| each.len() >= MIN_FAMILIES)
 }
 
-fn band_errors(positions: &Comparison) -> Vec<BandError> {
-    // Each error is signed so that a negative one understates the leader's lead.
+fn band_errors(positions: &Opinions) -> Vec<BandError> {
     let mut errors = BANDS.map(|_| Vec::new());
     for (net, teacher) in positions.net.iter().zip(&positions.teacher) {
         let band = BANDS.partition_point(|&from| f64::from(from) <= teacher.abs()) - 1;
-        errors[band].push((net - teacher) * teacher.signum());
+        errors[band].push((net - teacher).abs());
     }
     let summarise = |(from, errors): (u32, Vec<f64>)| {
-        let sizes: Vec<_> = errors.iter().map(|error| error.abs()).collect();
-        Some(BandError {
-            from,
-            positions: errors.len(),
-            error: mean(&sizes)?,
-            bias: mean(&errors)?,
-        })
+        Some(BandError { from, positions: errors.len(), error: mean(&errors)? })
     };
     BANDS.into_iter().zip(errors).filter_map(summarise).collect()
 }

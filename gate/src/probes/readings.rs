@@ -37,6 +37,4 @@ pub struct BandError {
     pub positions: usize,
     /// The mean absolute error.
     pub error: f64,
-    /// The mean error, negative when leads are understated.
-    pub bias: f64,
 }

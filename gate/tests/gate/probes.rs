@@ -67,7 +67,7 @@ fn the_teacher_itself_reads_perfectly() {
 fn a_net_that_is_flat_in_decided_positions_is_a_collapse() {
     let probes = probe(&SHARDS, |at| teacher(at).clamp(-1500, 1500), teacher);
     assert!(probes.collapse().unwrap().contains("flat in decided positions"));
-    assert!(probes.candidate.bands.last().unwrap().bias < -1000.0);
+    assert!(probes.candidate.bands.last().unwrap().error > 1000.0);
     let failed: Vec<_> =
         probes.rows().into_iter().filter(|row| !row.passed).map(|row| row.name).collect();
     assert_eq!(failed, ["decided sibling spread"]);

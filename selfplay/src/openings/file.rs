@@ -10,13 +10,12 @@ use crate::rules::ending_on_the_board;
 
 /// The openings in a text file, one a line: a bare SFEN or the argument of USI's `position`.
 ///
-/// Blank lines and everything after `#` are ignored, as are a byte-order mark and CRLF.
+/// Blank lines and everything after `#` are ignored, as are a byte-order mark, CRLF, and a
+/// line that ends on the same position as an earlier one.
 #[derive(Clone, Debug)]
 pub struct OpeningFile {
     /// The openings, in the file's order. There is at least one.
     pub openings: Vec<Game>,
-    /// How many lines were dropped for ending on the same position as an earlier one.
-    pub duplicates: usize,
 }
 
 /// Why an opening file was refused.
@@ -53,7 +52,7 @@ impl OpeningFile {
         // Openings are ASCII. Comments may be in any encoding, and are often in Shift_JIS.
         let text = String::from_utf8_lossy(&bytes);
 
-        let mut file = Self { openings: Vec::new(), duplicates: 0 };
+        let mut file = Self { openings: Vec::new() };
         let mut seen = HashSet::new();
         for (line, content) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
             let content = content.split_once('#').map_or(content, |(before, _)| before).trim();
@@ -67,8 +66,6 @@ impl OpeningFile {
             })?;
             if seen.insert(opening.position().key()) {
                 file.openings.push(opening);
-            } else {
-                file.duplicates += 1;
             }
         }
         if file.openings.is_empty() { Err(OpeningFileError::Empty(path.into())) } else { Ok(file) }

@@ -23,14 +23,14 @@ const MAX_ATTEMPTS: usize = 1000;
 
 /// What an opening is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum OpeningUse {
     /// Training games. The opening never ends on a [reserved](is_reserved) position.
     SelfPlay,
     /// A match. The opening always ends on a reserved position.
     Match,
 }
 
-impl Purpose {
+impl OpeningUse {
     fn admits(self, position: &Position) -> bool {
         is_reserved(position) == (self == Self::Match)
     }
@@ -63,14 +63,14 @@ pub enum OpeningError {
 pub struct Openings {
     evaluator: Evaluator,
     player: OwnPlayer,
-    purpose: Purpose,
+    purpose: OpeningUse,
     rng: Rng,
     used: HashSet<SymmetricKey>,
 }
 
 impl Openings {
     /// Openings that are played, and judged balanced, by `evaluator`.
-    pub fn new(evaluator: Evaluator, purpose: Purpose, seed: Seed) -> Self {
+    pub fn new(evaluator: Evaluator, purpose: OpeningUse, seed: Seed) -> Self {
         let player = OwnPlayer::new(evaluator.clone(), 1);
         Self { evaluator, player, purpose, rng: seed.rng(), used: HashSet::new() }
     }

@@ -4,4 +4,4 @@ mod file;
 mod maker;
 
 pub use file::{OpeningFile, OpeningFileError};
-pub use maker::{OpeningError, Openings, Purpose};
+pub use maker::{OpeningError, OpeningUse, Openings};

@@ -18,8 +18,9 @@ use yonabe_storage::{EvaluatorId, GameRecord, Provenance, Shard};
 use self::explorer::Explorer;
 use self::sampler::Sampler;
 pub use self::settings::Settings;
+pub use self::siblings::DECIDED_LEAD;
 pub use self::starts::Starts;
-use crate::{Adjudication, Control, OpeningError, Openings, Purpose, Rules, play};
+use crate::{Adjudication, Control, OpeningError, OpeningUse, Openings, Rules, play};
 
 /// Everything, besides the evaluator, that decides what a unit of self-play makes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,7 +85,8 @@ pub fn play_unit(
 
     let provenance = Provenance { player: Some(player), seed: seed.0, teacher: None };
     let mut shard = Shard { provenance, games: Vec::new(), records: Vec::new() };
-    let mut openings = Openings::new(evaluator.clone(), Purpose::SelfPlay, seed.derive("open", 0));
+    let mut openings =
+        Openings::new(evaluator.clone(), OpeningUse::SelfPlay, seed.derive("open", 0));
     let mut players =
         [0, 1].map(|side| Explorer::new(evaluator.clone(), settings, seed.derive("player", side)));
     let mut sampler = Sampler::new(settings, seed.derive("sample", 0));

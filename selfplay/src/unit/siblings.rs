@@ -5,9 +5,9 @@ use fastrand::Rng;
 use yonabe_engine::{Position, Score};
 use yonabe_storage::is_reserved;
 
-/// A lead at which a saturated net goes flat.
-const DECIDED: i32 = 2000;
-/// Families in one game, from parents beyond [`DECIDED`] and from the others.
+/// A family of siblings is decided beyond this lead, at which a saturated net goes flat.
+pub const DECIDED_LEAD: i32 = 2000;
+/// Families in one game, from parents beyond [`DECIDED_LEAD`] and from the others.
 const DECIDED_FAMILIES: usize = 6;
 const OPEN_FAMILIES: usize = 2;
 /// Fewer children than this say little about spread or order.
@@ -20,7 +20,7 @@ pub(super) fn families(mut parents: Vec<(Position, Score)>, rng: &mut Rng) -> Ve
     parents.retain(|(_, score)| score.mate_plies().is_none());
     rng.shuffle(&mut parents);
     let (decided, open): (Vec<_>, Vec<_>) =
-        parents.iter().partition(|(_, score)| score.get().abs() >= DECIDED);
+        parents.iter().partition(|(_, score)| score.get().abs() >= DECIDED_LEAD);
 
     let chosen = decided.iter().take(DECIDED_FAMILIES).chain(open.iter().take(OPEN_FAMILIES));
     chosen

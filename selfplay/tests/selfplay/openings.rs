@@ -4,21 +4,21 @@ use std::fs;
 use yonabe_engine::{
     Color, Evaluator, Game, Limits, Net, Nodes, Position, Searcher, Shape, Stopwatch,
 };
-use yonabe_selfplay::{OpeningFile, OpeningFileError, Openings, Purpose};
+use yonabe_selfplay::{OpeningFile, OpeningFileError, OpeningUse, Openings};
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::is_reserved;
 
 use crate::support::shared;
 
-fn make(purpose: Purpose, seed: u64, count: usize) -> Vec<Game> {
+fn make(purpose: OpeningUse, seed: u64, count: usize) -> Vec<Game> {
     let mut openings = Openings::new(Evaluator::Handwritten, purpose, Seed(seed));
     (0..count).map(|_| openings.make(&Cancel::default()).unwrap()).collect()
 }
 
 #[test]
 fn only_match_openings_end_on_reserved_positions() {
-    assert!(make(Purpose::Match, 1, 30).iter().all(|game| is_reserved(game.position())));
-    assert!(!make(Purpose::SelfPlay, 1, 100).iter().any(|game| is_reserved(game.position())));
+    assert!(make(OpeningUse::Match, 1, 30).iter().all(|game| is_reserved(game.position())));
+    assert!(!make(OpeningUse::SelfPlay, 1, 100).iter().any(|game| is_reserved(game.position())));
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn a_small_share_of_positions_is_reserved_and_mirror_images_go_together() {
 
 #[test]
 fn openings_are_distinct_and_of_every_length_with_either_side_to_move() {
-    let openings = make(Purpose::SelfPlay, 2, 200);
+    let openings = make(OpeningUse::SelfPlay, 2, 200);
     let keys: HashSet<_> = openings.iter().map(|game| game.position().key()).collect();
     assert_eq!(keys.len(), 200);
     let lengths: HashSet<_> = openings.iter().map(|game| game.moves().len()).collect();
@@ -52,13 +52,14 @@ fn match_openings_still_look_balanced_to_a_longer_search() {
             searcher.search(game, &Limits::nodes(Nodes(10_000)), &Stopwatch::start(|| false));
         report.score.get().abs() < 300
     };
-    let openings = make(Purpose::Match, 3, 30);
+    let openings = make(OpeningUse::Match, 3, 30);
     assert!(openings.iter().filter(|&game| is_balanced(game)).count() >= 27);
 }
 
 #[test]
 fn the_seed_decides_the_openings() {
-    let text = |seed| make(Purpose::Match, seed, 3).iter().map(Game::to_string).collect::<Vec<_>>();
+    let text =
+        |seed| make(OpeningUse::Match, seed, 3).iter().map(Game::to_string).collect::<Vec<_>>();
     assert_eq!(text(4), text(4));
     assert_ne!(text(4), text(5));
 }
@@ -66,7 +67,7 @@ fn the_seed_decides_the_openings() {
 #[test]
 fn an_untrained_net_still_finds_openings() {
     let untrained = Evaluator::Net(Net::random(Shape::Kp256, 1).into());
-    let mut openings = Openings::new(untrained, Purpose::Match, Seed(1));
+    let mut openings = Openings::new(untrained, OpeningUse::Match, Seed(1));
     assert!(is_reserved(openings.make(&Cancel::default()).unwrap().position()));
 }
 
@@ -88,7 +89,7 @@ fn a_file_may_have_a_bom_crlf_comments_and_transpositions() {
     )
     .unwrap();
     let lengths: Vec<_> = file.openings.iter().map(|game| game.moves().len()).collect();
-    assert_eq!((lengths, file.duplicates), (vec![3, 0], 1));
+    assert_eq!(lengths, [3, 0]);
 }
 
 #[test]
@@ -114,6 +115,6 @@ fn a_missing_or_empty_file_is_refused() {
 #[ignore = "needs ../shared"]
 fn the_openings_that_engine_authors_use_are_read() {
     let file = OpeningFile::read(&shared("openings.sfen")).unwrap();
-    assert_eq!(file.openings.len() + file.duplicates, 10_831);
+    assert_eq!(file.openings.len(), 10_831);
     assert!(file.openings.iter().all(|game| game.moves().len() == 24));
 }

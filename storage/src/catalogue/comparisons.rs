@@ -7,7 +7,7 @@ use super::column::{Json, json};
 use super::{Catalogue, first};
 use crate::Result;
 
-/// Student against teacher, on held-out positions. A pawn is 90.
+/// Candidate against teacher, on held-out positions. A pawn is 90.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Comparison {
     /// A fair sample of the teacher's scores, each with the candidate's.

@@ -30,6 +30,13 @@ words! {
     }
 }
 
+impl Stage {
+    /// The one that follows. Nothing follows the last but itself.
+    pub fn next(self) -> Self {
+        *Self::ALL.get(self as usize + 1).unwrap_or(&Self::Done)
+    }
+}
+
 words! {
     /// What the gate made of a candidate.
     VerdictKind {

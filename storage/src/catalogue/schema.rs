@@ -28,7 +28,7 @@ impl Catalogue {
 
     /// Opens the run in `dir` to leave word for its daemon, such as which net to publish, or to
     /// import. Any other file is for the holder of the [`Run`](crate::Run) alone to add or remove.
-    pub fn open_for_orders(dir: &Path) -> Result<Self> {
+    pub fn open_read_write(dir: &Path) -> Result<Self> {
         Self::open_beside_daemon(dir, OpenFlags::SQLITE_OPEN_READ_WRITE)
     }
 

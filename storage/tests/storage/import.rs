@@ -27,7 +27,7 @@ fn imports_outlast_sweeps_and_pruning_until_a_generation_takes_them_up() {
     let source = samples::shard(1, 8, 100);
     let labels: Vec<_> =
         source.records.iter().filter_map(|record| source.example(record)).collect();
-    let beside = Catalogue::open_for_orders(dir.path()).unwrap();
+    let beside = Catalogue::open_read_write(dir.path()).unwrap();
     let mut importer = Importer::new(&beside);
     (0..2).for_each(|_| importer.add_labels(&labels, Some("theirs")).unwrap());
     let count = labels.len() as u64;
