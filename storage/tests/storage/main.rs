@@ -4,6 +4,7 @@ mod catalogue;
 mod codec;
 mod crash;
 mod directory;
+mod first_format;
 mod helm;
 mod import;
 mod notation;
