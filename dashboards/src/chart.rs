@@ -141,6 +141,8 @@ fn axes<'a, 'b>(
         true => words::count(x.round() as u64),
         false => show(x, x_decimals),
     };
+    // Labels with a sign are wide.
+    let x_labels = if across.start < 0.0 && !counts { 5 } else { 7 };
     let mut chart = ChartBuilder::on(canvas)
         .margin_top(8)
         .margin_right(22)
@@ -155,7 +157,7 @@ fn axes<'a, 'b>(
         .bold_line_style(GRID)
         .axis_style(GRID)
         .label_style(font())
-        .x_labels(7)
+        .x_labels(x_labels)
         .y_labels(7)
         .x_label_formatter(&x_label)
         .y_label_formatter(&|&y| show(y, y_decimals))

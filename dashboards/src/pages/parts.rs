@@ -110,7 +110,7 @@ pub fn games(counts: Counts, games: &[GameRow]) -> Markup {
         }
         ul.games {
             @for game in games {
-                li { a href={ (game.name) ".html" } { (game.ending) } small { " in " (game.moves) } }
+                li { a href={ (game.name) ".html" } { (game.ending) } small { " at move " (game.moves) } }
             }
         }
     }
