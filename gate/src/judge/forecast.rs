@@ -25,6 +25,9 @@ pub fn longest_test(
 }
 
 pub(super) fn next_rung(settings: &Settings, catalogue: &Catalogue) -> Result<Rung, GateError> {
-    let rung = Rung::after(catalogue.matches_for(Purpose::Gate)?.iter().filter_map(usable_pairs));
+    let gates = catalogue.matches_for(Purpose::Gate)?;
+    let seconds =
+        catalogue.stage_times(None)?.iter().fold(0.0, |sum, time| sum + time.core_seconds);
+    let rung = Rung::after(gates.iter().filter_map(usable_pairs), Duration::from_secs_f64(seconds));
     Ok(Rung { max_games: rung.max_games.min(settings.max_games.unwrap_or(u32::MAX)), ..rung })
 }

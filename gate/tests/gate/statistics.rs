@@ -94,14 +94,21 @@ fn impossible_tests_and_counts_are_refused() {
 #[test]
 fn the_ladder_tightens_as_gains_shrink_and_widens_when_they_return() {
     let [leap, tie, collapse] = [[2, 0, 20, 0, 60], [20, 1, 40, 1, 21], [9, 0, 1, 0, 0]];
-    let bound =
-        |history: &[[u32; 5]]| Rung::after(history.iter().copied().map(Pentanomial)).sprt.elo1;
+    let bound_after = |hours, history: &[[u32; 5]]| {
+        Rung::after(
+            history.iter().copied().map(Pentanomial),
+            std::time::Duration::from_hours(hours),
+        )
+        .sprt
+        .elo1
+    };
+    let bound = |history: &[[u32; 5]]| bound_after(1, history);
     assert_eq!(bound(&[]), 100.0);
     assert_eq!(bound(&[leap, leap, collapse, [0; 5]]), 100.0);
     assert_eq!(bound(&[leap, tie]), 60.0);
     let narrow_pass = [4, 0, 20, 0, 24];
     assert!(Pentanomial(narrow_pass).elo().value > 100.0);
     assert_eq!(bound(&[narrow_pass]), 60.0);
-    assert_eq!(bound(&[tie; 9]), 15.0);
+    assert_eq!([bound(&[tie; 9]), bound_after(4, &[tie; 9])], [15.0, 10.0]);
     assert_eq!(bound(&[tie, tie, tie, leap]), 100.0);
 }
