@@ -110,7 +110,7 @@ impl OutsideTeacher<'_> {
         // A bad record ends the stream, and so comes first in the next call.
         unpack(records[0])?;
         // No net scores both wings quite alike. A student that hears of both learns the mean,
-        // which is a better evaluation than either. Siblings are for comparing it with the teacher.
+        // which has less noise than either. Siblings are for comparing it with the teacher.
         let shown = |record: &&Record| {
             let position = unpack(record).ok()?;
             let may_mirror =
