@@ -1,8 +1,9 @@
 //! What a generation learns from: the user's settings, fitted to the teacher and to the run so far.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use yonabe_gate::Saturation;
-use yonabe_storage::VerdictKind;
 
 use crate::config::Config;
 
@@ -14,23 +15,51 @@ const NEIGHBOURS_WITH_SEARCH_LABELS: u16 = 6;
 const SHARE_STEP: f64 = 0.05;
 const SHARE_LEEWAY: f64 = 0.15;
 
-/// The shares of played positions that are searched beside static labels. Each is kept until this
-/// many of its candidates in a row have failed to be promoted, and after the last comes the first.
-const SEARCH_SHARES: [f64; 3] = [0.0, 0.25, 1.0];
+/// A course has stopped paying when this many of its candidates in a row are not promoted. Labels
+/// alone have when one is not that took this long.
 const PATIENCE: usize = 3;
+const FAIR_TRY: Duration = Duration::from_secs(10 * 60);
+
+/// The share of played positions that are searched in the last course.
+const SEARCH_SHARE: f64 = 0.25;
+
+/// Beside hindsight, labels are only there to keep the net sound away from the games' paths. These
+/// make them about half of what it is trained on, and leave the time to self-play.
+const NEIGHBOURS_WITH_HINDSIGHT: u16 = 1;
+const REUSE_WITH_HINDSIGHT: f64 = 1.0;
+const SEARCHED_WITH_HINDSIGHT: f64 = 0.2;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Diet {
+    #[serde(default)]
+    course: Course,
     pub selfplay: yonabe_selfplay::Settings,
     pub search_share: f64,
     pub train: yonabe_train_hook::Settings,
 }
 
+/// Where a run looks for its next gain, as far as the user's settings leave that open.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Course {
+    /// The teacher's cheapest labels, which soon make a net its equal.
+    #[default]
+    Labels,
+    /// The net's own games as well, which can take it farther.
+    Hindsight,
+    /// Those, and the teacher's searches.
+    Searches,
+}
+
 /// An earlier generation whose candidate was judged.
 pub struct Precedent {
     pub diet: Diet,
-    pub verdict: VerdictKind,
+    /// Whether it was no better than a net. One that loses to the hand-written evaluation has
+    /// only had too little.
+    pub has_failed: bool,
     pub saturation: Option<Saturation>,
+    /// What its candidate took to make, on the clock.
+    pub time: Duration,
 }
 
 impl Diet {
@@ -41,18 +70,31 @@ impl Diet {
     pub fn new(config: &Config, has_static_labels: bool, precedents: &[Precedent]) -> Self {
         let (mut selfplay, mut train) = (config.selfplay.clone(), config.train.clone());
         train.decided_share = decided_share(train.decided_share, precedents.first());
+        let course = Course::after(precedents);
+        let has_hindsight = *train.hindsight.get_or_insert(course != Course::Labels);
+        if has_hindsight {
+            selfplay.neighbours = selfplay.neighbours.min(NEIGHBOURS_WITH_HINDSIGHT);
+            train.reuse = train.reuse.min(REUSE_WITH_HINDSIGHT);
+        }
         if !has_static_labels {
             selfplay.neighbours = selfplay.neighbours.min(NEIGHBOURS_WITH_SEARCH_LABELS);
-            return Self { selfplay, search_share: 1.0, train };
+            if has_hindsight {
+                selfplay.sampled_share = selfplay.sampled_share.min(SEARCHED_WITH_HINDSIGHT);
+            }
+            return Self { course, selfplay, search_share: 1.0, train };
         }
-        let search_share = config.teacher.search_share.unwrap_or_else(|| search_share(precedents));
-        Self { selfplay, search_share, train }
+        let usual = if course == Course::Searches { SEARCH_SHARE } else { 0.0 };
+        Self { course, selfplay, search_share: config.teacher.search_share.unwrap_or(usual), train }
+    }
+
+    pub fn has_hindsight(&self) -> bool {
+        self.train.hindsight == Some(true)
     }
 
     /// Whether a game takes as long to learn from under `other`.
     pub fn costs_as_much_as(&self, other: &Self) -> bool {
         let mut other = other.clone();
-        other.train.decided_share = self.train.decided_share;
+        (other.course, other.train.decided_share) = (self.course, self.train.decided_share);
         *self == other
     }
 }
@@ -69,50 +111,74 @@ fn decided_share(set: f64, last: Option<&Precedent>) -> f64 {
     share.clamp((set - SHARE_LEEWAY).max(0.0), (set + SHARE_LEEWAY).min(1.0))
 }
 
-fn search_share(precedents: &[Precedent]) -> f64 {
-    let last = precedents.first().map(|last| last.diet.search_share);
-    let Some(tier) = SEARCH_SHARES.iter().position(|&share| Some(share) == last) else {
-        return SEARCH_SHARES[0];
-    };
-    let failed_here =
-        |it: &&Precedent| Some(it.diet.search_share) == last && it.verdict != VerdictKind::Promoted;
-    let has_stopped_paying = precedents.iter().take_while(failed_here).count() >= PATIENCE;
-    SEARCH_SHARES[(tier + usize::from(has_stopped_paying)) % SEARCH_SHARES.len()]
+impl Course {
+    /// Each is kept until it stops paying. After the last comes the first, on a larger scale.
+    fn after(precedents: &[Precedent]) -> Self {
+        let Some(last) = precedents.first() else { return Self::Labels };
+        let course = last.diet.course;
+        let failed = |it: &&Precedent| it.diet.course == course && it.has_failed;
+        match (course, precedents.iter().take_while(failed).count()) {
+            (Self::Labels, 1..) if last.time >= FAIR_TRY => Self::Hindsight,
+            (_, ..PATIENCE) => course,
+            (Self::Labels, _) => Self::Hindsight,
+            (Self::Hindsight, _) => Self::Searches,
+            (Self::Searches, _) => Self::Labels,
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const MINUTE: Duration = Duration::from_secs(60);
+
     /// The diet of each generation of a run whose candidates fare like this.
-    fn diets(config: &Config, fates: &[(VerdictKind, f64)]) -> Vec<Diet> {
+    fn diets(config: &Config, fates: &[(bool, f64, Duration)]) -> Vec<Diet> {
         let mut precedents = Vec::new();
-        for &(verdict, spread) in fates {
+        for &(has_failed, spread, time) in fates {
             let saturation = Some(Saturation { spread, decided_agreement: 0.9, agreement: 0.9 });
             let diet = Diet::new(config, true, &precedents);
-            precedents.insert(0, Precedent { diet, verdict, saturation });
+            precedents.insert(0, Precedent { diet, has_failed, saturation, time });
         }
         precedents.into_iter().rev().map(|precedent| precedent.diet).collect()
+    }
+
+    /// For promotions (`+`), short failures (`-`) and long ones (`=`), whether each generation
+    /// has labels alone (`l`), hindsight (`h`), searches (`s`) or both (`b`).
+    fn courses(config: &Config, fates: &str) -> String {
+        let fate = |c| (c != '+', 1.0, if c == '-' { MINUTE } else { FAIR_TRY });
+        let letter = |diet: &Diet| match (diet.has_hindsight(), diet.search_share > 0.0) {
+            (false, false) => 'l',
+            (true, false) => 'h',
+            (false, true) => 's',
+            (true, true) => 'b',
+        };
+        diets(config, &fates.chars().map(fate).collect::<Vec<_>>()).iter().map(letter).collect()
     }
 
     #[test]
     fn the_decided_share_follows_the_probes_within_its_leeway() {
         let spreads = [0.5, 0.5, 0.5, 0.5, 0.85, 1.0, 1.0, 1.0];
-        let diets = diets(&Config::default(), &spreads.map(|it| (VerdictKind::Promoted, it)));
+        let fates = spreads.map(|it| (false, it, MINUTE));
+        let diets = diets(&Config::default(), &fates);
         let shares: Vec<_> = diets.iter().map(|diet| diet.train.decided_share).collect();
         assert_eq!(shares, [0.5, 0.55, 0.6, 0.65, 0.65, 0.65, 0.6, 0.55]);
     }
 
     #[test]
-    fn more_is_searched_when_cheaper_labels_stop_paying_unless_the_user_has_set_the_share() {
-        let fate = |c| (if c == '+' { VerdictKind::Promoted } else { VerdictKind::Undecided }, 1.0);
-        let fates: Vec<_> = "--+----+-------".chars().map(fate).collect();
-        let shares = |config: &Config| -> Vec<_> {
-            diets(config, &fates).iter().map(|diet| diet.search_share).collect()
-        };
+    fn a_course_is_kept_until_it_stops_paying() {
+        let config = Config::default();
+        assert_eq!(courses(&config, "--+----+-------"), "llllllhhhhhbbbl");
+        assert_eq!(courses(&config, "++==+===="), "lllhhhhhb");
+    }
+
+    #[test]
+    fn what_the_user_has_set_holds_in_every_course() {
         let mut config = Config::default();
-        assert_eq!(shares(&config), [&[0.0; 6][..], &[0.25; 5], &[1.0; 3], &[0.0]].concat());
-        config.teacher.search_share = Some(0.1);
-        assert_eq!(shares(&config), [0.1; 15]);
+        config.train.hindsight = Some(false);
+        assert_eq!(courses(&config, "=------"), "llllsss");
+        (config.train.hindsight, config.teacher.search_share) = (Some(true), Some(0.0));
+        assert_eq!(courses(&config, "=------"), "hhhhhhh");
     }
 }

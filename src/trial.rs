@@ -51,7 +51,10 @@ impl Trial {
         let positions = records as f64 / games;
         let per_game = positions / (summary.labels() + summary.dropped()) as f64;
         let labels = per_game * summary.labels() as f64;
-        let samples = per_game * train.positions(&Counts::of(&labelled)) as f64;
+        let of_labels = Counts { plies: 0, ..Counts::of(&labelled) };
+        let of_games = Counts::of(&shard);
+        let samples = per_game * train.positions(&of_labels) as f64
+            + train.positions(&of_games) as f64 / games;
 
         let start = match &champion.evaluator {
             Evaluator::Net(net) => Checkpoint::from_net(net),

@@ -1,10 +1,12 @@
 //! Beginning a generation that fits the time and the disk.
 
+use std::time::Duration;
+
 use anyhow::{Context, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use yonabe_gate::{Saturation, longest_test};
-use yonabe_storage::{Generation, Stage, StageTime, TeacherInfo};
+use yonabe_storage::{Generation, Stage, StageTime, TeacherInfo, VerdictKind};
 
 use super::Daemon;
 use super::pace::{Costs, Outlook, Size};
@@ -37,13 +39,21 @@ impl Plan {
 
 impl Daemon {
     pub(super) fn begin_or_resume(&mut self) -> anyhow::Result<()> {
-        let diet = Diet::new(&self.config, self.teachers.has_static_labels(), &self.precedents()?);
+        let precedents = self.precedents()?;
+        let diet = Diet::new(&self.config, self.teachers.has_static_labels(), &precedents);
         self.teachers.prepare(&champion(self.catalogue())?, diet.search_share);
         self.teachers.allow_doubling(self.config.has_every_core());
         let generation = match self.catalogue().current_generation()? {
             Some(generation) => self.amend(generation, diet)?,
             None => {
                 ensure!(self.make_room()?, Interruption::OverBudget);
+                // What was learnt in vain for one aim is no start for another.
+                if precedents
+                    .first()
+                    .is_some_and(|last| last.diet.has_hindsight() != diet.has_hindsight())
+                {
+                    self.catalogue().forget_checkpoint()?;
+                }
                 self.catalogue().begin_generation(&self.plan(diet)?)?
             }
         };
@@ -66,15 +76,25 @@ impl Daemon {
         Ok(generation)
     }
 
+    /// Those that had today's teacher: another has new things to teach.
     fn precedents(&self) -> anyhow::Result<Vec<Precedent>> {
         let generations = self.catalogue().generations()?;
         let judged =
             generations.iter().rev().filter_map(|it| Some((it, it.verdict.as_ref()?.kind)));
-        let precedent = |(generation, verdict): (&Generation, _)| {
-            let saturation = Saturation::of(&self.catalogue().probes(generation.number)?);
-            Ok(Precedent { diet: Plan::of(generation)?.diet, verdict, saturation })
-        };
-        judged.take(Diet::MEMORY).map(precedent).collect()
+        let mut precedents = Vec::new();
+        for (generation, verdict) in judged.take(Diet::MEMORY) {
+            let Plan { diet, teacher, .. } = Plan::of(generation)?;
+            if !self.teachers.is_same_as(&teacher) {
+                break;
+            }
+            precedents.push(Precedent {
+                diet,
+                has_failed: verdict != VerdictKind::Promoted && generation.champion.net().is_some(),
+                saturation: Saturation::of(&self.catalogue().probes(generation.number)?),
+                time: Duration::from_secs_f64(self.learnt_for(Some(generation.number))?),
+            });
+        }
+        Ok(precedents)
     }
 
     /// When the work has to end: with `--for` or with the window, whichever is first.
@@ -102,8 +122,7 @@ impl Daemon {
             (Some(games), None) => (Size::of(games, threads), None),
             (_, deadline) => {
                 let costs = self.last_costs(&diet)?.map_or_else(|| self.trial_costs(&diet), Ok)?;
-                let stages = [Stage::SelfPlay, Stage::Relabel, Stage::Train];
-                let learnt_for = self.thread_seconds(None, &stages)? / threads.get() as f64;
+                let learnt_for = self.learnt_for(None)?;
                 let outlook =
                     Outlook { costs, threads, learnt_for, available: self.time_for_learning()? };
                 if let Some(deadline) = deadline.filter(|_| deadline == self.deadline_met) {
@@ -139,6 +158,12 @@ impl Daemon {
         let trial = || Trial::run(&self.config, diet, &champion, &self.teachers, &self.cancel);
         let Trial { play, label, train, .. } = self.workers.install(trial)?;
         Ok(Costs { play, learn: label + train })
+    }
+
+    /// The seconds on the clock that a generation's candidate took to make, or all of them did.
+    fn learnt_for(&self, generation: Option<u32>) -> anyhow::Result<f64> {
+        let stages = [Stage::SelfPlay, Stage::Relabel, Stage::Train];
+        Ok(self.thread_seconds(generation, &stages)? / self.config.threads().get() as f64)
     }
 
     /// The time of the daemon's own threads. While a cluster works, they wait.

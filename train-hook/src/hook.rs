@@ -82,7 +82,7 @@ impl Job<'_> {
         // What does not fit on the disk is made up for by going through the file again.
         let fitting = hook.room as f64 / Example::PSV_BYTES as f64;
         let epochs = (self.window.positions(settings) as f64 / fitting.max(1.0)).max(1.0);
-        let loader = Loader::new(self, settings.reuse / epochs)?;
+        let loader = Loader::new(self, 1.0 / epochs)?;
         let (positions, census) = self.write_pools(&loader, &train)?;
         write_psv(&mut create(&holdout)?, &holdout, &loader.holdout)?;
         let start_file = hook.start.map(|net| {

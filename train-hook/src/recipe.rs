@@ -28,7 +28,7 @@ impl Job<'_> {
         start: Checkpoint,
         mut save: impl FnMut(&Checkpoint) -> yonabe_storage::Result<()>,
     ) -> Result<Trained, Error> {
-        let loader = Loader::new(self, self.settings.reuse)?;
+        let loader = Loader::new(self, 1.0)?;
         let (mut model, mut milestone) = start.resume(self);
         let planned = self.window.positions(self.settings);
         let schedule = Schedule::new(self.settings.learning_rate, planned, milestone.experience);

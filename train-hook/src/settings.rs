@@ -15,6 +15,8 @@ pub struct Settings {
     pub decided_share: f64,
     /// How many positions are trained on for each new label.
     pub reuse: f64,
+    /// Whether to learn from the course of the new games too. A run decides that if it is not set.
+    pub hindsight: Option<bool>,
     /// How many labels the window holds at most. The oldest leave it first.
     pub window: u64,
     /// About how many positions are shuffled in memory at a time. A checkpoint follows each pool.
@@ -36,6 +38,7 @@ impl Default for Settings {
             saturation: true,
             decided_share: 0.5,
             reuse: 4.0,
+            hindsight: None,
             window: 500_000_000,
             pool: 12_000_000,
             batch: 2048,

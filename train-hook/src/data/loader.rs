@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::bands::{Histogram, Weights};
 use super::plan::{Plan, Visit};
-use super::{Census, Sample, mirror_period, worth_of};
+use super::{Census, SCARCE_MIRROR_PERIOD, Sample, hindsight, mirror_period, worth_of};
 use crate::{Error, Job};
 
 /// How many of the fresh shards are read to estimate the mix of scores.
@@ -19,8 +19,8 @@ pub(crate) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    /// A loader of `reuse` samples for each fresh label.
-    pub(crate) fn new(job: &Job<'a>, reuse: f64) -> Result<Self, Error> {
+    /// A loader of this `part` of the job's positions.
+    pub(crate) fn new(job: &Job<'a>, part: f64) -> Result<Self, Error> {
         let Job { settings, window, .. } = job;
         let (mut usable, mut holdout, mut records) = (Histogram::default(), Vec::new(), 0);
         for source in
@@ -42,7 +42,7 @@ impl<'a> Loader<'a> {
         }
         let target = settings.saturation.then_some(settings.decided_share);
         let weights = Weights::toward(target, &usable, records);
-        let plan = Plan::new(window, reuse, settings, job.seed);
+        let plan = Plan::new(window, part, settings, job.seed);
         Ok(Self { job: *job, plan, weights, holdout })
     }
 
@@ -74,25 +74,31 @@ impl<'a> Loader<'a> {
         Ok(())
     }
 
-    /// Systematic sampling. Each record has a fixed random phase, and is taken each time that the
+    /// Systematic sampling. Each label has a fixed random phase, and is taken each time that the
     /// phase passes a whole number as the span goes by, so none comes twice before all have come.
     fn draw(&self, visit: &Visit) -> Result<(Vec<Sample>, Histogram), Error> {
         let shard = self.job.store.shard(visit.shard)?;
         let mut rng = visit.seed.rng();
         let (mut samples, mut stored) = (Vec::new(), Histogram::default());
-        let games = shard.records.chunk_by(|a, b| a.game == b.game);
-        let records = games.filter(|game| !shard.is_holdout(game[0].game)).flatten();
-        for record in records {
-            let Some(sample) = Sample::of(record, &shard) else { continue };
+        let mut take = |sample: Sample, weight: f64, period: u32| {
             stored.count(sample.example.score, 1);
-            let weight = self.weights.of(sample.example.score) * worth_of(record) as f64;
-            let period = mirror_period(record);
             let phase = f64::from(period) * rng.f64();
             let [first, last] =
                 [visit.span.start, visit.span.end].map(|at| (phase + at * weight) as u32);
             samples.extend(
                 (first..last).map(|turn| Sample { mirrored: turn % period == 0, ..sample }),
             );
+        };
+        let games = shard.records.chunk_by(|a, b| a.game == b.game);
+        for record in games.filter(|game| !shard.is_holdout(game[0].game)).flatten() {
+            let Some(sample) = Sample::of(record, &shard) else { continue };
+            let weight = self.weights.of(sample.example.score) * worth_of(record) as f64;
+            take(sample, weight, mirror_period(record));
+        }
+        if visit.hindsight > 0.0 {
+            for sample in hindsight::samples(&shard) {
+                take(sample, visit.hindsight, SCARCE_MIRROR_PERIOD);
+            }
         }
         Ok((samples, stored))
     }

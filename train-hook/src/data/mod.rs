@@ -1,9 +1,11 @@
 //! Choosing what to train on.
 //!
 //! Memory holds one *pool* of samples at a time, however large the window. `plan` deals the shards
-//! out among the pools, and `bands` says how much more or less of each kind of score to take.
+//! out among the pools, `bands` says how much more or less of each kind of score to take, and
+//! `hindsight` makes more labels out of the games.
 
 mod bands;
+mod hindsight;
 mod loader;
 mod plan;
 
@@ -16,6 +18,11 @@ use crate::Settings;
 
 /// A search label is so dear that it is trained on this many times as often as a static one.
 const SEARCH_LABEL_WORTH: u64 = 4;
+
+/// One in this many of a label's samples is its mirror image. Mirroring doubles scarce labels, but
+/// where there are plenty it spends a small net on positions that games seldom have.
+const SCARCE_MIRROR_PERIOD: u32 = 2;
+const PLENTIFUL_MIRROR_PERIOD: u32 = 8;
 
 /// A shard of labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +50,14 @@ impl Window {
 }
 
 impl Settings {
-    /// About how many positions are trained on for the sake of these new labels.
+    /// About how many positions are trained on for the sake of these new labels and games.
     pub fn positions(&self, counts: &Counts) -> u64 {
-        (worth(counts) * self.reuse) as u64
+        let of_games = counts.plies as f64 * hindsight::YIELD * self.hindsight_passes();
+        (worth(counts) * self.reuse + of_games) as u64
+    }
+
+    fn hindsight_passes(&self) -> f64 {
+        if self.hindsight == Some(true) { hindsight::PASSES } else { 0.0 }
     }
 }
 
@@ -58,10 +70,8 @@ fn worth_of(record: &Record) -> u64 {
     if is_searched(record) { SEARCH_LABEL_WORTH } else { 1 }
 }
 
-/// One in this many of a record's samples is its mirror image. Mirroring doubles scarce labels, but
-/// where there are plenty it spends a small net on positions that games seldom have.
 fn mirror_period(record: &Record) -> u32 {
-    if is_searched(record) { 2 } else { 8 }
+    if is_searched(record) { SCARCE_MIRROR_PERIOD } else { PLENTIFUL_MIRROR_PERIOD }
 }
 
 fn is_searched(record: &Record) -> bool {

@@ -19,6 +19,8 @@ pub(super) struct Visit {
     pub(super) seed: Seed,
     /// The part of the passes over the shard that this visit makes: `0.5..1.5` is one pass.
     pub(super) span: Range<f64>,
+    /// How often each hindsight label is drawn in one of those passes.
+    pub(super) hindsight: f64,
 }
 
 pub(super) struct Plan {
@@ -27,7 +29,9 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Every label in the window is drawn equally often, except that each fresh one comes once.
-    pub(super) fn new(window: &Window, reuse: f64, settings: &Settings, seed: Seed) -> Self {
+    /// Only fresh games give hindsight, as older ones were played by weaker nets. `part` scales all.
+    pub(super) fn new(window: &Window, part: f64, settings: &Settings, seed: Seed) -> Self {
+        let reuse = part * settings.reuse;
         let fresh_labels = window.fresh.iter().map(|source| source.counts.labels()).sum();
         let older = newest(&window.older, settings.window.saturating_sub(fresh_labels));
         let total = |sources: &[Source]| sources.iter().map(|it| worth(&it.counts)).sum::<f64>();
@@ -35,23 +39,25 @@ impl Plan {
         let (positions, all) = (fresh * reuse, fresh + total(older));
         let fresh_passes = (positions / all).max(reuse.min(1.0));
         let older_passes = (positions - fresh * fresh_passes) / (all - fresh).max(1.0);
+        let hindsight = part * settings.hindsight_passes() / fresh_passes;
 
-        let count = (positions / settings.pool as f64).ceil().max(1.0) as usize;
+        let samples = part * window.positions(settings) as f64;
+        let count = (samples / settings.pool as f64).ceil().max(1.0) as usize;
         let mut pools: Vec<Vec<Visit>> = (0..count).map(|_| Vec::new()).collect();
         let mut rng = seed.derive("plan", 0).rng();
         let mut sources: Vec<_> =
-            window.fresh.iter().map(|source| (source, fresh_passes)).collect();
+            window.fresh.iter().map(|source| (source, fresh_passes, hindsight)).collect();
         // Rather than read all of a large window for a little of each shard, read some of it.
         let chosen = older.iter().filter(|_| rng.f64() < older_passes / VISIT);
-        sources.extend(chosen.map(|source| (source, older_passes.max(VISIT))));
+        sources.extend(chosen.map(|source| (source, older_passes.max(VISIT), 0.0)));
 
         let mut turns = (0..count).cycle();
-        for (n, (source, passes)) in (0..).zip(sources) {
+        for (n, (source, passes, hindsight)) in (0..).zip(sources) {
             let visits = ((passes / VISIT).ceil() as usize).clamp(1, count);
             let at = |visit: usize| passes * visit as f64 / visits as f64;
             for (visit, pool) in (0..visits).zip(&mut turns) {
                 let (shard, seed) = (source.id, seed.derive("phases", n));
-                pools[pool].push(Visit { shard, seed, span: at(visit)..at(visit + 1) });
+                pools[pool].push(Visit { shard, seed, span: at(visit)..at(visit + 1), hindsight });
             }
         }
         Self { pools }
@@ -89,7 +95,7 @@ mod tests {
     fn pools_stay_small_and_reading_stays_cheap_however_large_the_window() {
         let settings = Settings::default();
         for window in [window(0, 50), window(100, 50), window(1500, 100)] {
-            let plan = Plan::new(&window, settings.reuse, &settings, Seed(1));
+            let plan = Plan::new(&window, 1.0, &settings, Seed(1));
             let wanted = window.positions(&settings) as f64 / 300_000.0;
             let visits = || plan.pools.iter().flatten();
             assert!((passes(visits()) / wanted - 1.0).abs() < 0.05);
@@ -107,7 +113,7 @@ mod tests {
     fn the_oldest_shards_leave_the_window() {
         let (window, settings) =
             (window(10, 2), Settings { window: 1_600_000, ..Settings::default() });
-        let plan = Plan::new(&window, settings.reuse, &settings, Seed(1));
+        let plan = Plan::new(&window, 1.0, &settings, Seed(1));
         let read: Vec<_> = plan.pools[0].iter().map(|visit| visit.shard).collect();
         let expected: Vec<_> =
             window.fresh.iter().chain(&window.older[7..]).map(|source| source.id).collect();

@@ -3,12 +3,14 @@
 #[cfg(unix)]
 mod hook;
 
+use std::time::Duration;
+
 use rayon::ThreadPoolBuilder;
 use tempfile::TempDir;
-use yonabe_engine::{Evaluator, Net, Position, Score, Shape};
+use yonabe_engine::{Evaluator, Net, Nodes, Position, Score, Shape};
 use yonabe_stage::{Cancel, Seed, Silent};
 use yonabe_storage::{
-    DrawReason, Ending, GameRecord, Label, LabelKind, Origin, Record, Shard, Store,
+    DrawReason, Ending, GameRecord, Label, LabelKind, Origin, PlayedMove, Record, Shard, Store,
 };
 use yonabe_train_hook::{Checkpoint, Error, Job, Settings, Source, Trained, Window};
 
@@ -26,15 +28,26 @@ impl Data {
     }
 }
 
+/// What the games' searches see for the mover beyond the teacher's labels.
+const TEMPO: i32 = 600;
+
 /// Random games that take what they can, so that many positions are decided.
 fn random_games(games: u32, plies: u16) -> Data {
     let (mut rng, mut shard) = (Seed(1).rng(), Shard::default());
     for game in 0..games {
-        let mut position = Position::start();
+        let (mut position, mut played) = (Position::start(), Vec::new());
         for ply in 1..=plies {
             let moves = position.legal_moves();
             let tries = (0..3).filter_map(|_| rng.choice(moves.iter().copied()));
             let Some(mv) = tries.max_by_key(|&mv| position.is_capture(mv)) else { break };
+            played.push(PlayedMove {
+                mv,
+                source: yonabe_storage::Source::Search,
+                score: Some(Score::eval(Evaluator::Handwritten.evaluate(&position).get() + TEMPO)),
+                depth: 1,
+                nodes: Nodes(1),
+                time: Duration::ZERO,
+            });
             position = position.after(mv);
             let score = Evaluator::Handwritten.evaluate(&position);
             let label = Some(Label { score, best: None, kind: LabelKind::Static });
@@ -43,7 +56,7 @@ fn random_games(games: u32, plies: u16) -> Data {
         }
         shard.games.push(GameRecord {
             start: Position::start(),
-            moves: Vec::new(),
+            moves: played,
             ending: Ending::Draw(DrawReason::MoveLimit),
         });
     }
@@ -114,7 +127,8 @@ fn a_thin_supply_of_decided_positions_is_reported_and_not_repeated_without_limit
 
 #[test]
 fn a_training_that_resumes_from_any_checkpoint_gives_the_same_net() {
-    let (data, settings) = (random_games(40, 100), Settings { pool: 1400, ..brief() });
+    let data = random_games(40, 100);
+    let settings = Settings { pool: 2800, hindsight: Some(true), ..brief() };
     let (whole, files) = try_train(data.job(&settings), None);
     let whole = whole.unwrap();
     assert_eq!(files.len(), 3);
@@ -126,6 +140,18 @@ fn a_training_that_resumes_from_any_checkpoint_gives_the_same_net() {
     }
     let another = Job { seed: Seed(2), ..data.job(&settings) };
     assert_eq!(try_train(another, Some(&files[1])).1.len(), 3);
+}
+
+#[test]
+fn hindsight_teaches_what_the_games_know_and_the_labels_do_not() {
+    let data = random_games(300, 60);
+    let records = data.store.records(data.window.fresh[0].id).unwrap().1;
+    let [without, with] = [false, true].map(|hindsight| {
+        let net = trained(&data, &Settings { hindsight: Some(hindsight), ..brief() }, 1).net;
+        let scores = records.iter().map(|it| net.evaluate(&it.position.unpack().unwrap()).get());
+        scores.sum::<i32>() / records.len() as i32
+    });
+    assert!(with > without + TEMPO / 30, "{with} against {without}");
 }
 
 #[test]
