@@ -7,14 +7,17 @@ use yonabe_engine::{Color, Net, Position, Shape, Weights};
 
 const GROUP: usize = 4;
 
+/// The quicker sum needs every pair of neighbours to be mild: their weights add up to at most this.
+const MILD_SUM: i16 = 129;
+
 /// For each neuron, one bit for each view in which it fires.
 type Firing = Vec<u64>;
 
 /// The same net, arranged for positions like these.
 pub(crate) fn arranged(net: &Net, positions: &[Position]) -> Net {
     let mut weights = net.weights();
-    let groups = groups(&firings(&weights, positions));
-    let order: Vec<_> = groups.into_iter().flat_map(|group| paired(group, &weights)).collect();
+    let mut order = groups(&firings(&weights, positions)).concat();
+    pair_mildly(&mut order, &weights);
     rearrange(&mut weights.input.weights, &order);
     rearrange(&mut weights.input.biases, &order);
     rearrange(&mut weights.dense[0].weights, &order);
@@ -59,16 +62,24 @@ fn groups(firings: &[Firing]) -> Vec<[usize; GROUP]> {
     groups
 }
 
-/// The group as the two pairs whose weights add up to the least.
-fn paired([a, b, c, d]: [usize; GROUP], weights: &Weights) -> [usize; GROUP] {
-    let largest_sum = |&[a, b, c, d]: &[usize; GROUP]| {
-        let rows = weights.dense[0].weights.chunks(Shape::WIDTH);
-        rows.map(|row| (row[a] + row[b]).abs().max((row[c] + row[d]).abs())).max()
-    };
-    [[a, b, c, d], [a, c, b, d], [a, d, b, c]]
-        .into_iter()
-        .min_by_key(largest_sum)
-        .expect("there are three")
+/// Parts each pair of neighbours that is not mild, by the nearest swap that leaves two that are.
+fn pair_mildly(order: &mut [usize], weights: &Weights) {
+    for place in (0..order.len()).step_by(2) {
+        let is_mild = |one: usize, other: usize| are_mild(weights, order[one], order[other]);
+        if !is_mild(place, place + 1) {
+            let swaps = (0..order.len()).filter(|other| other / 2 != place / 2);
+            let swaps =
+                swaps.filter(|&other| is_mild(place + 1, other) && is_mild(place, other ^ 1));
+            if let Some(other) = swaps.min_by_key(|other| (other / GROUP).abs_diff(place / GROUP)) {
+                order.swap(place, other);
+            }
+        }
+    }
+}
+
+fn are_mild(weights: &Weights, one: usize, other: usize) -> bool {
+    let mut rows = weights.dense[0].weights.chunks(Shape::WIDTH);
+    rows.all(|row| (row[one] + row[other]).abs() <= MILD_SUM)
 }
 
 /// `values` are rows with one for each neuron.
@@ -107,5 +118,15 @@ mod tests {
             assert!(positions.iter().all(|it| after.evaluate(it) == net.evaluate(it)));
             assert!(busy_groups(&after) < busy_groups(&net));
         }
+    }
+
+    #[test]
+    fn heavy_neurons_are_parted_even_if_they_fire_together() {
+        let mut weights = Weights::random(Shape::Kp256, 1);
+        weights.dense[0].weights.iter_mut().for_each(|weight| *weight = (*weight).clamp(-20, 20));
+        weights.dense[0].weights[..2 * GROUP].fill(100);
+        weights.input.biases[..2 * GROUP].fill(-10_000);
+        let after = arranged(&Net::from_weights(weights).unwrap(), &[Position::start()]).weights();
+        assert!((0..Shape::WIDTH).step_by(2).all(|first| are_mild(&after, first, first + 1)));
     }
 }
