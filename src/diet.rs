@@ -16,9 +16,12 @@ const SHARE_STEP: f64 = 0.05;
 const SHARE_LEEWAY: f64 = 0.15;
 
 /// A course has stopped paying when this many of its candidates in a row are not promoted. Labels
-/// alone have when one is not that took this long.
+/// alone have when one is not that took this long, and quick games when any is not.
 const PATIENCE: usize = 3;
 const FAIR_TRY: Duration = Duration::from_secs(10 * 60);
+
+/// How many times the nodes a move gets once quick games have no more to teach.
+const SLOW_GAME_FACTOR: u64 = 5;
 
 /// The share of played positions that are searched in the last course.
 const SEARCH_SHARE: f64 = 0.25;
@@ -47,6 +50,8 @@ enum Course {
     Labels,
     /// The net's own games as well, which can take it farther.
     Hindsight,
+    /// The same, from games that are better played.
+    SlowGames,
     /// Those, and the teacher's searches.
     Searches,
 }
@@ -75,6 +80,9 @@ impl Diet {
         if has_hindsight {
             selfplay.neighbours = selfplay.neighbours.min(NEIGHBOURS_WITH_HINDSIGHT);
             train.reuse = train.reuse.min(REUSE_WITH_HINDSIGHT);
+            if matches!(course, Course::SlowGames | Course::Searches) {
+                selfplay.nodes = selfplay.nodes.saturating_mul(SLOW_GAME_FACTOR);
+            }
         }
         if !has_static_labels {
             selfplay.neighbours = selfplay.neighbours.min(NEIGHBOURS_WITH_SEARCH_LABELS);
@@ -119,9 +127,10 @@ impl Course {
         let failed = |it: &&Precedent| it.diet.course == course && it.has_failed;
         match (course, precedents.iter().take_while(failed).count()) {
             (Self::Labels, 1..) if last.time >= FAIR_TRY => Self::Hindsight,
+            (Self::Hindsight, 1..) => Self::SlowGames,
             (_, ..PATIENCE) => course,
             (Self::Labels, _) => Self::Hindsight,
-            (Self::Hindsight, _) => Self::Searches,
+            (Self::SlowGames, _) => Self::Searches,
             (Self::Searches, _) => Self::Labels,
         }
     }
@@ -145,7 +154,8 @@ mod tests {
     }
 
     /// For promotions (`+`), short failures (`-`) and long ones (`=`), whether each generation
-    /// has labels alone (`l`), hindsight (`h`), searches (`s`) or both (`b`).
+    /// has labels alone (`l`), hindsight (`h`), searches (`s`) or both (`b`). Capitals stand for
+    /// slow games.
     fn courses(config: &Config, fates: &str) -> String {
         let fate = |c| (c != '+', 1.0, if c == '-' { MINUTE } else { FAIR_TRY });
         let letter = |diet: &Diet| match (diet.has_hindsight(), diet.search_share > 0.0) {
@@ -154,7 +164,11 @@ mod tests {
             (false, true) => 's',
             (true, true) => 'b',
         };
-        diets(config, &fates.chars().map(fate).collect::<Vec<_>>()).iter().map(letter).collect()
+        let cased = |diet: &Diet| match diet.selfplay.nodes > config.selfplay.nodes {
+            true => letter(diet).to_ascii_uppercase(),
+            false => letter(diet),
+        };
+        diets(config, &fates.chars().map(fate).collect::<Vec<_>>()).iter().map(cased).collect()
     }
 
     #[test]
@@ -169,16 +183,16 @@ mod tests {
     #[test]
     fn a_course_is_kept_until_it_stops_paying() {
         let config = Config::default();
-        assert_eq!(courses(&config, "--+----+-------"), "llllllhhhhhbbbl");
-        assert_eq!(courses(&config, "++==+===="), "lllhhhhhb");
+        assert_eq!(courses(&config, "--+---+--+-------"), "llllllhhHHHHHBBBl");
+        assert_eq!(courses(&config, "++==+===="), "lllhHHHHB");
     }
 
     #[test]
     fn what_the_user_has_set_holds_in_every_course() {
         let mut config = Config::default();
         config.train.hindsight = Some(false);
-        assert_eq!(courses(&config, "=------"), "llllsss");
+        assert_eq!(courses(&config, "=-------"), "lllllsss");
         (config.train.hindsight, config.teacher.search_share) = (Some(true), Some(0.0));
-        assert_eq!(courses(&config, "=------"), "hhhhhhh");
+        assert_eq!(courses(&config, "=-------"), "hhHHHHHH");
     }
 }
