@@ -185,6 +185,8 @@ impl Config {
         self.retries = self.retries.min(2);
         self.generation.games = Some(12);
         self.selfplay.nodes = self.selfplay.nodes.min(200);
+        // So few games teach nothing, and would displace the labels that do.
+        self.train.hindsight.get_or_insert(false);
         self.selfplay.neighbours = self.selfplay.neighbours.min(10);
         self.selfplay.sampled_share = self.selfplay.sampled_share.min(0.5);
         self.teacher.nodes = self.teacher.nodes.min(2_000);
