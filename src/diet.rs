@@ -15,9 +15,11 @@ const NEIGHBOURS_WITH_SEARCH_LABELS: u16 = 6;
 const SHARE_STEP: f64 = 0.05;
 const SHARE_LEEWAY: f64 = 0.15;
 
-/// A course has stopped paying when this many of its candidates in a row are not promoted. Labels
-/// alone have when one is not that took this long, and quick games when any is not.
+/// A dear course has stopped paying when this many of its candidates in a row are not promoted.
 const PATIENCE: usize = 3;
+
+/// Labels have when such candidates took this long in all. A run's first few are too small to show
+/// what even a far stronger teacher has to give.
 const FAIR_TRY: Duration = Duration::from_secs(10 * 60);
 
 /// How many times the nodes a move gets once quick games have no more to teach.
@@ -67,11 +69,15 @@ pub struct Precedent {
     pub time: Duration,
 }
 
-impl Diet {
-    /// How many precedents are of use.
-    pub const MEMORY: usize = PATIENCE;
+impl Precedent {
+    /// Whether it belongs to a row of failures in the course of `last`.
+    pub fn has_failed_like(&self, last: &Self) -> bool {
+        self.has_failed && self.diet.course == last.diet.course
+    }
+}
 
-    /// `precedents` come newest first.
+impl Diet {
+    /// `precedents` come newest first, and may stop after the first that ends a row of failures.
     pub fn new(config: &Config, has_static_labels: bool, precedents: &[Precedent]) -> Self {
         let (mut selfplay, mut train) = (config.selfplay.clone(), config.train.clone());
         train.decided_share = decided_share(train.decided_share, precedents.first());
@@ -123,15 +129,14 @@ impl Course {
     /// Each is kept until it stops paying. After the last comes the first, on a larger scale.
     fn after(precedents: &[Precedent]) -> Self {
         let Some(last) = precedents.first() else { return Self::Labels };
-        let course = last.diet.course;
-        let failed = |it: &&Precedent| it.diet.course == course && it.has_failed;
-        match (course, precedents.iter().take_while(failed).count()) {
-            (Self::Labels, 1..) if last.time >= FAIR_TRY => Self::Hindsight,
+        let failures = precedents.iter().take_while(|it| it.has_failed_like(last));
+        let time: Duration = failures.clone().map(|it| it.time).sum();
+        match (last.diet.course, failures.count()) {
+            (Self::Labels, _) if time >= FAIR_TRY => Self::Hindsight,
             (Self::Hindsight, 1..) => Self::SlowGames,
-            (_, ..PATIENCE) => course,
-            (Self::Labels, _) => Self::Hindsight,
-            (Self::SlowGames, _) => Self::Searches,
-            (Self::Searches, _) => Self::Labels,
+            (Self::SlowGames, PATIENCE..) => Self::Searches,
+            (Self::Searches, PATIENCE..) => Self::Labels,
+            (course, _) => course,
         }
     }
 }
@@ -157,7 +162,7 @@ mod tests {
     /// has labels alone (`l`), hindsight (`h`), searches (`s`) or both (`b`). Capitals stand for
     /// slow games.
     fn courses(config: &Config, fates: &str) -> String {
-        let fate = |c| (c != '+', 1.0, if c == '-' { MINUTE } else { FAIR_TRY });
+        let fate = |c| (c != '+', 1.0, if c == '-' { FAIR_TRY / 4 } else { FAIR_TRY });
         let letter = |diet: &Diet| match (diet.has_hindsight(), diet.search_share > 0.0) {
             (false, false) => 'l',
             (true, false) => 'h',
@@ -183,7 +188,7 @@ mod tests {
     #[test]
     fn a_course_is_kept_until_it_stops_paying() {
         let config = Config::default();
-        assert_eq!(courses(&config, "--+---+--+-------"), "llllllhhHHHHHBBBl");
+        assert_eq!(courses(&config, "---+----+--+-------"), "llllllllhhHHHHHBBBl");
         assert_eq!(courses(&config, "++==+===="), "lllhHHHHB");
     }
 

@@ -76,13 +76,13 @@ impl Daemon {
         Ok(generation)
     }
 
-    /// Those that had today's teacher: another has new things to teach.
+    /// Back to the start of a row of failures, or of today's teacher, who has new things to teach.
     fn precedents(&self) -> anyhow::Result<Vec<Precedent>> {
         let generations = self.catalogue().generations()?;
         let judged =
             generations.iter().rev().filter_map(|it| Some((it, it.verdict.as_ref()?.kind)));
         let mut precedents = Vec::new();
-        for (generation, verdict) in judged.take(Diet::MEMORY) {
+        for (generation, verdict) in judged {
             let Plan { diet, teacher, .. } = Plan::of(generation)?;
             if !self.teachers.is_same_as(&teacher) {
                 break;
@@ -93,6 +93,9 @@ impl Daemon {
                 saturation: Saturation::of(&self.catalogue().probes(generation.number)?),
                 time: Duration::from_secs_f64(self.learnt_for(Some(generation.number))?),
             });
+            if !precedents.iter().all(|it| it.has_failed_like(&precedents[0])) {
+                break;
+            }
         }
         Ok(precedents)
     }
