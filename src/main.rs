@@ -1,5 +1,7 @@
 //! The `yonabe` command.
 
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 mod commands;
 mod config;
 mod courier;
@@ -16,6 +18,8 @@ mod work;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+
+use crate::output::console::{self, remark};
 
 /// Trains a shogi NNUE overnight and publishes the winner to a static site
 #[derive(Debug, Parser)]
@@ -84,21 +88,13 @@ fn main() -> ExitCode {
         Command::Sprt(args) => commands::sprt::run(args),
         Command::Net(args) => commands::net::run(args),
         Command::Bench(args) => commands::bench::run(args),
-        Command::Completions { shell } => {
-            clap_complete::generate(
-                shell,
-                &mut Command::command(),
-                "yonabe",
-                &mut std::io::stdout(),
-            );
-            Ok(())
-        }
+        Command::Completions { shell } => commands::completions::run(shell, Command::command()),
         Command::Work(args) => commands::work::run(args),
     };
-    match outcome {
+    match outcome.and(console::check()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            remark!("error: {error:#}");
             ExitCode::FAILURE
         }
     }

@@ -10,6 +10,8 @@ use yonabe_engine::{Game, Limits, Net, Nodes, Searcher, Simd, Stopwatch};
 use yonabe_stage::Cancel;
 use yonabe_usi::{Engine, EngineOption, EngineSpec, Go};
 
+use crate::output::console::say;
+
 /// From the shipped net's own games.
 const POSITIONS: &str = include_str!("bench.sfen");
 const HASH_MIB: usize = 16;
@@ -92,14 +94,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.json {
         let mut report = serde_json::json!(ours);
         (report["against"], report["ratio"]) = (serde_json::json!(theirs), ratio.into());
-        println!("{report}");
+        say!("{report}");
         return Ok(());
     }
     for Total { name, nodes, seconds, nps } in [ours].into_iter().chain(theirs) {
-        println!("{name}: {nodes} nodes in {seconds:.2} s, {nps} nps");
+        say!("{name}: {nodes} nodes in {seconds:.2} s, {nps} nps");
     }
     if let Some(ratio) = ratio {
-        println!("Ratio: {ratio:.2}");
+        say!("Ratio: {ratio:.2}");
     }
     Ok(())
 }

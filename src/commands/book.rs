@@ -9,6 +9,7 @@ use yonabe_storage::Catalogue;
 use super::run::Workplace;
 use crate::config::Listen;
 use crate::daemon::{BookOrder, Start};
+use crate::output::console::say;
 
 /// Build an opening book, gate it, and publish it with the net if it passes
 #[derive(Debug, clap::Args)]
@@ -49,7 +50,7 @@ pub fn run(
         }
         let outcome = daemon.make_book(order)?;
         if json {
-            println!("{}", serde_json::to_string(&outcome)?);
+            say!("{}", serde_json::to_string(&outcome)?);
         }
         Ok(if outcome.adopted {
             "the book is adopted"

@@ -17,6 +17,7 @@ use super::Place;
 use crate::config::{ConfigFile, Overrides};
 use crate::courier::check_settings;
 use crate::daemon::shape;
+use crate::output::console::say;
 
 /// Try the settings, the teacher and the disk, and estimate a night's yield
 #[derive(Debug, clap::Args)]
@@ -60,7 +61,7 @@ impl Checkup {
             Grade::Error => "ERROR",
         };
         if !self.is_quiet {
-            println!("{mark:8} {subject:9} {message}");
+            say!("{mark:8} {subject:9} {message}");
         }
         self.findings.push(Finding { subject, grade, message });
     }
@@ -84,7 +85,7 @@ pub fn run(Args { place: Place { dir }, overrides, json }: Args) -> anyhow::Resu
     let forecast = examine(&dir, overrides, &mut checkup);
     let errors = checkup.findings.iter().filter(|finding| finding.grade == Grade::Error).count();
     if json {
-        println!("{}", json!({ "findings": checkup.findings, "yield": forecast }));
+        say!("{}", json!({ "findings": checkup.findings, "yield": forecast }));
     }
     ensure!(errors == 0, "{errors} of the checks failed");
     Ok(())

@@ -16,6 +16,7 @@ use yonabe_storage::{Catalogue, Example, kif_as_shift_jis, to_csa, to_kif};
 use self::selection::{NamedGame, Selection};
 use super::Place;
 use crate::output::Meter;
+use crate::output::console::say;
 
 /// Write the run's labels, games or opening book for other programs
 #[derive(Debug, clap::Args)]
@@ -115,9 +116,9 @@ pub fn run(
     };
     ensure!(count > 0, "the run has no such {what}");
     if json {
-        println!("{}", json!({ "file": out.display().to_string(), what: count }));
+        say!("{}", json!({ "file": out.display().to_string(), what: count }));
     } else {
-        println!("Wrote {} {what} to {}", HumanCount(count), out.display());
+        say!("Wrote {} {what} to {}", HumanCount(count), out.display());
     }
     Ok(())
 }

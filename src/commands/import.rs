@@ -1,7 +1,6 @@
 //! `yonabe import`.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -13,6 +12,7 @@ use yonabe_storage::{ForeignGame, Format, Imported, Importer, ReadError, Severit
 use super::Place;
 use crate::daemon::announce;
 use crate::intake::{self, Intake, Reading};
+use crate::output::console::{remark, say};
 use crate::output::{Meter, plural};
 
 /// Add games, positions or labels for the next generation to learn from
@@ -55,17 +55,13 @@ pub fn run(
         let reading =
             intake.read(path, |game| if json { print_game(&file, game) } else { Ok(()) })?;
         if json && reading.format.is_some_and(Format::has_labels) {
-            writeln!(
-                io::stdout(),
-                "{}",
-                json!({ "file": file, "format": reading.format, "labels": reading.labels })
-            )?;
+            say!("{}", json!({ "file": file, "format": reading.format, "labels": reading.labels }));
         }
         // A folder may well have other things in it.
         if is_foreign(&reading) && !named.contains(path) {
-            eprintln!("passed over {file}, which holds no games or labels");
+            remark!("passed over {file}, which holds no games or labels");
         } else {
-            reading.complaints(&file).iter().for_each(|complaint| eprintln!("error: {complaint}"));
+            reading.complaints(&file).iter().for_each(|complaint| remark!("error: {complaint}"));
             faulty += u64::from(reading.fault_count > 0);
         }
         (games, labels) = (games + reading.games, labels + reading.labels);
@@ -117,7 +113,8 @@ fn print_game(
     let line = json!({
         "file": file, "moves": moves, "final_sfen": sfen, "black": black, "white": white, "ending": ending,
     });
-    Ok(writeln!(io::stdout(), "{line}")?)
+    say!("{line}");
+    Ok(())
 }
 
 fn describe(Imported { games, positions, labels, known, impossible }: Imported) -> String {

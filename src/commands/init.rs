@@ -7,6 +7,7 @@ use anyhow::{Context, bail};
 
 use super::Place;
 use crate::config::{Config, TEMPLATE};
+use crate::output::console::say;
 
 /// Write a commented configuration file
 #[derive(Debug, clap::Args)]
@@ -24,6 +25,6 @@ pub fn run(Args { place: Place { dir } }: Args) -> anyhow::Result<()> {
         }
         written => written.with_context(|| format!("cannot write {}", path.display()))?,
     }
-    println!("Wrote {}. Name a teacher there, then start `yonabe run`.", path.display());
+    say!("Wrote {}. Name a teacher there, then start `yonabe run`.", path.display());
     Ok(())
 }

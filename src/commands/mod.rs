@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod book;
 pub mod by_hand;
+pub mod completions;
 pub mod doctor;
 pub mod export;
 pub mod import;

@@ -8,6 +8,8 @@ use serde_json::json;
 use yonabe_engine::{Net, NetFormat, Position, Scale, Weights};
 use yonabe_storage::{NetId, write_atomically};
 
+use crate::output::console::say;
+
 /// Look at a net file, or write it in another format
 #[derive(Debug, clap::Subcommand)]
 pub enum Args {
@@ -67,10 +69,10 @@ fn info(path: &Path, json: bool) -> anyhow::Result<()> {
     if json {
         let (format, shape, scale) = (format.to_string(), shape.to_string(), [times, over]);
         let report = json!({ "format": format, "shape": shape, "scale": scale, "bytes": bytes, "sha256": id, "start_eval": start });
-        println!("{report}");
+        say!("{report}");
     } else {
-        println!("Format   {format}\nShape    {shape}\nScale    {times}/{over}\nBytes    {bytes}");
-        println!("SHA-256  {id}\nStart    {start:+} for Black");
+        say!("Format   {format}\nShape    {shape}\nScale    {times}/{over}\nBytes    {bytes}");
+        say!("SHA-256  {id}\nStart    {start:+} for Black");
     }
     Ok(())
 }
@@ -94,9 +96,9 @@ fn convert(
     };
     ensure!(!output.exists(), "{} is there already; choose another name", output.display());
     write_atomically(&std::path::absolute(output)?, &net.export(format)?)?;
-    println!("Wrote {} as {format}.", output.display());
+    say!("Wrote {} as {format}.", output.display());
     if format == NetFormat::YaneuraOu {
-        println!("Set FV_SCALE to {} in YaneuraOu.", net.scale().over);
+        say!("Set FV_SCALE to {} in YaneuraOu.", net.scale().over);
     }
     Ok(())
 }

@@ -17,6 +17,7 @@ use yonabe_usi::EngineOption;
 
 use super::Place;
 use super::sprt::Bounds;
+use crate::output::console::{remark, say};
 
 /// Play two nets or USI engines against each other
 #[derive(Debug, clap::Args)]
@@ -116,13 +117,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     .play(&stored.unwrap_or_default(), |batch, standing| {
         folder.as_mut().map(|folder| folder.store(batch)).transpose()?;
         if standing.conclusion.is_none() {
-            eprintln!("{} games: {standing}", standing.games);
+            remark!("{} games: {standing}", standing.games);
         }
         anyhow::Ok(())
     })?;
 
     if args.json {
-        println!("{}", report::json(&terms, &standing));
+        say!("{}", report::json(&terms, &standing));
     } else {
         report::print(&names, &terms, &standing);
     }

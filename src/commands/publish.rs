@@ -14,6 +14,7 @@ use super::{Place, SHORTEST_ID, net_named};
 use crate::config::{ConfigFile, Overrides};
 use crate::courier::{Courier, check_settings};
 use crate::daemon::announce;
+use crate::output::console::say;
 
 const PATIENCE: Duration = Duration::from_secs(600);
 const POLL: Duration = Duration::from_millis(100);
@@ -108,12 +109,12 @@ impl Common {
         let attempts = names.filter_map(|name| catalogue.last_publication(name).transpose());
         let attempts = attempts.collect::<Result<Vec<_>, _>>()?;
         if self.json {
-            println!("{}", json!({ "net": net, "publications": attempts }));
+            say!("{}", json!({ "net": net, "publications": attempts }));
         }
         for attempt in attempts.iter().filter(|_| !self.json) {
             match &attempt.failure {
-                None => println!("{}: {} is live", attempt.target, attempt.net.short()),
-                Some(failure) => println!("{}: {failure}", attempt.target),
+                None => say!("{}: {} is live", attempt.target, attempt.net.short()),
+                Some(failure) => say!("{}: {failure}", attempt.target),
             }
         }
         let failed = attempts.iter().filter(|attempt| attempt.failure.is_some()).count();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use yonabe_storage::Catalogue;
 
 use super::Place;
+use crate::output::console::say;
 
 /// Write the dashboards as static files that are fit to be made public
 #[derive(Debug, clap::Args)]
@@ -24,6 +25,6 @@ pub fn run(Args { place: Place { dir }, out, beside_site }: Args) -> anyhow::Res
     let parent = if beside_site { catalogue.store().site_dir() } else { dir };
     let out = out.unwrap_or(parent.join("report"));
     let files = yonabe_dashboards::write_report(&catalogue, &out)?;
-    println!("Wrote {files} files; the front page is {}", out.join("index.html").display());
+    say!("Wrote {files} files; the front page is {}", out.join("index.html").display());
     Ok(())
 }

@@ -14,6 +14,7 @@ use crate::config::ConfigFile;
 use crate::daemon::announce;
 use crate::intake::{self, Intake, name_of};
 use crate::output::Meter;
+use crate::output::console::say;
 
 /// Go through a game with the site's engine and the teacher, and have the run learn from its blunders
 #[derive(Debug, clap::Args)]
@@ -53,7 +54,7 @@ pub fn run(Args { file, workplace, game, dry_run, json }: Args) -> anyhow::Resul
     if json {
         let mut report = json!(review);
         report["id"] = number.into();
-        println!("{report}");
+        say!("{report}");
     } else {
         print(&review);
     }
@@ -89,12 +90,12 @@ fn pick(path: &Path, wanted: Option<NonZeroUsize>) -> anyhow::Result<ForeignGame
 fn print(Review { players: [black, white], ending, net, teacher, moves, .. }: &Review) {
     let name =
         |name: &str| if name.is_empty() { "?".into() } else { name.replace(char::is_control, " ") };
-    println!("{} against {}: {ending}", name(black), name(white));
-    println!(
+    say!("{} against {}: {ending}", name(black), name(white));
+    say!(
         "The engine has net {}, and the teacher is {teacher}. Scores are for the mover.\n",
         net.short()
     );
-    println!("Move Played  Loss | Engine  Score Spread  Loss    ms | Teacher Score Spread |");
+    say!("Move Played  Loss | Engine  Score Spread  Loss    ms | Teacher Score Spread |");
     for (number, row) in (1..).zip(moves) {
         let ReviewedMove { played, played_loss, engine, engine_loss, milliseconds, teacher, marks } =
             row;
@@ -106,7 +107,7 @@ fn print(Review { players: [black, white], ending, net, teacher, moves, .. }: &R
             "{number:4} {played:6} {played_loss:>5} | {engine} {engine_loss:>5} {milliseconds:5} | {teacher:20} | {}",
             marks.join(", ")
         );
-        println!("{}", line.trim_end());
+        say!("{}", line.trim_end());
     }
 }
 

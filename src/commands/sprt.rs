@@ -4,6 +4,8 @@ use anyhow::ensure;
 use serde_json::json;
 use yonabe_gate::{Decision, Model, Pentanomial, Sprt};
 
+use crate::output::console::say;
+
 /// Work out a sequential test's state, and Elo, from pair counts
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -59,10 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let sprt = bounds.sprt()?;
     if json {
         let (llr, elo, nelo) = (sprt.llr(&pairs), pairs.elo(), pairs.nelo());
-        println!(
-            "{}",
-            json!({ "llr": llr, "elo": elo.value, "elo_error": elo.error, "nelo": nelo })
-        );
+        say!("{}", json!({ "llr": llr, "elo": elo.value, "elo_error": elo.error, "nelo": nelo }));
     } else {
         print_figures(&pairs, Some(sprt));
     }
@@ -71,9 +70,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// Prints what `pairs`, of which there is at least one, show.
 pub(super) fn print_figures(pairs: &Pentanomial, sprt: Option<Sprt>) {
-    println!("Pairs       {pairs}");
-    println!("Score       {:.1}%", 100.0 * pairs.score());
-    println!("Elo         {:.2} (95%), nElo {:+.2}", pairs.elo(), pairs.nelo());
+    say!("Pairs       {pairs}");
+    say!("Score       {:.1}%", 100.0 * pairs.score());
+    say!("Elo         {:.2} (95%), nElo {:+.2}", pairs.elo(), pairs.nelo());
     if let Some(sprt) = sprt {
         let (lower, upper) = sprt.llr_bounds();
         let state = match sprt.decide(pairs) {
@@ -81,6 +80,6 @@ pub(super) fn print_figures(pairs: &Pentanomial, sprt: Option<Sprt>) {
             Some(Decision::Reject) => "rejected",
             None => "undecided",
         };
-        println!("LLR         {:.2} ({lower:.2}, {upper:.2}) for {sprt}: {state}", sprt.llr(pairs));
+        say!("LLR         {:.2} ({lower:.2}, {upper:.2}) for {sprt}: {state}", sprt.llr(pairs));
     }
 }

@@ -7,6 +7,7 @@ use yonabe_storage::{Catalogue, EvaluatorId, Helm};
 
 use super::Place;
 use crate::config::{ConfigFile, Overrides};
+use crate::output::console::{remark, say};
 
 /// Say how far a run has got
 #[derive(Debug, clap::Args)]
@@ -21,14 +22,14 @@ pub struct Args {
 pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
     // A bad edit does not stop the daemon, and must not hide what it has done.
     if let Err(error) = ConfigFile::new(&dir, Overrides::default()).peek() {
-        eprintln!("warning: {error:#}");
+        remark!("warning: {error:#}");
     }
     let catalogue = Catalogue::open_read_only(&dir)?;
     let (daemon, disk_bytes) = (Helm::new(&dir).activity()?, catalogue.store().bytes()?);
     let (queue, book) = (Helm::new(&dir).queue()?, catalogue.book()?);
     let Some(status) = catalogue.status()? else {
         // A daemon may have failed before it began the run.
-        daemon.inspect(|activity| eprintln!("Daemon       {activity}"));
+        daemon.inspect(|activity| remark!("Daemon       {activity}"));
         return Err(yonabe_storage::Error::NoRun(dir).into());
     };
     let champion = status.run.champion;
@@ -64,41 +65,39 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
             "cluster": queue,
             "trouble": trouble,
         });
-        println!("{report}");
+        say!("{report}");
         return Ok(());
     }
 
     if let Some(activity) = daemon {
-        println!("Daemon       {activity}");
+        say!("Daemon       {activity}");
     }
-    println!("Generations  {} finished, {} promoted", status.generations, status.promotions);
-    println!("Stage        {stage}");
+    say!("Generations  {} finished, {} promoted", status.generations, status.promotions);
+    say!("Stage        {stage}");
     if let Some(queue) = queue {
-        println!("Cluster      {queue}");
+        say!("Cluster      {queue}");
     }
-    println!("Positions    {} labelled", HumanCount(status.positions));
-    println!("Disk         {}", ByteSize(disk_bytes).display().si());
+    say!("Positions    {} labelled", HumanCount(status.positions));
+    say!("Disk         {}", ByteSize(disk_bytes).display().si());
     if let Some(teacher) = status.teacher {
-        println!("Teacher      {teacher}");
+        say!("Teacher      {teacher}");
     }
-    println!(
+    say!(
         "Champion     {}",
         path.map_or("the hand-written evaluation".into(), |path| path.display().to_string())
     );
     if let Some(rating) = rating.filter(|_| champion != status.run.start) {
         let (elo, error, games) = (rating.elo, rating.elo_error, rating.games);
-        println!(
-            "Rating       {elo:+.0} ± {error:.0} Elo over generation zero ({games} anchor games)"
-        );
+        say!("Rating       {elo:+.0} ± {error:.0} Elo over generation zero ({games} anchor games)");
     }
     if let Some(book) = book {
-        println!("Book         {}, of {} positions", book.id.short(), book.positions);
+        say!("Book         {}, of {} positions", book.id.short(), book.positions);
     }
     for publication in status.published {
-        println!("Published    {} on {}", publication.net.short(), publication.target);
+        say!("Published    {} on {}", publication.net.short(), publication.target);
     }
     if let Some(event) = trouble {
-        println!("Last trouble {}: {}", event.time, event.message);
+        say!("Last trouble {}: {}", event.time, event.message);
     }
     Ok(())
 }

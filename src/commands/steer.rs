@@ -8,6 +8,7 @@ use yonabe_storage::{Helm, Order, State};
 
 use super::Place;
 use crate::config::Config;
+use crate::output::console::say;
 use crate::work::Remote;
 
 /// A daemon obeys within seconds, unless it is waiting for a teacher to load.
@@ -28,7 +29,7 @@ pub fn resume(Place { dir }: Place) -> anyhow::Result<()> {
 
 pub fn stop(Place { dir }: Place) -> anyhow::Result<()> {
     if !Helm::new(&dir).is_manned()? && Remote::recall(&dir, &Config::default())? {
-        println!("No daemon is running; the jobs that one had left on the cluster are cancelled");
+        say!("No daemon is running; the jobs that one had left on the cluster are cancelled");
         return Ok(());
     }
     let helm = manned(&dir)?;
@@ -56,6 +57,6 @@ fn await_state(helm: &Helm, is_wanted: impl Fn(State) -> bool) -> anyhow::Result
         );
         std::thread::sleep(POLL);
     }
-    helm.activity()?.inspect(|activity| println!("Daemon {activity}"));
+    helm.activity()?.inspect(|activity| say!("Daemon {activity}"));
     Ok(())
 }

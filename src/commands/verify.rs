@@ -9,6 +9,7 @@ use super::Place;
 use crate::config::{ConfigFile, Overrides};
 use crate::courier::Courier;
 use crate::daemon::announce;
+use crate::output::console::say;
 use crate::output::plural;
 
 /// Check every stored byte of a run, and its site
@@ -39,9 +40,9 @@ pub fn run(Args { place: Place { dir }, repair, json }: Args) -> anyhow::Result<
     report.problems.extend(config.err().map(|error| format!("{error:#}")));
 
     if json {
-        println!("{}", serde_json::to_string(&report)?);
+        say!("{}", serde_json::to_string(&report)?);
     } else {
-        println!(
+        say!(
             "Sound: {} with {}, {}, {}",
             plural(report.shards, "shard"),
             plural(report.records, "position"),

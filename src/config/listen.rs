@@ -6,6 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use yonabe_dashboards::{Dashboards, ListenError};
 
+use crate::output::console::say;
+
 const USUAL_PORT: u16 = 8642;
 
 /// `off`, a port on loopback, or `HOST:PORT`.
@@ -33,7 +35,7 @@ impl Listen {
             Some("off") => return Ok(None),
             Some(text) => text.parse().map_or_else(|_| Dashboards::bind(dir, text), loopback),
         }?;
-        println!("Dashboards: http://{}/", dashboards.address());
+        say!("Dashboards: http://{}/", dashboards.address());
         Ok(Some(dashboards))
     }
 }

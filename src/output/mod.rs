@@ -1,5 +1,6 @@
 //! Log lines, for standard error and the run's log file, and progress bars below them.
 
+pub mod console;
 mod log_file;
 mod meter;
 

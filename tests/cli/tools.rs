@@ -36,6 +36,28 @@ fn a_match_with_a_missing_engine_has_no_result() {
 }
 
 #[test]
+fn a_reader_that_has_gone_is_no_failure() {
+    for words in ["sprt 1,2,3,4,5", "completions bash", "match shipped handwritten --games 2"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let folder = Folder::new();
+        let mut command = folder.command(words);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert!(command.status().unwrap().success(), "{words}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_result_that_a_full_disk_refuses_is_an_error() {
+    let (folder, full) = (Folder::new(), std::fs::File::create("/dev/full").unwrap());
+    let output = folder.command("sprt 1,2,3,4,5").stdout(full).output().unwrap();
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{error}");
+    assert!(error.starts_with("error: standard output could not be written"), "{error}");
+}
+
+#[test]
 fn sprt_gives_a_published_result() {
     let words = "sprt 223,9863,21279,10037,246 --elo0 0.5 --elo1 2.5 --model logistic --json";
     let llr = Folder::new().json(words)["llr"].as_f64().unwrap();

@@ -4,27 +4,28 @@ use serde_json::{Value, json};
 use yonabe_gate::{Standing, Terms};
 
 use crate::commands::sprt::print_figures;
+use crate::output::console::say;
 
 pub(super) fn print(names: &[String; 2], terms: &Terms, standing: &Standing) {
     let Standing { games, wins, draws, losses, identical_pairs, duplicate_pairs, .. } = standing;
     let [a, b] = [0, 1].map(|side| format!("{} ({})", names[side], terms.sides[side].control));
-    println!("{a} against {b}");
+    say!("{a} against {b}");
     if let Some(conclusion) = standing.conclusion {
-        println!("Games       {games}: {}", conclusion.in_words());
+        say!("Games       {games}: {}", conclusion.in_words());
     }
-    println!("W/D/L       {wins}/{draws}/{losses}");
+    say!("W/D/L       {wins}/{draws}/{losses}");
     if is_measured(standing) {
         print_figures(&standing.pairs, terms.sprt);
     }
     if identical_pairs + duplicate_pairs > 0 {
-        println!(
+        say!(
             "Duplicates  {identical_pairs} pairs played one game twice and count as level; \
              {duplicate_pairs} repeated an earlier game and do not count"
         );
     }
     let [a, b] = standing.conduct;
-    println!("Faults      A: {}; B: {}", a.faults, b.faults);
-    println!("Unsearched  A: {} moves; B: {} moves", a.unsearched_moves, b.unsearched_moves);
+    say!("Faults      A: {}; B: {}", a.faults, b.faults);
+    say!("Unsearched  A: {} moves; B: {} moves", a.unsearched_moves, b.unsearched_moves);
 }
 
 pub(super) fn json(terms: &Terms, standing: &Standing) -> Value {
