@@ -19,7 +19,13 @@ impl Folder {
 
     /// A quick run with more `|`-separated words, once it has begun.
     pub fn daemon(&self, more: &str) -> Process {
-        let daemon = self.spawn(&format!("{QUICK}{more}"));
+        self.daemon_with(&[], more)
+    }
+
+    pub fn daemon_with(&self, variables: &[(&str, &str)], more: &str) -> Process {
+        let mut command = self.command(&format!("{QUICK}{more}"));
+        command.envs(variables.iter().copied());
+        let daemon = Process::start(command);
         wait_until("the daemon is up", || {
             let begun = Catalogue::open_read_only(&self.run_dir()).and_then(|it| it.run());
             matches!(begun, Ok(Some(_))) && Helm::new(&self.run_dir()).is_manned().unwrap()

@@ -8,6 +8,9 @@ use crate::support::{Folder, YONABE_USI, wait_until};
 
 const BUDGET: u64 = 50_000_000;
 
+/// Otherwise glibc holds back up to 64 MB of free memory for each thread, which would hide a leak.
+const NO_RESERVE: (&str, &str) = ("MALLOC_TRIM_THRESHOLD_", "131072");
+
 /// What a paused daemon holds.
 #[derive(Debug)]
 struct Holdings {
@@ -42,7 +45,7 @@ fn holdings(folder: &Folder, pid: u32) -> Holdings {
 fn soak_three_hundred_generations_pile_nothing_up() {
     let folder = Folder::new();
     folder.configure(&format!("disk.budget = {BUDGET}"));
-    let daemon = folder.daemon(&format!("|--teacher|{YONABE_USI}"));
+    let daemon = folder.daemon_with(&[NO_RESERVE], &format!("|--teacher|{YONABE_USI}"));
     let (catalogue, mut most_bytes, mut looks) = (folder.catalogue(), 0, Vec::new());
     for generation in 1..=300 {
         wait_until("a generation ends", || {
@@ -55,10 +58,8 @@ fn soak_three_hundred_generations_pile_nothing_up() {
         }
     }
 
-    // What the allocator holds back varies from look to look. A leak would raise the floor.
-    let floor = |looks: &[Holdings]| looks.iter().map(|look| look.memory_kib).min().unwrap();
-    assert!(floor(&looks[3..]) < floor(&looks[..3]) + 15_000);
     let (first, last) = (&looks[0], &looks[5]);
+    assert!(last.memory_kib < first.memory_kib + 5_000);
     assert_eq!((last.files, last.threads, last.processes), (first.files, first.threads, 1));
     assert!(most_bytes <= BUDGET);
     for generation in catalogue.generations().unwrap() {
