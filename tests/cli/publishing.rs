@@ -263,6 +263,18 @@ fn a_git_branch_that_is_not_there_is_made() {
 }
 
 #[test]
+#[ignore = "needs git"]
+fn ssh_is_told_not_to_ask_at_the_terminal_and_its_refusal_is_passed_on() {
+    let folder = run_with("git = 'ssh://127.0.0.1/site.git'");
+    folder.write("ssh", r#"echo "askpass: $SSH_ASKPASS_REQUIRE $SSH_ASKPASS" >&2; exit 255"#);
+    let mut publish = folder.command("publish");
+    publish.env("GIT_SSH_COMMAND", format!("sh '{}'", folder.path("ssh").display()));
+    let output = publish.env_remove("SSH_ASKPASS").output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && errors.contains("askpass: force false"), "{errors}");
+}
+
+#[test]
 #[ignore = "needs Debian's nginx"]
 fn webdav_keeps_a_whole_release_through_a_503_a_cut_connection_and_a_wrong_password() {
     let (door, public) = (Door::open(Conduct::Answer(503)), Door::open(Conduct::Answer(404)));
