@@ -41,7 +41,7 @@ pub enum RelabelError {
     FewLabels {
         /// Positions left without a label.
         dropped: u64,
-        /// Positions in the shard.
+        /// Positions that it was asked about.
         records: u64,
     },
     /// The shard holds something that is not a position.

@@ -125,6 +125,11 @@ impl Reviewer {
             progress,
             cancel,
         )?;
+        // Or a teacher that never answered would seem to have found no blunder.
+        if known.is_empty() {
+            let records = turns.len() as u64;
+            return Err(RelabelError::FewLabels { dropped: records, records });
+        }
         turns.iter_mut().for_each(|turn| turn.teacher = known.get(&turn.position.key()).copied());
         let children =
             turns.iter().flat_map(|turn| compared_moves(turn).map(|mv| turn.position.after(mv)));

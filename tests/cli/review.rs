@@ -88,6 +88,25 @@ fn a_game_that_shows_a_weakness_is_labelled_sampled_played_from_and_probed_in_th
 }
 
 #[test]
+#[cfg(unix)]
+fn a_review_that_fails_keeps_its_file_and_does_not_hold_up_the_generation() {
+    let folder = Folder::new();
+    // The teacher dies whenever it is asked for a review's search.
+    let filter = r#"while read -r it; do case $it in *"nodes 4321"*) exit; esac; echo "$it"; done"#;
+    folder.write("teacher.sh", format!("{filter} | '{YONABE_USI}'"));
+    let command = format!("sh '{}'", folder.path("teacher.sh").display());
+    folder.configure(&format!("[teacher]\ncommand = \"{command}\"\n[review]\nnodes = 4321"));
+    let game = "▲７六歩 △３四歩 ▲４四角 △同　角";
+    folder.write("yonabe-run/inbox/lost.ki2", game);
+
+    let log = folder.run(&format!("{QUICK}|--generations|1"));
+    assert!(folder.has_event("lost.ki2 could not be reviewed"), "{log}");
+    assert!(folder.has_event("gave 1 new game"), "{log}");
+    assert_eq!(folder.read("yonabe-run/inbox/failed/lost.ki2"), game.as_bytes());
+    assert!(!folder.catalogue().probes(1).unwrap().is_empty(), "{log}");
+}
+
+#[test]
 fn a_review_marks_the_move_that_gave_a_bishop_away_and_needs_no_run() {
     let folder = Folder::new();
     folder.write("games", "▲７六歩 △３四歩 ▲４四角 △同　角\nまで4手で後手の勝ち\n▲２六歩");
