@@ -1,6 +1,7 @@
 /** A shogi board with its two piece stands, for touch, mouse and keyboard. */
 
-import { make } from "./dom.js";
+import { drawArrows } from "./arrows.js";
+import { make, makeSvg } from "./dom.js";
 import { KINDS, MARKS, NUMERALS, digits, japaneseSquare } from "./notation.js";
 import { HELD, RANKS, isHand, moved, other, parseMove } from "./shogi.js";
 
@@ -12,6 +13,7 @@ import { HELD, RANKS, isHand, moved, other, parseMove } from "./shogi.js";
  * @property {string} [last] The move that led here.
  * @property {string[]} [moves] The moves that may be made.
  * @property {boolean} [inCheck]
+ * @property {import("./arrows.js").Arrow[]} [arrows] Such as `[{ move: "7g7f" }, { move: "P*5e", kind: "played" }]`.
  * @property {"ja" | "en"} [language]
  */
 
@@ -33,6 +35,7 @@ export class Board {
   #files = make("div", { className: "files", ariaHidden: "true" });
   #ranks = make("div", { className: "ranks", ariaHidden: "true" });
   #stands = [0, 1].map(() => make("div", { className: "stand", role: "group" }));
+  #arrows = makeSvg("svg", { class: "arrows", "aria-hidden": "true" });
   #choice = make("div", { className: "choice", role: "dialog", hidden: true });
   #root;
   #onMove;
@@ -60,7 +63,7 @@ export class Board {
   /** @param {View} view */
   show(view) {
     const before = this.#view;
-    this.#view = { bottom: "b", last: "", moves: [], inCheck: false, language: "en", ...view };
+    this.#view = { bottom: "b", last: "", moves: [], inCheck: false, arrows: [], language: "en", ...view };
     if (before?.moves.join() !== this.#view.moves.join()) {
       this.#picked = "";
       this.#choice.hidden = true;
@@ -137,7 +140,7 @@ export class Board {
   }
 
   #draw() {
-    const { position, bottom, last, moves, inCheck, language } = this.#view;
+    const { position, bottom, last, moves, inCheck, arrows, language } = this.#view;
     const words = WORDS[language];
     const targets = moves.map(parseMove).filter(({ from }) => from === this.#picked).map(({ to }) => to);
     this.#root.lang = language;
@@ -161,6 +164,9 @@ export class Board {
       cell.ariaLabel = parts.filter(Boolean).join(", ");
       cell.replaceChildren(...(piece ? [this.#piece(piece)] : []));
     });
+    drawArrows(this.#arrows, arrows, bottom);
+    if (arrows.length > 0) this.#grid.after(this.#arrows);
+    else this.#arrows.remove();
     const lines = bottom === "b" ? [0, 1, 2, 3, 4, 5, 6, 7, 8] : [8, 7, 6, 5, 4, 3, 2, 1, 0];
     this.#files.replaceChildren(...lines.map((line) => make("span", {}, String(9 - line))));
     const rank = (/** @type {number} */ line) => (language === "ja" ? NUMERALS[line] : String(line + 1));

@@ -8,9 +8,9 @@ macro_rules! assets {
 }
 
 const ASSETS: &[(&str, &[u8])] = &assets! {
-    "board.css" "board.js" "dom.js" "download.js" "engine.js" "engine.wasm" "game.js" "graph.js"
-    "helper.js" "notation.js" "page.css" "page.js" "shogi.js" "threads.wasm" "wasm.js" "words.js"
-    "worker.js"
+    "arrows.js" "board.css" "board.js" "dom.js" "download.js" "engine.js" "engine.wasm" "game.js"
+    "graph.js" "helper.js" "notation.js" "page.css" "page.js" "shogi.js" "threads.wasm" "wasm.js"
+    "words.js" "worker.js"
 };
 
 const PAGE: &str = include_str!("../assets/index.html");
