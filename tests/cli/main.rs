@@ -16,6 +16,7 @@ mod learning;
 mod mock;
 mod nets;
 mod publishing;
+mod released;
 mod review;
 mod run;
 #[cfg(target_os = "linux")]
