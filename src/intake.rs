@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use yonabe_engine::{Book, Net, Nodes};
+use yonabe_records::{ForeignGame, Format, Item, ReadError, Reader};
 use yonabe_review::{Reviewer, Served};
+use yonabe_stage::files::paths_in;
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{
-    Catalogue, ForeignGame, Format, Importer, Item, ReadError, Reader, Review, Run, paths_in,
-};
+use yonabe_storage::{Catalogue, Importer, Review, Run};
 
 use crate::config::Config;
 use crate::output::plural;

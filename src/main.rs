@@ -4,9 +4,7 @@
 
 mod commands;
 mod config;
-mod courier;
 mod daemon;
-mod diet;
 mod intake;
 mod output;
 mod platform;
@@ -38,7 +36,7 @@ enum Command {
     Stop(commands::Place),
     Selfplay(commands::by_hand::SelfPlay),
     /// Have the teacher label the positions that `selfplay` made
-    Relabel(commands::run::Workplace),
+    Relabel(commands::run::RunArgs),
     Train(commands::by_hand::Train),
     Publish(commands::publish::Publish),
     Rollback(commands::publish::Rollback),

@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use yonabe_engine::Evaluator;
+use yonabe_records::{Counts, Shard};
 use yonabe_relabel::{Champion, Pool};
 use yonabe_selfplay::{Unit, play_unit};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::{Counts, Shard};
 use yonabe_train_hook::Checkpoint;
 
 use crate::config::Config;
-use crate::diet::Diet;
+use crate::daemon::curriculum::Curriculum;
 
 const SEED: Seed = Seed(1);
 const MOST_GAMES: usize = 16;
@@ -31,7 +31,7 @@ impl Trial {
     /// Trains on the current rayon pool, and stores nothing.
     pub fn run(
         config: &Config,
-        Diet { selfplay, train, .. }: &Diet,
+        Curriculum { selfplay, train, .. }: &Curriculum,
         champion: &Champion,
         teachers: &Pool,
         cancel: &Cancel,

@@ -9,8 +9,8 @@ use jiff::Timestamp;
 use tokio::runtime::{Builder, Runtime};
 use yonabe_dashboards::Dashboards;
 use yonabe_stage::Cancel;
-use yonabe_storage::{Helm, Order};
 
+use crate::daemon::{Control, Order};
 use crate::platform::Signals;
 
 /// The exit status of a process that was ended by Ctrl-C.
@@ -57,12 +57,17 @@ impl Watch {
 
     /// On a thread of its own, serves `dashboards` and stops the work at a signal, at an order or
     /// at `end`. A signal after that ends the process, which stored work survives too.
-    pub fn guard(self, dashboards: Option<Dashboards>, helm: Helm, end: Option<Timestamp>) -> Stop {
+    pub fn guard(
+        self,
+        dashboards: Option<Dashboards>,
+        control: Control,
+        end: Option<Timestamp>,
+    ) -> Stop {
         let (Self { runtime, mut signals }, stop) = (self, Stop::default());
         let told = stop.clone();
         let watch = async move {
             let reason = tokio::select! {
-                reason = order_or_end(&helm, end) => reason,
+                reason = order_or_end(&control, end) => reason,
                 () = signals.next() => "a signal asked for it",
                 () = serve_regardless(dashboards) => unreachable!("it never returns"),
             };
@@ -78,9 +83,9 @@ impl Watch {
 }
 
 /// Asks the wall clock again and again, since a timer would not count time spent suspended.
-async fn order_or_end(helm: &Helm, end: Option<Timestamp>) -> &'static str {
+async fn order_or_end(control: &Control, end: Option<Timestamp>) -> &'static str {
     loop {
-        if helm.stands(Order::Stop) {
+        if control.stands(Order::Stop) {
             return "`yonabe stop` asked for it";
         } else if end.is_some_and(|end| Timestamp::now() >= end) {
             return "the time is up";

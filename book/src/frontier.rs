@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use yonabe_engine::Position;
-use yonabe_storage::SymmetricKey;
+use yonabe_records::SymmetricKey;
 
 use crate::results::LAST_PLY;
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use yonabe_engine::Position;
-use yonabe_storage::{GameRecord, GameResult, SymmetricKey};
+use yonabe_records::{GameRecord, GameResult, SymmetricKey};
 
 /// No book goes beyond this move.
 pub(crate) const LAST_PLY: u16 = 24;
@@ -53,7 +53,7 @@ impl Support {
 
 #[cfg(test)]
 mod tests {
-    use yonabe_storage::{Item, Reader};
+    use yonabe_records::{Item, Reader};
 
     use super::*;
 

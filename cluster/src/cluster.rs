@@ -6,10 +6,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use yonabe_storage::{Helm, Queue};
 
 use crate::spool::Array;
-use crate::{Error, Output, Settings, Spool};
+use crate::{Error, Output, Queue, Settings, Spool};
 
 /// Between looks at the spool, which trouble nobody but the file server.
 const TICK: Duration = Duration::from_millis(250);
@@ -30,8 +29,6 @@ pub struct Cluster {
     pub worker: Vec<PathBuf>,
     /// Environment variables that jobs must not get.
     pub secrets: Vec<String>,
-    /// Where the state of the queue is reported.
-    pub helm: Option<Helm>,
 }
 
 /// What the caller makes of a unit's output.
@@ -47,7 +44,7 @@ pub enum Arrival {
 
 impl Cluster {
     /// Has `units` done by tasks of `cpus` cores, and hands each output to `arrive` once, with its
-    /// index. `heed` is called several times a second, and can break the work off. Returns how many
+    /// index. `on_tick` sees the queue several times a second, and can break the work off. Returns how many
     /// units were left out.
     ///
     /// Jobs for these units that are in the queue already are waited for. However this returns, it
@@ -56,32 +53,25 @@ impl Cluster {
         &self,
         units: &[U],
         cpus: usize,
-        heed: impl Fn() -> Result<(), E>,
+        on_tick: impl Fn(&Queue) -> Result<(), E>,
         mut arrive: impl FnMut(usize, Output) -> Result<Arrival, E>,
     ) -> Result<usize, E> {
         let mut batch = Batch::begin(self, units, cpus)?;
         let mut see_through = || {
             while batch.collect(&mut arrive)? {
-                heed()?;
+                on_tick(&batch.queue)?;
                 batch.attend()?;
-                self.report(Some(&batch.queue));
                 std::thread::sleep(TICK);
             }
             Ok(batch.waiting.len())
         };
         let outcome = see_through();
-        self.report(None);
         match batch.recall() {
             Ok(()) if outcome.is_ok() => self.spool.clear(),
             Ok(()) => {}
             Err(error) => tracing::warn!("jobs may be left in the queue: {error}"),
         }
         outcome
-    }
-
-    fn report(&self, queue: Option<&Queue>) {
-        // It is only for show, and the next report may get through.
-        let _ = self.helm.as_ref().map(|helm| helm.report_queue(queue));
     }
 }
 

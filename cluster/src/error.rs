@@ -1,4 +1,4 @@
-use yonabe_stage::ErrandError;
+use yonabe_stage::ProgramError;
 
 /// Why work could not be done on the cluster.
 #[derive(Debug, thiserror::Error)]
@@ -9,7 +9,7 @@ pub enum Error {
         /// The command.
         program: &'static str,
         /// How.
-        cause: ErrandError,
+        cause: ProgramError,
     },
     /// The cluster allows no job arrays.
     #[error("Slurm's MaxArraySize is 0 or unknown, and yonabe needs job arrays")]
@@ -24,7 +24,7 @@ pub enum Error {
     },
     /// A file of the spool could not be read or written.
     #[error(transparent)]
-    Spool(#[from] yonabe_storage::Error),
+    Spool(#[from] yonabe_stage::files::FileError),
     /// A description could not be written, or a list of tasks not understood.
     #[error("the work cannot be described: {0}")]
     Description(#[from] serde_json::Error),

@@ -7,6 +7,7 @@
 
 mod cluster;
 mod error;
+mod queue;
 mod settings;
 mod slurm;
 mod spool;
@@ -14,6 +15,7 @@ mod worker;
 
 pub use cluster::{Arrival, Cluster};
 pub use error::Error;
+pub use queue::Queue;
 pub use settings::{Scheduler, Settings};
 pub use spool::{Output, Spool};
 pub use worker::serve;

@@ -5,11 +5,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use yonabe_stage::{Cancel, run_errand};
-use yonabe_storage::Queue;
+use yonabe_stage::{Cancel, run_to_end};
 
 use crate::spool::Array;
-use crate::{Cluster, Error};
+use crate::{Cluster, Error, Queue};
 
 /// For one command. None is cut short by a stop, or a job could be left that nobody knows of.
 const PATIENCE: Duration = Duration::from_secs(40);
@@ -113,7 +112,7 @@ impl Cluster {
         for name in filters.chain(self.secrets.iter().cloned()) {
             command.env_remove(name);
         }
-        run_errand(command, PATIENCE, &Cancel::default())
+        run_to_end(command, PATIENCE, &Cancel::default())
             .map_err(|cause| Error::Slurm { program, cause })
     }
 }

@@ -9,7 +9,8 @@ use std::time::SystemTime;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use yonabe_storage::{Error as StorageError, Result, ShardId, list, remove, write_atomically};
+use yonabe_records::ShardId;
+use yonabe_stage::files::{FileError, Result, list, remove, write_atomically};
 
 use crate::Error;
 
@@ -69,7 +70,7 @@ impl Array {
 impl Spool {
     /// The spool in `dir`, which need not exist yet.
     pub fn new(dir: &Path) -> Result<Self> {
-        std::path::absolute(dir).map(Self).map_err(StorageError::io("find", dir))
+        std::path::absolute(dir).map(Self).map_err(FileError::of("find", dir))
     }
 
     /// Leaves a file for the workers. `name` has to stand for these contents and no others.
@@ -80,7 +81,7 @@ impl Spool {
     /// Reads a file that was [shared](Self::share).
     pub fn shared(&self, name: &str) -> Result<Vec<u8>> {
         let path = self.path(SHARED, name);
-        fs::read(&path).map_err(StorageError::io("read", &path))
+        fs::read(&path).map_err(FileError::of("read", &path))
     }
 
     /// Whether it may have jobs in the queue.
@@ -152,7 +153,7 @@ impl Spool {
 
     /// The description goes first, or a worker could do the unit again in between.
     pub(crate) fn retire(&self, name: &str) -> Result<()> {
-        [UNITS, RESULTS].iter().try_for_each(|shelf| remove(&self.path(shelf, name)))
+        [UNITS, RESULTS].iter().try_for_each(|folder| remove(&self.path(folder, name)))
     }
 
     /// Retires all but the `wanted` units. A hidden file is one that a worker is still writing.
@@ -188,8 +189,8 @@ impl Spool {
         discard_folder(&self.0);
     }
 
-    fn path(&self, shelf: &str, name: &str) -> PathBuf {
-        self.0.join(shelf).join(name)
+    fn path(&self, folder: &str, name: &str) -> PathBuf {
+        self.0.join(folder).join(name)
     }
 }
 
@@ -214,7 +215,7 @@ fn unseal<T: DeserializeOwned>(
 fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
         Err(cause) if cause.kind() == NotFound => Ok(None),
-        contents => contents.map(Some).map_err(StorageError::io("read", path)),
+        contents => contents.map(Some).map_err(FileError::of("read", path)),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use yonabe_storage::{MatchId, NetId, Severity};
+use yonabe_records::NetId;
+use yonabe_storage::{MatchId, Severity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Address {

@@ -3,7 +3,7 @@
 use maud::Markup;
 use serde::Serialize;
 use serde_json::json;
-use yonabe_storage::{NetId, NotationError};
+use yonabe_records::{NetId, NotationError};
 use yonabe_web::App;
 
 use crate::address::Address;

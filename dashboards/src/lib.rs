@@ -20,9 +20,8 @@ use std::io;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::Path;
 
-use yonabe_storage::Store;
-
 pub use report::{ReportError, write_report};
+use yonabe_storage::Store;
 
 /// The dashboards' address cannot be used.
 #[derive(Debug, thiserror::Error)]

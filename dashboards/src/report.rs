@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use yonabe_storage::{Catalogue, Error as StorageError, write_atomically};
+use yonabe_stage::files::{FileError, write_atomically};
+use yonabe_storage::{Catalogue, Error as StorageError};
 use yonabe_web::App;
 
 use crate::address::Address;
@@ -25,7 +26,7 @@ pub enum ReportError {
     Storage(#[from] StorageError),
     /// A game could not be written as KIF.
     #[error(transparent)]
-    Notation(#[from] yonabe_storage::NotationError),
+    Notation(#[from] yonabe_records::NotationError),
 }
 
 impl From<document::Error> for ReportError {
@@ -93,4 +94,10 @@ fn links(page: &str) -> impl Iterator<Item = String> {
 
 fn is_name(text: &str) -> bool {
     !text.starts_with('.') && text.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
+}
+
+impl From<FileError> for ReportError {
+    fn from(error: FileError) -> Self {
+        yonabe_storage::Error::from(error).into()
+    }
 }

@@ -1,7 +1,8 @@
 //! Numbers and names as people read them.
 
 use yonabe_engine::{Centipawns, Score};
-use yonabe_storage::{EvaluatorId, Stage};
+use yonabe_records::EvaluatorId;
+use yonabe_storage::Stage;
 
 /// Stands in for a figure that there is none of.
 pub const NONE: &str = "–";

@@ -15,8 +15,8 @@ pub use judge::{
     longest_test, ratings,
 };
 pub use matches::{
-    Bout, Cast, Conclusion, Conduct, Contestant, Faults, FolderError, Match, MatchError,
-    MatchFolder, Notation, Side, Standing, Terms, Venue,
+    Assets, Conclusion, Conduct, Contestant, Executor, Faults, FolderError, Match, MatchError,
+    MatchFolder, Notation, PairBatch, Side, Standing, Terms,
 };
 pub use probes::{BandError, Holdout, Lessons, Probes, Readings, Saturation, Spread};
 pub use stats::{

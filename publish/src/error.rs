@@ -1,5 +1,5 @@
 use yonabe_engine::NetError;
-use yonabe_stage::{Cancelled, CommandLineError, ErrandError};
+use yonabe_stage::{Cancelled, CommandLineError, ProgramError};
 
 /// Why something was not published, or is not sound. The message includes its cause, and may hold a
 /// secret until [`Secrets::hide`](crate::Secrets::hide) has been through it.
@@ -7,7 +7,7 @@ use yonabe_stage::{Cancelled, CommandLineError, ErrandError};
 pub enum Error {
     /// A local file cannot be read or written.
     #[error(transparent)]
-    Storage(#[from] yonabe_storage::Error),
+    File(#[from] yonabe_stage::files::FileError),
     /// The net cannot be had in the format that is wanted.
     #[error(transparent)]
     Net(#[from] NetError),
@@ -34,7 +34,7 @@ pub enum Error {
         /// Such as `git push`.
         action: String,
         /// How.
-        cause: ErrandError,
+        cause: ProgramError,
     },
     /// A request was refused, or got no whole answer.
     #[error("{request} failed: {cause}")]
@@ -53,9 +53,9 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn program(action: &str) -> impl FnOnce(ErrandError) -> Self {
+    pub(crate) fn program(action: &str) -> impl FnOnce(ProgramError) -> Self {
         move |cause| match cause {
-            ErrandError::Cancelled(cancelled) => cancelled.into(),
+            ProgramError::Cancelled(cancelled) => cancelled.into(),
             cause => Self::Program { action: action.into(), cause },
         }
     }

@@ -1,7 +1,7 @@
 //! `manifest.json`: the one file of a site that a visitor must fetch afresh.
 
 use serde::{Deserialize, Serialize};
-use yonabe_storage::{BookId, NetId};
+use yonabe_records::{BookId, NetId};
 use yonabe_web::App;
 
 use crate::{Error, Release};

@@ -1,7 +1,7 @@
 //! A net as a whole site, and putting that on a host in a safe order.
 
 use yonabe_engine::Net;
-use yonabe_storage::{BookId, NetId};
+use yonabe_records::{BookId, NetId};
 use yonabe_web::App;
 
 use crate::host::Host;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use yonabe_storage::{BookId, NetId};
+use yonabe_records::{BookId, NetId};
 use yonabe_web::App;
 
 use crate::host::{Directory, Host};

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use yonabe_engine::{Net, Weights};
+use yonabe_records::{BookId, NetId};
 use yonabe_stage::{Cancel, expand_home};
-use yonabe_storage::{BookId, NetId};
 use yonabe_web::App;
 
 use crate::host::{Directory, Git, Host, Put, Uploader};

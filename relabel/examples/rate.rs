@@ -12,9 +12,9 @@ use std::thread;
 use std::time::Instant;
 
 use yonabe_engine::{Evaluator, Position};
+use yonabe_records::{EvaluatorId, Origin, Record, Shard};
 use yonabe_relabel::{Champion, Pool, Settings};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::{EvaluatorId, Origin, Record, Shard};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

@@ -4,8 +4,8 @@ use std::panic::resume_unwind;
 use std::thread;
 
 use yonabe_engine::{Nodes, Position};
+use yonabe_records::{Label, Origin, Record};
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{Label, Origin, Record};
 
 use crate::outcome::Outcome;
 use crate::settings::MAX_DEPTH;

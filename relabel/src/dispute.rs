@@ -1,7 +1,7 @@
 //! Where a search teaches most: where the student is farthest from the teacher's static label.
 
 use yonabe_engine::Evaluator;
-use yonabe_storage::{Origin, Record};
+use yonabe_records::{Origin, Record};
 
 use crate::RelabelError;
 use crate::outcome::{Outcome, unpack};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use yonabe_engine::{Game, Score};
+use yonabe_records::{EvaluatorId, TeacherInfo};
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{EvaluatorId, TeacherInfo};
 use yonabe_usi::{Engine, EngineError, Go};
 
 use crate::{RelabelError, Settings};

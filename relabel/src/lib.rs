@@ -3,7 +3,7 @@
 //! A [`Teacher`] is one worker, and [`Teacher::label`] is the unit of work. A [`Pool`] lends a
 //! teacher to each thread that asks, and keeps the processes alive between units.
 
-mod audition;
+mod checkup;
 mod consult;
 mod dispute;
 mod error;
@@ -16,7 +16,7 @@ mod profile;
 mod settings;
 mod teacher;
 
-pub use audition::audition;
+pub use checkup::checkup;
 pub use error::RelabelError;
 pub use outcome::Summary;
 pub use own::Champion;

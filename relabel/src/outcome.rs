@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::{Choice, Move, PackedSfen, Position, Score};
-use yonabe_storage::{Label, LabelKind, Origin, Record, is_reserved};
+use yonabe_records::{Label, LabelKind, Origin, Record, is_reserved};
 use yonabe_usi::{Answer, Bound};
 
 use crate::RelabelError;

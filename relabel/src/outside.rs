@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use yonabe_engine::Game;
-use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{LabelKind, Origin, Record};
+use yonabe_records::{LabelKind, Origin, Record};
+use yonabe_stage::{Backoff, Cancel, Progress};
 use yonabe_usi::{EVALUATION_BLOCK, Engine, EngineSpec};
 
 use crate::identity::Identity;
@@ -16,7 +16,7 @@ const MAX_STRIKES: u32 = 2;
 /// Failures with no answer between them, after which the teacher is given up.
 const MAX_FAILURES_IN_A_ROW: u32 = 8;
 /// The wait after the first of those failures. It doubles with each further one.
-const FIRST_BACKOFF: Duration = Duration::from_millis(25);
+const BACKOFF: Backoff = Backoff { first: Duration::from_millis(25), longest: Duration::MAX };
 
 /// Starts an engine for the first time, and finds out what it is. Any failure is final.
 pub(crate) fn meet(
@@ -170,6 +170,6 @@ impl OutsideTeacher<'_> {
         }
         tracing::warn!("restarting after a failure; {error}");
         *restarts += 1;
-        Ok(self.cancel.sleep(FIRST_BACKOFF * 2_u32.pow(*failures - 1))?)
+        Ok(self.cancel.sleep(BACKOFF.after(*failures))?)
     }
 }

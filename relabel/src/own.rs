@@ -1,8 +1,8 @@
 //! The built-in teacher: the champion, searching.
 
 use yonabe_engine::{Choice, Evaluator, Game, Limits, Nodes, Searcher, Stopwatch};
+use yonabe_records::{EvaluatorId, Record};
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{EvaluatorId, Record};
 
 use crate::outcome::{Outcome, unpack};
 use crate::{RelabelError, Settings};

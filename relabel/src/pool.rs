@@ -1,12 +1,11 @@
 //! Teachers shared between threads.
 
-use std::fmt;
 use std::panic::resume_unwind;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::{fmt, thread};
 
+use yonabe_records::{Record, Shard, TeacherInfo};
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{Record, Shard, TeacherInfo};
 
 use crate::profile::Profile;
 use crate::{Champion, RelabelError, Settings, Summary, Teacher};

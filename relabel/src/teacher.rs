@@ -1,7 +1,7 @@
 //! One worker, and the unit of work: a shard in, the same shard with labels out.
 
+use yonabe_records::{LabelKind, Provenance, Record, Shard, TeacherInfo};
 use yonabe_stage::{Cancel, Progress, Silent};
-use yonabe_storage::{LabelKind, Provenance, Record, Shard, TeacherInfo};
 use yonabe_usi::Engine;
 
 use crate::dispute::most_disputed;

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use yonabe_engine::{Centipawns, Choice, Game, Move, Position, Score};
-use yonabe_storage::{
-    Blunder, Ending, GameRecord, Label, Mark, Opinion, Origin, Record, ReviewedMove, Shard,
-};
+use yonabe_records::{Ending, GameRecord, Label, Origin, Record, Shard};
+use yonabe_storage::{Blunder, Mark, Opinion, ReviewedMove};
 
 use crate::visitor::Reply;
 

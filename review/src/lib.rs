@@ -3,11 +3,13 @@
 //! A [`Reviewer`] has `visitor` replay the game as a browser would, asks the teacher about every
 //! move that either side of that comparison chose, and leaves the conclusions to `findings`.
 
+mod error;
 mod findings;
 mod reviewer;
 mod settings;
 mod visitor;
 
-pub use reviewer::{ReviewError, Reviewer};
+pub use error::ReviewError;
+pub use reviewer::Reviewer;
 pub use settings::Settings;
 pub use visitor::Served;

@@ -2,39 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use yonabe_engine::{Choice, Move, Net, NetError, Nodes, Position, Score};
+use yonabe_engine::{Choice, Move, Net, Nodes, Position, Score};
+use yonabe_records::{ForeignGame, Label, NetId, Shard};
 use yonabe_relabel::{Champion, Pool, RelabelError};
-use yonabe_stage::{Cancel, Cancelled, Progress, Silent};
-use yonabe_storage::{ForeignGame, Label, NetId, Review, Shard};
+use yonabe_stage::{Cancel, Progress, Silent};
+use yonabe_storage::Review;
 use yonabe_web::Crew;
 
-use crate::Settings;
 use crate::findings::{self, Turn};
 use crate::visitor::{Served, Visitor};
+use crate::{ReviewError, Settings};
 
 /// A spread is taken over about this many of a position's moves, and not over fewer than the second.
 const SIBLINGS: usize = 32;
 const FEWEST_SIBLINGS: usize = 5;
-
-/// Why a game was not reviewed.
-#[derive(Debug, thiserror::Error)]
-pub enum ReviewError {
-    /// There is nothing that an engine could be asked.
-    #[error("to be reviewed, a game needs a move, both kings and a start that the rules allow")]
-    Unfit,
-    /// The weights are not a net.
-    #[error(transparent)]
-    Net(#[from] NetError),
-    /// The site's engine refused something.
-    #[error("the site's engine failed: {0}")]
-    Engine(String),
-    /// The teacher failed.
-    #[error(transparent)]
-    Teacher(#[from] RelabelError),
-    /// The caller asked for a stop.
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}
 
 /// A site's engine and a teacher, ready for any number of games.
 pub struct Reviewer {

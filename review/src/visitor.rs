@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 use yonabe_engine::{Centipawns, Choice, Game, Move, Nodes, Score};
+use yonabe_records::{BookId, NetId};
 use yonabe_stage::Cancel;
-use yonabe_storage::{BookId, NetId};
 use yonabe_web::{Crew, Session};
 
 use crate::ReviewError;

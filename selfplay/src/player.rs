@@ -6,8 +6,8 @@ use std::time::Duration;
 use yonabe_engine::{
     Book, Choice, Evaluator, Game, Host, Nodes, Report, Score, Searcher, Stopwatch,
 };
+use yonabe_records::{FaultKind, Source};
 use yonabe_stage::{Cancel, Cancelled, Seed};
-use yonabe_storage::{FaultKind, Source};
 
 use crate::Control;
 

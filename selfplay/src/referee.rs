@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use yonabe_engine::{Choice, Color, Game, Move, Position};
+use yonabe_records::{Ending, Fault, FaultKind, GameRecord, PlayedMove, Source, WinReason};
 use yonabe_stage::{Cancel, Cancelled};
-use yonabe_storage::{Ending, Fault, FaultKind, GameRecord, PlayedMove, Source, WinReason};
 
 use crate::{Control, Decision, Player, PlayerError, Rules, Turn};
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use yonabe_engine::{Color, Game, Repetition, Score};
-use yonabe_storage::{DrawReason, Ending, PlayedMove, WinReason};
+use yonabe_records::{DrawReason, Ending, PlayedMove, WinReason};
 
 use crate::Control;
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use yonabe_engine::Book;
 use yonabe_storage::Catalogue;
 
-use super::run::Workplace;
+use super::run::RunArgs;
 use crate::config::Listen;
 use crate::daemon::{BookOrder, Start};
 use crate::output::console::say;
@@ -15,7 +15,7 @@ use crate::output::console::say;
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    workplace: Workplace,
+    args: RunArgs,
     /// Take this YaneuraOu .db in place of building one
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -37,14 +37,14 @@ pub struct Args {
 }
 
 pub fn run(
-    Args { mut workplace, from, out, positions, force, remove, json }: Args,
+    Args { mut args, from, out, positions, force, remove, json }: Args,
 ) -> anyhow::Result<()> {
     let order =
         BookOrder { given: from.as_deref().map(Book::load).transpose()?, out, is_forced: force };
-    Catalogue::open_read_only(&workplace.place.dir)?.champion()?;
-    workplace.overrides.listen.get_or_insert_with(Listen::off);
-    workplace.overrides.book_positions = positions;
-    workplace.attend(Start::Unspecified, None, |daemon| {
+    Catalogue::open_read_only(&args.place.dir)?.champion()?;
+    args.overrides.listen.get_or_insert_with(Listen::off);
+    args.overrides.book_positions = positions;
+    args.with_daemon(Start::Unspecified, None, |daemon| {
         if remove {
             return daemon.remove_book().map(|()| "the book is removed");
         }

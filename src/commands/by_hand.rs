@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use yonabe_storage::Catalogue;
 
-use super::run::{Beginning, Workplace};
+use super::run::{Beginning, RunArgs};
 use crate::config::Listen;
 use crate::daemon::{Start, Step};
 
@@ -12,7 +12,7 @@ use crate::daemon::{Start, Step};
 #[derive(Debug, clap::Args)]
 pub struct SelfPlay {
     #[command(flatten)]
-    workplace: Workplace,
+    args: RunArgs,
     #[command(flatten)]
     beginning: Beginning,
     /// How many games [default: as many as `run` would play]
@@ -24,28 +24,28 @@ pub struct SelfPlay {
 #[derive(Debug, clap::Args)]
 pub struct Train {
     #[command(flatten)]
-    workplace: Workplace,
+    args: RunArgs,
     /// Begin from random weights of `train.shape`, and forget the checkpoint
     #[arg(long)]
     from_scratch: bool,
 }
 
-pub fn self_play(SelfPlay { mut workplace, beginning, games }: SelfPlay) -> anyhow::Result<()> {
-    workplace.overrides.games = games;
-    one_stage(workplace, beginning.start()?, Step::SelfPlay)
+pub fn self_play(SelfPlay { mut args, beginning, games }: SelfPlay) -> anyhow::Result<()> {
+    args.overrides.games = games;
+    one_stage(args, beginning.start()?, Step::SelfPlay)
 }
 
-pub fn relabel(workplace: Workplace) -> anyhow::Result<()> {
-    Catalogue::open_read_only(&workplace.place.dir)?.champion()?;
-    one_stage(workplace, Start::Unspecified, Step::Relabel)
+pub fn relabel(args: RunArgs) -> anyhow::Result<()> {
+    Catalogue::open_read_only(&args.place.dir)?.champion()?;
+    one_stage(args, Start::Unspecified, Step::Relabel)
 }
 
-pub fn train(Train { workplace, from_scratch }: Train) -> anyhow::Result<()> {
-    Catalogue::open_read_only(&workplace.place.dir)?.champion()?;
-    one_stage(workplace, Start::Unspecified, Step::Train { from_scratch })
+pub fn train(Train { args, from_scratch }: Train) -> anyhow::Result<()> {
+    Catalogue::open_read_only(&args.place.dir)?.champion()?;
+    one_stage(args, Start::Unspecified, Step::Train { from_scratch })
 }
 
-fn one_stage(mut workplace: Workplace, start: Start, step: Step) -> anyhow::Result<()> {
-    workplace.overrides.listen.get_or_insert_with(Listen::off);
-    workplace.attend(start, None, |daemon| daemon.by_hand(step))
+fn one_stage(mut args: RunArgs, start: Start, step: Step) -> anyhow::Result<()> {
+    args.overrides.listen.get_or_insert_with(Listen::off);
+    args.with_daemon(start, None, |daemon| daemon.by_hand(step))
 }

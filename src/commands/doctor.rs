@@ -1,6 +1,7 @@
 //! `yonabe doctor`: tries everything that a night depends on, and changes nothing.
 
 mod engines;
+mod findings;
 mod forecast;
 mod hook;
 mod place;
@@ -8,14 +9,14 @@ mod place;
 use std::path::Path;
 
 use anyhow::ensure;
-use serde::Serialize;
 use serde_json::json;
 use yonabe_stage::Cancel;
 
+use self::findings::{Checkup, Grade};
 use self::forecast::Forecast;
 use super::Place;
 use crate::config::{ConfigFile, Overrides};
-use crate::courier::check_settings;
+use crate::daemon::publisher::check_settings;
 use crate::daemon::shape;
 use crate::output::console::say;
 
@@ -30,55 +31,6 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 }
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Grade {
-    Ok,
-    Warning,
-    Error,
-}
-
-#[derive(Serialize)]
-struct Finding {
-    subject: &'static str,
-    grade: Grade,
-    message: String,
-}
-
-/// Findings, which are printed as they come unless they are wanted as JSON.
-struct Checkup {
-    findings: Vec<Finding>,
-    is_quiet: bool,
-}
-
-impl Checkup {
-    fn note(&mut self, subject: &'static str, grade: Grade, message: impl ToString) {
-        let message = message.to_string();
-        let mark = match grade {
-            Grade::Ok => "ok",
-            Grade::Warning => "warning",
-            Grade::Error => "ERROR",
-        };
-        if !self.is_quiet {
-            say!("{mark:8} {subject:9} {message}");
-        }
-        self.findings.push(Finding { subject, grade, message });
-    }
-
-    /// Runs a check, whose failure is a finding like any other.
-    fn check<T>(
-        &mut self,
-        subject: &'static str,
-        check: impl FnOnce(Note) -> anyhow::Result<T>,
-    ) -> Option<T> {
-        let outcome = check(&mut |grade, message| self.note(subject, grade, message));
-        outcome.map_err(|error| self.note(subject, Grade::Error, format!("{error:#}"))).ok()
-    }
-}
-
-/// Where a check puts its findings.
-type Note<'a> = &'a mut dyn FnMut(Grade, String);
 
 pub fn run(Args { place: Place { dir }, overrides, json }: Args) -> anyhow::Result<()> {
     let mut checkup = Checkup { findings: Vec::new(), is_quiet: json };

@@ -10,8 +10,9 @@ use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use indicatif::HumanCount;
 use serde_json::json;
+use yonabe_records::{Example, kif_as_shift_jis, to_csa, to_kif};
 use yonabe_stage::Progress;
-use yonabe_storage::{Catalogue, Example, kif_as_shift_jis, to_csa, to_kif};
+use yonabe_storage::Catalogue;
 
 use self::selection::{NamedGame, Selection};
 use super::Place;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use indicatif::HumanCount;
 use serde_json::json;
+use yonabe_records::{ForeignGame, Format, ReadError};
 use yonabe_stage::Cancel;
-use yonabe_storage::{ForeignGame, Format, Imported, Importer, ReadError, Severity};
+use yonabe_storage::{Imported, Importer, Severity};
 
 use super::Place;
 use crate::daemon::announce;

@@ -24,7 +24,8 @@ pub mod work;
 use std::path::PathBuf;
 
 use anyhow::bail;
-use yonabe_storage::{Catalogue, NetId};
+use yonabe_records::NetId;
+use yonabe_storage::Catalogue;
 
 /// Anything shorter might be a command's name, or a generation's number.
 const SHORTEST_ID: usize = 6;

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use serde_json::json;
 use yonabe_engine::{Net, NetFormat, Position, Scale, Weights};
-use yonabe_storage::{NetId, write_atomically};
+use yonabe_records::NetId;
+use yonabe_stage::files::write_atomically;
 
 use crate::output::console::say;
 

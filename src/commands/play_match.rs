@@ -11,7 +11,7 @@ use std::thread::available_parallelism;
 
 use anyhow::ensure;
 use clap::value_parser;
-use yonabe_gate::{Cast, Match, MatchFolder, Notation, Side, Terms};
+use yonabe_gate::{Assets, Match, MatchFolder, Notation, Side, Terms};
 use yonabe_stage::{Cancel, Seed, Silent};
 use yonabe_usi::EngineOption;
 
@@ -78,11 +78,11 @@ enum Format {
 
 /// Plays the match and prints its result. A void match is an error.
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (dir, mut cast) = (&args.place.dir, Cast::default());
+    let (dir, mut assets) = (&args.place.dir, Assets::default());
     let mut side = |text, options, book: &Option<String>, control| {
-        let contestant = contestant::resolve(text, options, dir, &mut cast.evaluators)?;
+        let contestant = contestant::resolve(text, options, dir, &mut assets.evaluators)?;
         let book =
-            book.as_ref().map(|name| contestant::book(name, &contestant, dir, &mut cast.books));
+            book.as_ref().map(|name| contestant::book(name, &contestant, dir, &mut assets.books));
         anyhow::Ok(Side { contestant, control, book: book.transpose()? })
     };
     let [control_a, control_b] = args.thinking.controls()?;
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         side(&args.a, &args.option_a, &args.book_a, control_a)?,
         side(&args.b, &args.option_b, &args.book_b, control_b)?,
     ];
-    let cluster = args.cluster.then(|| cluster::Hired::new(dir)).transpose()?;
+    let cluster = args.cluster.then(|| cluster::MatchCluster::new(dir)).transpose()?;
     let sprt = args.bounds.are_given().then(|| args.bounds.sprt()).transpose()?;
     let games = args.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 });
     let usual = Terms::new(sides, games, Seed(args.seed));
@@ -107,8 +107,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let standing = Match {
         terms: &terms,
-        cast: &cast,
-        venue: cluster.as_ref().map(|it| &it.remote as _),
+        assets: &assets,
+        executor: cluster.as_ref().map(|it| &it.remote as _),
         threads: args.concurrency.map_or_else(available_parallelism, Ok)?,
         allowance: None,
         progress: &Silent,

@@ -1,4 +1,4 @@
-//! `yonabe publish` and `rollback`. They leave word in the catalogue, for the daemon's courier if
+//! `yonabe publish` and `rollback`. They leave word in the catalogue, for the daemon's publisher if
 //! there is one and otherwise for their own.
 
 use std::path::Path;
@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail, ensure};
 use serde_json::json;
 use yonabe_publish::Settings;
+use yonabe_records::NetId;
 use yonabe_stage::Cancel;
-use yonabe_storage::{Catalogue, Helm, NetId, OWN_SITE, Run, Severity};
+use yonabe_storage::{Catalogue, LiveStatus, OWN_SITE, Run, Severity};
 
 use super::{Place, SHORTEST_ID, net_named};
 use crate::config::{ConfigFile, Overrides};
-use crate::courier::{Courier, check_settings};
 use crate::daemon::announce;
+use crate::daemon::publisher::{Publisher, check_settings};
 use crate::output::console::say;
 
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -93,7 +94,7 @@ impl Common {
     fn send(&self, catalogue: &Catalogue, net: NetId, force: bool) -> anyhow::Result<()> {
         let dir = &self.place.dir;
         let settings = ConfigFile::new(dir, Overrides::default()).load_publishing()?;
-        if !Helm::new(dir).is_manned()? {
+        if !LiveStatus::new(dir).is_running()? {
             check_settings(&settings, catalogue.store().net(net)?.shape())?;
         }
         if catalogue.wanted()?.latest != Some(net) {
@@ -129,7 +130,7 @@ impl Common {
 /// Returns once every site has been tried.
 fn see_through(dir: &Path, catalogue: &Catalogue, settings: &Settings) -> anyhow::Result<()> {
     let started = Instant::now();
-    while Helm::new(dir).is_manned()? {
+    while LiveStatus::new(dir).is_running()? {
         ensure!(
             started.elapsed() < PATIENCE,
             "the daemon has not finished yet, though the order stands"
@@ -144,8 +145,8 @@ fn see_through(dir: &Path, catalogue: &Catalogue, settings: &Settings) -> anyhow
         }
         std::thread::sleep(POLL);
     }
-    let courier = Courier::new(Run::open(dir)?.into(), settings.clone());
-    courier.publish_own_site()?;
-    courier.round(&Cancel::default());
+    let publisher = Publisher::new(Run::open(dir)?.into(), settings.clone());
+    publisher.publish_own_site()?;
+    publisher.round(&Cancel::default());
     Ok(())
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use serde_json::json;
 use yonabe_engine::Score;
+use yonabe_records::ForeignGame;
 use yonabe_stage::{Cancel, Silent};
-use yonabe_storage::{ForeignGame, Opinion, Review, ReviewedMove, Run, Severity};
+use yonabe_storage::{Opinion, Review, ReviewedMove, Run, Severity};
 
-use super::run::Workplace;
+use super::run::RunArgs;
 use crate::config::ConfigFile;
 use crate::daemon::announce;
 use crate::intake::{self, Intake, name_of};
@@ -22,7 +23,7 @@ pub struct Args {
     /// A game in any format that `import` reads
     file: PathBuf,
     #[command(flatten)]
-    workplace: Workplace,
+    args: RunArgs,
     /// Which of the file's games, from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
@@ -34,10 +35,10 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(Args { file, workplace, game, dry_run, json }: Args) -> anyhow::Result<()> {
-    let (dir, cancel) = (&workplace.place.dir, &Cancel::default());
+pub fn run(Args { file, args, game, dry_run, json }: Args) -> anyhow::Result<()> {
+    let (dir, cancel) = (&args.place.dir, &Cancel::default());
     let game = pick(&file, game)?;
-    let config = ConfigFile::new(dir, workplace.overrides).load()?;
+    let config = ConfigFile::new(dir, args.overrides).load()?;
     let catalogue = (!dry_run || Run::inspect(dir)?).then(|| intake::open(dir)).transpose()?;
     let served = catalogue.as_ref().map_or(Ok(Some(intake::shipped())), intake::served)?;
     let served = served.context("the site has no engine to review until the first promotion")?;

@@ -7,12 +7,12 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use jiff::Timestamp;
 use yonabe_engine::Net;
-use yonabe_storage::{Activity, Helm, Run, Severity, State};
+use yonabe_storage::{Activity, LiveStatus, Run, Severity, State};
 
 use super::Place;
 use crate::config::{ConfigFile, Listen, Overrides};
-use crate::courier::Courier;
-use crate::daemon::{Daemon, Start, announce, report};
+use crate::daemon::publisher::Publisher;
+use crate::daemon::{Control, Daemon, Journal, Order, Start};
 use crate::watch::Watch;
 use crate::{output, platform};
 
@@ -20,7 +20,7 @@ use crate::{output, platform};
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    workplace: Workplace,
+    args: RunArgs,
     #[command(flatten)]
     beginning: Beginning,
     /// Stop once this many more generations have finished
@@ -33,7 +33,7 @@ pub struct Args {
 
 // The flags of every command that works on a run.
 #[derive(Debug, clap::Args)]
-pub struct Workplace {
+pub struct RunArgs {
     #[command(flatten)]
     pub(super) place: Place,
     #[command(flatten)]
@@ -61,16 +61,16 @@ impl Beginning {
     }
 }
 
-pub fn run(Args { workplace, beginning, generations, duration }: Args) -> anyhow::Result<()> {
+pub fn run(Args { args, beginning, generations, duration }: Args) -> anyhow::Result<()> {
     ensure!(duration != Some(Duration::ZERO), "--for must be longer than nothing");
     let end = |duration| Timestamp::now().checked_add(duration).ok().context("--for is too long");
     let end = duration.map(end).transpose()?;
-    workplace.attend(beginning.start()?, end, |daemon| daemon.work(generations))
+    args.with_daemon(beginning.start()?, end, |daemon| daemon.work(generations))
 }
 
-impl Workplace {
+impl RunArgs {
     /// Opens the run, has a daemon do `work`, which says why it ended, and reports that.
-    pub(super) fn attend(
+    pub(super) fn with_daemon(
         self,
         start: Start,
         end: Option<Timestamp>,
@@ -85,35 +85,41 @@ impl Workplace {
             tracing::warn!("running at the usual priority, since it cannot be lowered: {error}");
         }
 
-        let (watch, helm) = (Watch::new()?.outliving_terminal()?, Helm::new(dir));
-        let before = helm.activity()?;
-        let run = Arc::new(Run::open(dir)?);
+        let watch = Watch::new()?.outliving_terminal()?;
+        let (control, live) = (Control::new(dir), LiveStatus::new(dir));
+        let before = live.activity()?;
+        if Run::inspect(dir)? && !live.is_running()? {
+            // Any orders were for an earlier daemon.
+            control.withdraw(Order::Pause).and(control.withdraw(Order::Stop))?;
+        }
+        let (run, publish) = (Arc::new(Run::open(dir)?), &config.publish.clone());
+        let journal = Journal { catalogue: run.catalogue(), publish };
         let dashboards = Listen::bind(config.listen.as_ref(), dir)?;
         output::keep_logs(&dir.join("logs"));
-        report(&helm, State::Working, "");
+        journal.report(State::Working, "");
         if let Some(Activity { state: State::Killed, reason, .. }) = before {
             let message = format!("the last daemon did not stop cleanly: {reason}");
-            announce(run.catalogue(), Severity::Warning, None, &message);
+            journal.announce(Severity::Warning, None, &message);
         }
 
-        let stop = watch.guard(dashboards, helm.clone(), end);
-        let courier = Arc::new(Courier::new(Arc::clone(&run), config.publish.clone()));
-        let (secrets, staff) = (config.publish.secrets(), (Arc::clone(&run), Arc::clone(&courier)));
-        let outcome = Daemon::start(staff, (file, config), start, end, stop.cancel.clone())
-            .and_then(|mut daemon| courier.accompany(&stop.cancel, || work(&mut daemon)))
+        let stop = watch.guard(dashboards, control, end);
+        let publisher = Arc::new(Publisher::new(Arc::clone(&run), publish.clone()));
+        let shared = (Arc::clone(&run), Arc::clone(&publisher));
+        let outcome = Daemon::start(shared, (file, config), start, end, stop.cancel.clone())
+            .and_then(|mut daemon| publisher.run_beside(&stop.cancel, || work(&mut daemon)))
             // Whatever is reported once the work has been told to stop is the stop itself.
             .or_else(|error| {
-                stop.reason().ok_or_else(|| anyhow!(secrets.hide(&format!("{error:#}"))))
+                stop.reason().ok_or_else(|| anyhow!(publish.secrets().hide(&format!("{error:#}"))))
             });
         let (severity, reason) = match &outcome {
             Ok(reason) => (Severity::Info, reason.to_string()),
             Err(error) => (Severity::Error, format!("{error:#}")),
         };
-        announce(run.catalogue(), severity, None, &format!("stopped: {reason}"));
+        journal.announce(severity, None, &format!("stopped: {reason}"));
         if outcome.is_err() {
-            courier.notify(&stop.cancel);
+            publisher.notify(&stop.cancel);
         }
-        report(&helm, State::Stopped, &reason);
+        journal.report(State::Stopped, &reason);
         outcome.map(drop)
     }
 }

@@ -3,7 +3,8 @@
 use bytesize::ByteSize;
 use indicatif::HumanCount;
 use serde_json::json;
-use yonabe_storage::{Catalogue, EvaluatorId, Helm};
+use yonabe_records::EvaluatorId;
+use yonabe_storage::{Catalogue, LiveStatus};
 
 use super::Place;
 use crate::config::{ConfigFile, Overrides};
@@ -25,8 +26,9 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
         remark!("warning: {error:#}");
     }
     let catalogue = Catalogue::open_read_only(&dir)?;
-    let (daemon, disk_bytes) = (Helm::new(&dir).activity()?, catalogue.store().bytes()?);
-    let (queue, book) = (Helm::new(&dir).queue()?, catalogue.book()?);
+    let (daemon, disk_bytes) = (LiveStatus::new(&dir).activity()?, catalogue.store().bytes()?);
+    let (queue, book) =
+        (LiveStatus::new(&dir).queue::<yonabe_cluster::Queue>()?, catalogue.book()?);
     let Some(status) = catalogue.status()? else {
         // A daemon may have failed before it began the run.
         daemon.inspect(|activity| remark!("Daemon       {activity}"));

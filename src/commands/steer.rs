@@ -4,10 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use yonabe_storage::{Helm, Order, State};
+use yonabe_storage::{LiveStatus, State};
 
 use super::Place;
 use crate::config::Config;
+use crate::daemon::{Control, Order};
 use crate::output::console::say;
 use crate::work::Remote;
 
@@ -16,47 +17,47 @@ const PATIENCE: Duration = Duration::from_secs(90);
 const POLL: Duration = Duration::from_millis(50);
 
 pub fn pause(Place { dir }: Place) -> anyhow::Result<()> {
-    let helm = manned(&dir)?;
-    helm.give(Order::Pause)?;
-    await_state(&helm, |state| state == State::Paused)
+    let live = running(&dir)?;
+    Control::new(&dir).give(Order::Pause)?;
+    await_state(&live, |state| state == State::Paused)
 }
 
 pub fn resume(Place { dir }: Place) -> anyhow::Result<()> {
-    let helm = manned(&dir)?;
-    helm.withdraw(Order::Pause)?;
-    await_state(&helm, |state| state != State::Paused)
+    let live = running(&dir)?;
+    Control::new(&dir).withdraw(Order::Pause)?;
+    await_state(&live, |state| state != State::Paused)
 }
 
 pub fn stop(Place { dir }: Place) -> anyhow::Result<()> {
-    if !Helm::new(&dir).is_manned()? && Remote::recall(&dir, &Config::default())? {
+    if !LiveStatus::new(&dir).is_running()? && Remote::recall(&dir, &Config::default())? {
         say!("No daemon is running; the jobs that one had left on the cluster are cancelled");
         return Ok(());
     }
-    let helm = manned(&dir)?;
-    helm.give(Order::Stop)?;
-    await_state(&helm, |_| false)
+    let live = running(&dir)?;
+    Control::new(&dir).give(Order::Stop)?;
+    await_state(&live, |_| false)
 }
 
-fn manned(dir: &Path) -> anyhow::Result<Helm> {
-    let helm = Helm::new(dir);
+fn running(dir: &Path) -> anyhow::Result<LiveStatus> {
+    let live = LiveStatus::new(dir);
     ensure!(
-        helm.is_manned()?,
+        live.is_running()?,
         "no daemon is running in {}; start one with `yonabe run`, or name another --dir",
         dir.display()
     );
-    Ok(helm)
+    Ok(live)
 }
 
 /// Waits until the daemon is in a wanted state or has gone, and says what it is doing.
-fn await_state(helm: &Helm, is_wanted: impl Fn(State) -> bool) -> anyhow::Result<()> {
+fn await_state(live: &LiveStatus, is_wanted: impl Fn(State) -> bool) -> anyhow::Result<()> {
     let started = Instant::now();
-    while helm.is_manned()? && !helm.activity()?.is_some_and(|now| is_wanted(now.state)) {
+    while live.is_running()? && !live.activity()?.is_some_and(|now| is_wanted(now.state)) {
         ensure!(
             started.elapsed() < PATIENCE,
             "the daemon has not obeyed yet, though the order stands; see its log"
         );
         std::thread::sleep(POLL);
     }
-    helm.activity()?.inspect(|activity| say!("Daemon {activity}"));
+    live.activity()?.inspect(|activity| say!("Daemon {activity}"));
     Ok(())
 }

@@ -3,12 +3,12 @@
 use anyhow::ensure;
 use yonabe_publish::Site;
 use yonabe_stage::Cancel;
-use yonabe_storage::{Catalogue, Run, Scrutiny, Severity};
+use yonabe_storage::{Catalogue, Run, Severity, Thoroughness};
 
 use super::Place;
 use crate::config::{ConfigFile, Overrides};
-use crate::courier::Courier;
 use crate::daemon::announce;
+use crate::daemon::publisher::Publisher;
 use crate::output::console::say;
 use crate::output::plural;
 
@@ -30,8 +30,8 @@ pub fn run(Args { place: Place { dir }, repair, json }: Args) -> anyhow::Result<
     if repair {
         let run = Run::open(&dir)?;
         let tell = |deed: String| announce(run.catalogue(), Severity::Warning, None, &deed);
-        run.mend(Scrutiny::Contents, &Cancel::default(), tell)?;
-        Courier::new(run.into(), Default::default()).publish_own_site()?;
+        run.mend(Thoroughness::Contents, &Cancel::default(), tell)?;
+        Publisher::new(run.into(), Default::default()).publish_own_site()?;
     }
     let mut report = catalogue.verify()?;
     let site = Site::new(catalogue.store().site_dir()).check();

@@ -6,10 +6,12 @@ use anyhow::ensure;
 use serde::Serialize;
 use yonabe_book::{Builder, Results};
 use yonabe_engine::Book;
-use yonabe_storage::{BookId, Severity, ShardKind, Verdict, VerdictKind, write_atomically};
+use yonabe_records::BookId;
+use yonabe_stage::files::write_atomically;
+use yonabe_storage::{Severity, ShardKind, Verdict, VerdictKind};
 
-use super::Daemon;
-use super::start::champion;
+use super::champion;
+use super::context::Context;
 use crate::output::Meter;
 
 /// The results come from the games in this many of the newest shards.
@@ -35,69 +37,63 @@ pub struct BookOutcome {
     pub adopted: bool,
 }
 
-impl Daemon {
-    pub fn make_book(
-        &self,
-        BookOrder { given, out, is_forced }: BookOrder,
-    ) -> anyhow::Result<BookOutcome> {
-        let mut book = given.map_or_else(|| self.build_book(), Ok)?;
-        ensure!(!book.is_empty(), "the book has no move");
-        let (found, most) = (book.len(), self.config.book.positions);
-        if found > most {
-            tracing::info!(
-                "of its {found} positions, `book.positions` keeps the {most} most played"
-            );
-            book.truncate(most);
-        }
-        out.map(|path| write_atomically(&path, book.to_string().as_bytes())).transpose()?;
-        let (id, meter) =
-            (self.catalogue().add_book(&book)?, Meter::new("book, gate".into(), None, "games"));
-        let is_gated = !is_forced && self.catalogue().wanted()?.book != Some(id);
-        let verdict =
-            is_gated.then(|| self.arena(&meter).judge_book(id, &self.config.gate)).transpose()?;
-        let adopted = verdict.as_ref().is_none_or(|verdict| verdict.kind == VerdictKind::Promoted);
-        if adopted {
-            self.catalogue().adopt_book(Some(id))?;
-        }
-        let (severity, fate) =
-            if adopted { (Severity::News, "adopted") } else { (Severity::Info, "not adopted") };
-        let reason =
-            verdict.as_ref().map_or("with no gate".into(), |it| format!("since {}", it.reason));
-        let positions = book.len();
-        self.announce(
-            severity,
-            None,
-            &format!("book {} of {positions} positions is {fate}, {reason}", id.short()),
-        );
-        Ok(BookOutcome { id, positions, verdict, adopted })
+pub fn make(
+    cx: Context,
+    BookOrder { given, out, is_forced }: BookOrder,
+) -> anyhow::Result<BookOutcome> {
+    let mut book = given.map_or_else(|| build(cx), Ok)?;
+    ensure!(!book.is_empty(), "the book has no move");
+    let (found, most) = (book.len(), cx.config.book.positions);
+    if found > most {
+        tracing::info!("of its {found} positions, `book.positions` keeps the {most} most played");
+        book.truncate(most);
     }
+    out.map(|path| write_atomically(&path, book.to_string().as_bytes())).transpose()?;
+    let (id, meter) =
+        (cx.catalogue.add_book(&book)?, Meter::new("book, gate".into(), None, "games"));
+    let is_gated = !is_forced && cx.catalogue.wanted()?.book != Some(id);
+    let verdict = is_gated.then(|| cx.arena(&meter).judge_book(id, &cx.config.gate)).transpose()?;
+    let adopted = verdict.as_ref().is_none_or(|verdict| verdict.kind == VerdictKind::Promoted);
+    if adopted {
+        cx.catalogue.adopt_book(Some(id))?;
+    }
+    let (severity, fate) =
+        if adopted { (Severity::News, "adopted") } else { (Severity::Info, "not adopted") };
+    let reason =
+        verdict.as_ref().map_or("with no gate".into(), |it| format!("since {}", it.reason));
+    let positions = book.len();
+    cx.announce(
+        severity,
+        None,
+        &format!("book {} of {positions} positions is {fate}, {reason}", id.short()),
+    );
+    Ok(BookOutcome { id, positions, verdict, adopted })
+}
 
-    pub fn remove_book(&self) -> anyhow::Result<()> {
-        self.catalogue().adopt_book(None)?;
-        self.announce(Severity::News, None, "the run plays with no book from now on");
-        Ok(())
-    }
+pub fn remove(cx: Context) -> anyhow::Result<()> {
+    cx.catalogue.adopt_book(None)?;
+    cx.announce(Severity::News, None, "the run plays with no book from now on");
+    Ok(())
+}
 
-    fn build_book(&self) -> anyhow::Result<Book> {
-        let (settings, mut results) = (&self.config.book, Results::default());
-        let mut shards = self.catalogue().all_shards()?;
-        shards.retain(|shard| shard.kind != ShardKind::Match);
-        // Imports that wait for a generation are the newest.
-        shards.sort_by_key(|shard| shard.generation.is_none());
-        for shard in shards.iter().rev().take(SHARDS) {
-            self.cancel.check()?;
-            self.store().games(shard.id)?.iter().for_each(|game| results.add(game));
-        }
-        self.teachers.rest();
-        let builder = Builder {
-            settings,
-            champion: &champion(self.catalogue())?,
-            selfplay: &self.config.selfplay,
-            teacher: (&self.config.teacher, self.config.teachers()),
-            seed: self.seed.derive("book", 0),
-            progress: &Meter::new("book".into(), Some(settings.positions as u64), "positions"),
-            cancel: &self.cancel,
-        };
-        Ok(self.workers.install(|| builder.build(results))?)
+fn build(cx: Context) -> anyhow::Result<Book> {
+    let (settings, mut results) = (&cx.config.book, Results::default());
+    let mut shards = cx.catalogue.all_shards()?;
+    shards.retain(|shard| shard.kind != ShardKind::Match);
+    // Imports that wait for a generation are the newest.
+    shards.sort_by_key(|shard| shard.generation.is_none());
+    for shard in shards.iter().rev().take(SHARDS) {
+        cx.cancel.check()?;
+        cx.store().games(shard.id)?.iter().for_each(|game| results.add(game));
     }
+    let builder = Builder {
+        settings,
+        champion: &champion(cx.catalogue)?,
+        selfplay: &cx.config.selfplay,
+        teacher: (&cx.config.teacher, cx.config.teachers()),
+        seed: cx.seed.derive("book", 0),
+        progress: &Meter::new("book".into(), Some(settings.positions as u64), "positions"),
+        cancel: cx.cancel,
+    };
+    Ok(cx.workers.threads.install(|| builder.build(results))?)
 }

@@ -48,7 +48,7 @@ impl Costs {
 
 /// What a generation's size is worked out from.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outlook {
+pub(super) struct Sizing {
     pub(super) costs: Costs,
     pub(super) threads: NonZeroUsize,
     /// All self-play, relabelling and training so far.
@@ -57,11 +57,11 @@ pub(super) struct Outlook {
     pub(super) available: Option<f64>,
 }
 
-impl Outlook {
+impl Sizing {
     pub(super) fn size(&self, settings: &GenerationSettings) -> Size {
         let usual = self.usual_games(settings);
         let games = match self.available.map(|time| self.games_in(time)) {
-            // Better one long last generation than a stub after it.
+            // The last generation takes all the time, if what it would leave is too short for another.
             Some(most) if most < 2.0 * usual && settings.games.is_none() => most,
             Some(most) => usual.min(most),
             None => usual,
@@ -121,12 +121,12 @@ mod tests {
     /// A quarter of a second on the clock.
     const COSTS: Costs = Costs { play: 0.25, learn: 0.75 };
 
-    fn outlook(learnt_for: f64, available: Option<f64>) -> Outlook {
-        Outlook { costs: COSTS, threads: THREADS, learnt_for, available }
+    fn sizing(learnt_for: f64, available: Option<f64>) -> Sizing {
+        Sizing { costs: COSTS, threads: THREADS, learnt_for, available }
     }
 
     fn seconds(learnt_for: f64, available: Option<f64>) -> u32 {
-        outlook(learnt_for, available).size(&GenerationSettings::default()).games / 4
+        sizing(learnt_for, available).size(&GenerationSettings::default()).games / 4
     }
 
     #[test]
@@ -143,7 +143,7 @@ mod tests {
     #[test]
     fn a_stub_of_a_generation_is_not_worth_its_gate() {
         let is_worthwhile =
-            |time| outlook(1000.0, Some(time)).is_worthwhile(&GenerationSettings::default());
+            |time| sizing(1000.0, Some(time)).is_worthwhile(&GenerationSettings::default());
         assert_eq!([-5.0, 90.0, 110.0].map(is_worthwhile), [false, false, true]);
     }
 

@@ -1,22 +1,19 @@
 //! Getting a run going.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::ensure;
-use jiff::Timestamp;
 use yonabe_engine::{Book, Evaluator, Net, Shape};
+use yonabe_records::{EvaluatorId, NetId};
 use yonabe_relabel::{Champion, Pool};
 use yonabe_selfplay::OpeningFile;
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{Catalogue, EvaluatorId, NetId, Run, RunInfo, Scrutiny, Severity, Spent};
+use yonabe_storage::{Run, RunInfo, Severity, Thoroughness};
 use yonabe_train_hook::Hook;
 
-use super::{Daemon, announce};
-use crate::config::{Config, ConfigFile};
-use crate::courier::{Courier, check_settings};
-use crate::work::Remote;
+use super::announce;
+use super::publisher::check_settings;
+use crate::config::Config;
 
 /// What the user said that the run begins from.
 pub enum Start {
@@ -26,70 +23,43 @@ pub enum Start {
     From(Box<Net>),
 }
 
-impl Daemon {
-    /// Tries everything that the night depends on, and only then begins the run if it is new.
-    pub fn start(
-        (run, courier): (Arc<Run>, Arc<Courier>),
-        (file, config): (ConfigFile, Config),
-        start: Start,
-        end: Option<Timestamp>,
-        stop: Cancel,
-    ) -> anyhow::Result<Self> {
-        let (catalogue, store) = (run.catalogue(), run.store());
-        let existing = catalogue.run()?;
-        let has_shipped_book = existing.is_none() && matches!(start, Start::Unspecified);
-        let first =
-            first_net(start, existing.as_ref())?.map(|net| store.put_net(&net)).transpose()?;
-        Hook::tidy(&store.hook_dir())?;
-        run.mend(Scrutiny::Sizes, &stop, |deed| {
-            announce(catalogue, Severity::Warning, None, &deed)
-        })?;
+/// Tries the teacher and the settings, and only then begins the run if it is new.
+pub(super) fn open(
+    run: &Run,
+    config: &Config,
+    start: Start,
+    stop: &Cancel,
+) -> anyhow::Result<(Seed, Pool)> {
+    let (catalogue, store) = (run.catalogue(), run.store());
+    let existing = catalogue.run()?;
+    let has_shipped_book = existing.is_none() && matches!(start, Start::Unspecified);
+    let first = first_net(start, existing.as_ref())?.map(|net| store.put_net(&net)).transpose()?;
+    Hook::tidy(&store.hook_dir())?;
+    run.mend(Thoroughness::Sizes, stop, |repair| {
+        announce(catalogue, Severity::Warning, None, &repair)
+    })?;
 
-        let fresh = || first.map_or(EvaluatorId::Handwritten, |net| net.id.into());
-        let id = existing.map_or_else(fresh, |run| run.champion);
-        let champion = Champion { id, evaluator: store.evaluator(id)? };
-        let teachers = Pool::start(&config.teacher, &champion, &stop)?;
-        check_surroundings(&config, &champion)?;
+    let fresh = || first.map_or(EvaluatorId::Handwritten, |net| net.id.into());
+    let id = existing.map_or_else(fresh, |run| run.champion);
+    let champion = Champion { id, evaluator: store.evaluator(id)? };
+    let teachers = Pool::start(&config.teacher, &champion, stop)?;
+    check_surroundings(config, &champion)?;
 
-        let remote = remote(&run, &config)?;
-        let seed = Seed(config.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 1));
-        let info = existing.map_or_else(|| catalogue.begin_run(seed, first.as_ref()), Ok)?;
-        ensure!(
-            config.seed.is_none() || seed == info.seed,
-            "the run in this directory has the seed {}; leave yours out, or choose another --dir",
-            info.seed.0
-        );
-        if let Some(book) = has_shipped_book.then(Book::shipped).filter(|book| !book.is_empty()) {
-            catalogue.adopt_book(Some(catalogue.add_book(&book)?))?;
-        }
-        let verb = if existing.is_some() { "resumed" } else { "began" };
-        let message =
-            format!("{verb} on {} threads, with {} as champion", config.threads(), id.short());
-        let daemon = Self {
-            workers: config.workers()?,
-            seed: info.seed,
-            deadline_met: None,
-            cancel: stop.child(),
-            run,
-            file,
-            config,
-            teachers,
-            remote,
-            courier,
-            end,
-            stop,
-        };
-        daemon.announce(Severity::Info, None, &message);
-        daemon.courier.forget_removed_targets()?;
-        daemon.courier.publish_own_site()?;
-        Ok(daemon)
+    let seed = Seed(config.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 1));
+    let info = existing.map_or_else(|| catalogue.begin_run(seed, first.as_ref()), Ok)?;
+    ensure!(
+        config.seed.is_none() || seed == info.seed,
+        "the run in this directory has the seed {}; leave yours out, or choose another --dir",
+        info.seed.0
+    );
+    if let Some(book) = has_shipped_book.then(Book::shipped).filter(|book| !book.is_empty()) {
+        catalogue.adopt_book(Some(catalogue.add_book(&book)?))?;
     }
-}
-
-/// The run's champion, loaded.
-pub fn champion(catalogue: &Catalogue) -> anyhow::Result<Champion> {
-    let id = catalogue.champion()?;
-    Ok(Champion { id, evaluator: catalogue.store().evaluator(id)? })
+    let verb = if existing.is_some() { "resumed" } else { "began" };
+    let message =
+        format!("{verb} on {} threads, with {} as champion", config.threads(), id.short());
+    announce(catalogue, Severity::Info, None, &message);
+    Ok((info.seed, teachers))
 }
 
 /// The shape of the nets that a run with this champion will train.
@@ -105,24 +75,6 @@ pub(super) fn check_surroundings(config: &Config, champion: &Champion) -> anyhow
     check_settings(&config.publish, shape(config, champion))?;
     config.gate.openings.as_deref().map(OpeningFile::read).transpose()?;
     Ok(())
-}
-
-/// The cluster that the settings name, once it has said that it would take our jobs.
-pub(super) fn remote(run: &Arc<Run>, config: &Config) -> anyhow::Result<Option<Remote>> {
-    let Some(remote) = Remote::of_run(run.store().dir(), config)? else {
-        return Remote::recall(run.store().dir(), config).map(|_| None);
-    };
-    remote.cluster.rehearse()?;
-    let run = Arc::clone(run);
-    let charge = move |core| {
-        let (catalogue, spent) = (run.catalogue(), Spent { wall: Duration::ZERO, core });
-        catalogue
-            .current_generation()?
-            .map(|it| catalogue.add_time(it.number, spent))
-            .transpose()?;
-        Ok(())
-    };
-    Ok(Some(Remote { on_bout: Box::new(charge), ..remote }))
 }
 
 /// The file of the net that a new run begins from. A run that has begun needs none, and is not

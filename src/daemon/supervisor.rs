@@ -1,40 +1,83 @@
 //! Keeping the loop going: waiting while it may not work, and trying again when it breaks off.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use anyhow::ensure;
 use jiff::Timestamp;
-use yonabe_stage::Cancelled;
-use yonabe_storage::{Scrutiny, Severity, Stage, State};
+use yonabe_relabel::Pool;
+use yonabe_stage::{Backoff, Cancel, Cancelled, Seed};
+use yonabe_storage::{Run, Severity, Stage, State, Thoroughness};
+use yonabe_train_hook::Error as TrainError;
 
-use super::hindrance::{Conditions, Hindrance};
-use super::setback::Setback;
-use super::{Daemon, report};
+use super::book::{self, BookOrder, BookOutcome};
+use super::conditions::{Conditions, Wait};
+use super::context::Context;
+use super::failure::Failure;
+use super::planner::{Deadlines, Planner};
+use super::publisher::Publisher;
+use super::stages::{publish, train};
+use super::start::{self, Start, check_surroundings};
+use super::workers::Workers;
+use super::{champion, generation, inbox, teachers};
+use crate::config::{Config, ConfigFile};
 use crate::platform;
+use crate::schedule::Schedule;
 
+/// Between looks at the orders, the settings file, the clock and the disk, none of which can wake us.
 const POLL: Duration = Duration::from_millis(100);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(600);
+const BACKOFF: Backoff = Backoff::seconds(1, 600);
 
-/// A wait of the daemon's own choosing. Edited settings end it early.
-struct Rest {
-    until: Timestamp,
-    hindrance: Hindrance,
+/// A run at work. All that it needs in order to resume is in the catalogue, and none of it here.
+pub struct Daemon {
+    setup: Setup,
+    teachers: Pool,
+    publisher: Arc<Publisher>,
+    deadlines: Deadlines,
+    /// Cancelled when the daemon is to end.
+    stop: Cancel,
 }
 
-impl Rest {
-    /// Twice as long for each one `before` it.
-    fn backoff(before: u32, reason: &str) -> Self {
-        let wait = Duration::from_secs(2_u64.saturating_pow(before)).min(LONGEST_BACKOFF);
-        let reason = format!("for {}; {reason}", humantime::format_duration(wait));
-        Self {
-            until: Timestamp::now() + wait,
-            hindrance: Hindrance::waiting(Severity::Error, reason),
-        }
+/// What a [`Context`] borrows.
+struct Setup {
+    run: Arc<Run>,
+    file: ConfigFile,
+    config: Config,
+    seed: Seed,
+    workers: Workers,
+}
+
+impl Setup {
+    fn context<'a>(&'a self, cancel: &'a Cancel) -> Context<'a> {
+        let Self { run, file, config, seed, workers } = self;
+        Context { catalogue: run.catalogue(), config, file, seed: *seed, workers, cancel }
     }
 }
 
-/// Setbacks since a generation last finished.
+/// The stages that can be done by hand.
+#[derive(Clone, Copy)]
+pub enum Step {
+    SelfPlay,
+    Relabel,
+    Train { from_scratch: bool },
+}
+
+/// A wait of the daemon's own choosing. Edited settings end it early.
+struct Delay {
+    until: Timestamp,
+    wait: Wait,
+}
+
+impl Delay {
+    fn after(failures: u32, reason: &str) -> Self {
+        let time = BACKOFF.after(failures);
+        let reason = format!("for {}; {reason}", humantime::format_duration(time));
+        Self { until: Timestamp::now() + time, wait: Wait::new(Severity::Error, reason) }
+    }
+}
+
+/// What has gone wrong since a generation last finished.
 #[derive(Default)]
 struct Streak {
     failures: u32,
@@ -43,119 +86,194 @@ struct Streak {
 }
 
 impl Daemon {
+    /// Tries everything that the night depends on, and begins the run if it is new.
+    pub fn start(
+        (run, publisher): (Arc<Run>, Arc<Publisher>),
+        (file, config): (ConfigFile, Config),
+        start: Start,
+        end: Option<Timestamp>,
+        stop: Cancel,
+    ) -> anyhow::Result<Self> {
+        let workers = Workers::start(&run, &config)?;
+        let (seed, teachers) = start::open(&run, &config, start, &stop)?;
+        publisher.forget_removed_targets()?;
+        publisher.publish_own_site()?;
+        let (setup, deadlines) =
+            (Setup { run, file, config, seed, workers }, Deadlines { end, met: None });
+        Ok(Self { setup, teachers, publisher, deadlines, stop })
+    }
+
     /// Works until `generations` more have finished or the time is up, and says which it was.
     pub fn work(&mut self, generations: Option<u32>) -> anyhow::Result<&'static str> {
-        self.introduce_teacher();
-        let (mut finished, mut streak, mut rest) = (0, Streak::default(), None);
+        teachers::introduce(&self.teachers, self.context().journal())?;
+        let (mut finished, mut streak, mut delay) = (0, Streak::default(), None);
         while generations != Some(finished) {
-            self.wait_until_free(rest.take())?;
-            match self.attempt() {
+            self.wait_until_free(delay.take())?;
+            let cancel = self.stop.child();
+            match self.attempt(&cancel) {
                 Ok(()) => {
-                    self.write_report();
-                    finished += 1;
-                    (streak, self.deadline_met) = (Streak::default(), self.deadline());
+                    publish::write_report(self.context());
+                    (finished, streak) = (finished + 1, Streak::default());
+                    self.deadlines.met = self.deadlines.next(&self.setup.config.schedule);
                 }
                 // Whatever a stage reports once it has been told to stop is the stop itself.
-                Err(_) if self.cancel.is_cancelled() => {}
-                Err(error) => rest = self.respond(error, &mut streak)?,
+                Err(_) if cancel.is_cancelled() => {}
+                Err(error) => delay = self.respond(error, &mut streak)?,
             }
-            if rest.as_ref().is_some_and(|rest| Some(rest.until) == self.end) {
+            if delay.as_ref().is_some_and(|delay| Some(delay.until) == self.deadlines.end) {
                 return Ok("too little time is left for another generation");
             }
         }
         Ok("it has finished the generations that were asked for")
     }
 
+    /// Does `step` if the run has reached it, with no schedule and no second try.
+    pub fn by_hand(&mut self, step: Step) -> anyhow::Result<&'static str> {
+        let (stage, done) = match step {
+            Step::SelfPlay => {
+                (Stage::SelfPlay, "the games are played; `yonabe relabel` comes next")
+            }
+            Step::Relabel => {
+                (Stage::Relabel, "the positions are labelled; `yonabe train` comes next")
+            }
+            Step::Train { .. } => (Stage::Train, "the candidate is trained; `yonabe run` gates it"),
+        };
+        self.setup.config.schedule = Schedule::default();
+        let cx = self.setup.context(&self.stop);
+        let due = cx.catalogue.current_generation()?.map_or(Stage::SelfPlay, |it| it.stage);
+        let command = if due > Stage::Train { "run".into() } else { due.to_string() };
+        ensure!(due == stage, "the run's next stage is {due}, which `yonabe {command}` does");
+        if stage != Stage::Train {
+            teachers::introduce(&self.teachers, cx.journal())?;
+        }
+        let mut planner = Planner { cx, teachers: &mut self.teachers, deadlines: self.deadlines };
+        let generation = planner.begin_or_resume()?;
+        if let Step::Train { from_scratch: true } = step {
+            train::reset(cx, &generation)?;
+        }
+        generation::advance(&generation, &planner, &self.publisher).map(|()| done)
+    }
+
+    pub fn make_book(&self, order: BookOrder) -> anyhow::Result<BookOutcome> {
+        self.teachers.rest();
+        book::make(self.context(), order)
+    }
+
+    pub fn remove_book(&self) -> anyhow::Result<()> {
+        book::remove(self.context())
+    }
+
+    fn context(&self) -> Context<'_> {
+        self.setup.context(&self.stop)
+    }
+
+    fn conditions(&self) -> Conditions {
+        Conditions::new(self.setup.run.store().dir(), &self.setup.config)
+    }
+
     /// Returns once nothing stands in the way of work. No teacher runs meanwhile.
-    fn wait_until_free(&mut self, mut rest: Option<Rest>) -> Result<(), Cancelled> {
+    fn wait_until_free(&mut self, mut delay: Option<Delay>) -> Result<(), Cancelled> {
         let mut reported = None;
         loop {
             self.stop.check()?;
-            if self.file.is_edited() {
+            if self.setup.file.is_edited() {
                 self.reload();
-                rest = None;
+                delay = None;
             }
             self.teachers.rest();
-            let resting = rest.as_ref().filter(|rest| Timestamp::now() < rest.until);
-            let resting = resting.map(|rest| rest.hindrance.clone());
-            let Some(hindrance) = self.conditions().hindrance().or(resting) else { break };
-            if reported.as_ref() != Some(&hindrance) {
-                self.announce(hindrance.severity, None, &hindrance.to_string());
+            let own =
+                delay.as_ref().filter(|it| Timestamp::now() < it.until).map(|it| it.wait.clone());
+            let Some(wait) = self.conditions().reason_to_wait().or(own) else { break };
+            if reported.as_ref() != Some(&wait) {
+                self.context().announce(wait.severity, None, &wait.to_string());
                 platform::release_memory();
-                let reason = self.config.publish.secrets().hide(&hindrance.reason);
-                report(&self.helm(), hindrance.state, &reason);
-                reported = Some(hindrance);
+                self.context().journal().report(wait.state, &wait.reason);
+                reported = Some(wait);
             }
             self.stop.sleep(POLL)?;
         }
         if reported.is_some() {
-            self.announce(Severity::Info, None, "working again");
-            report(&self.helm(), State::Working, "");
+            self.context().announce(Severity::Info, None, "working again");
+            self.context().journal().report(State::Working, "");
         }
         Ok(())
     }
 
-    /// Works on a generation, while a sentry looks out for a reason to break off.
-    fn attempt(&mut self) -> anyhow::Result<()> {
-        self.cancel = self.stop.child();
-        let (conditions, cancel) = (self.conditions(), self.cancel.clone());
-        thread::scope(|scope| {
-            let (_on_duty, relieved) = mpsc::channel::<()>();
-            scope.spawn(move || {
-                while relieved.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                    if conditions.hindrance().is_some() {
-                        return cancel.cancel();
+    /// Works on a generation, while another thread looks out for a reason to `cancel` it.
+    fn attempt(&mut self, cancel: &Cancel) -> anyhow::Result<()> {
+        let (conditions, over) = (self.conditions(), Cancel::default());
+        let cx = self.setup.context(cancel);
+        let mut planner = Planner { cx, teachers: &mut self.teachers, deadlines: self.deadlines };
+        let work = || {
+            inbox::read(cx)?;
+            planner.begin_or_resume()?;
+            while let Some(generation) = cx.catalogue.current_generation()? {
+                match generation::advance(&generation, &planner, &self.publisher) {
+                    Err(error) if matches!(error.downcast_ref(), Some(TrainError::Hook(_))) => {
+                        cx.announce(
+                            Severity::Error,
+                            Some(generation.number),
+                            &format!("{error:#}"),
+                        );
+                        generation::abandon(cx)?;
                     }
+                    outcome => outcome?,
+                }
+            }
+            Ok(())
+        };
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                while over.sleep(POLL).is_ok() {
+                    conditions.reason_to_wait().inspect(|_| cancel.cancel());
                 }
             });
-            self.generation()
+            over.cancel_after(work)
         })
     }
 
-    fn conditions(&self) -> Conditions {
-        Conditions::new(self.store().dir(), &self.config)
-    }
-
-    /// Does what can be done about a setback, and says how long to wait before going on.
+    /// Does what can be done about a failure, and says how long to wait before going on.
     fn respond(
         &mut self,
         error: anyhow::Error,
         streak: &mut Streak,
-    ) -> anyhow::Result<Option<Rest>> {
-        let remedy = match Setback::of(&error) {
-            Setback::Edited => return Ok(None),
-            Setback::NoTime(until) => {
-                let hindrance = Hindrance::waiting(Severity::Info, error.to_string());
-                return Ok(Some(Rest { until, hindrance }));
+    ) -> anyhow::Result<Option<Delay>> {
+        let remedy = match Failure::of(&error) {
+            Failure::Edited => return Ok(None),
+            Failure::NoTime(until) => {
+                return Ok(Some(Delay {
+                    until,
+                    wait: Wait::new(Severity::Info, error.to_string()),
+                }));
             }
-            Setback::NoRoom => {
+            Failure::NoRoom => {
                 self.sweep();
                 streak.lacks_of_room += 1;
                 let reason = format!("no room: {error:#}");
-                return Ok(Some(Rest::backoff(streak.lacks_of_room, &reason)));
+                return Ok(Some(Delay::after(streak.lacks_of_room + 1, &reason)));
             }
-            Setback::Damage => match self.mend() {
+            Failure::Damage => match self.mend() {
                 Ok(true) => return Ok(None),
                 unmended => unmended.map(drop),
             },
-            Setback::Hopeless => self.abandon_generation(),
+            Failure::Hopeless => generation::abandon(self.context()),
             // It may have been upgraded under us.
-            Setback::Teacher => self.hire(&self.config.teacher.clone()),
-            Setback::Other => Ok(()),
+            Failure::Teacher => self.replace_teacher(&self.setup.config.teacher.clone()),
+            Failure::Other => Ok(()),
         };
         self.sweep();
-        let (error, Streak { failures, .. }) = (remedy.err().unwrap_or(error), streak);
-        if *failures >= self.config.retries {
-            return Err(error.context(format!("gave up, since `retries` is {failures}")));
+        let (error, retries) = (remedy.err().unwrap_or(error), self.setup.config.retries);
+        if streak.failures >= retries {
+            return Err(error.context(format!("gave up, since `retries` is {retries}")));
         }
-        *failures += 1;
-        let reason = format!("then comes retry {failures} of {}: {error:#}", self.config.retries);
-        Ok(Some(Rest::backoff(*failures - 1, &reason)))
+        streak.failures += 1;
+        let reason = format!("then comes retry {} of {retries}: {error:#}", streak.failures);
+        Ok(Some(Delay::after(streak.failures, &reason)))
     }
 
     /// Deletes what a failure has left unrecorded.
     fn sweep(&self) {
-        if let Err(error) = self.run.sweep() {
+        if let Err(error) = self.setup.run.sweep() {
             tracing::warn!("cannot tidy up: {error}");
         }
     }
@@ -163,18 +281,48 @@ impl Daemon {
     /// Whether there was anything to mend.
     fn mend(&self) -> anyhow::Result<bool> {
         let mut any = false;
-        self.run.mend(Scrutiny::Contents, &self.stop, |deed| {
-            self.announce(Severity::Warning, None, &deed);
+        self.setup.run.mend(Thoroughness::Contents, &self.stop, |repair| {
+            self.context().announce(Severity::Warning, None, &repair);
             any = true;
         })?;
         Ok(any)
     }
 
-    /// Its labels stay, for the next generation to train on.
-    pub(super) fn abandon_generation(&self) -> anyhow::Result<()> {
-        if let Some(generation) = self.catalogue().current_generation()? {
-            self.catalogue().enter_stage(generation.number, Stage::Done)?;
-            self.announce(Severity::Warning, Some(generation.number), "given up, with no verdict");
+    /// Takes up all of the edited settings, or none.
+    fn reload(&mut self) {
+        let (severity, message) = match self.setup.file.load().and_then(|it| self.adopt(it)) {
+            Ok(()) => (Severity::Info, "took up the edited settings".into()),
+            Err(error) => (Severity::Warning, format!("kept the old settings: {error:#}")),
+        };
+        self.context().announce(severity, None, &message);
+        // A lower budget may be the user's answer to a full disk, and so cannot wait for work.
+        let pruned = self.context().disk().make_room();
+        if let Err(error) = pruned.and_then(|_| self.publisher.forget_removed_targets()) {
+            tracing::warn!("cannot tidy up: {error:#}");
+        }
+    }
+
+    fn adopt(&mut self, config: Config) -> anyhow::Result<()> {
+        check_surroundings(&config, &champion(self.setup.run.catalogue())?)?;
+        let workers = Workers::start(&self.setup.run, &config)?;
+        if config.teacher != self.setup.config.teacher {
+            self.replace_teacher(&config.teacher)?;
+        }
+        let old = &self.setup.config;
+        if (&old.listen, old.low_priority) != (&config.listen, config.low_priority) {
+            let message = "`listen` and `low_priority` need a restart";
+            self.context().announce(Severity::Warning, None, message);
+        }
+        self.publisher.set_settings(config.publish.clone());
+        (self.setup.config, self.setup.workers) = (config, workers);
+        Ok(())
+    }
+
+    /// Keeps the old one unless the new one works.
+    fn replace_teacher(&mut self, settings: &yonabe_relabel::Settings) -> anyhow::Result<()> {
+        let new = Pool::start(settings, &champion(self.setup.run.catalogue())?, &self.stop)?;
+        if std::mem::replace(&mut self.teachers, new).info() != self.teachers.info() {
+            teachers::introduce(&self.teachers, self.context().journal())?;
         }
         Ok(())
     }

@@ -19,7 +19,8 @@ macro_rules! remark {
     ($($words:tt)+) => { $crate::output::console::remark_line(format_args!($($words)+)) };
 }
 
-pub(crate) use {remark, say};
+pub(crate) use remark;
+pub(crate) use say;
 
 pub fn say_line(line: fmt::Arguments) {
     if let Err(error) = writeln!(io::stdout(), "{line}")

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use yonabe_stage::Progress;
-use yonabe_storage::{Headway, Helm};
+use yonabe_storage::{LiveStatus, StageProgress};
 
 use super::BARS;
 
@@ -22,7 +22,7 @@ pub struct Meter {
     /// `None` on a terminal.
     last_logged: Option<Mutex<Instant>>,
     /// Where the dashboards look, and when that was last written.
-    helm: Option<(Helm, Mutex<Instant>)>,
+    live: Option<(LiveStatus, Mutex<Instant>)>,
 }
 
 impl Meter {
@@ -43,20 +43,26 @@ impl Meter {
             bar,
             unit,
             last_logged: (!io::stderr().is_terminal()).then(|| Instant::now().into()),
-            helm: None,
+            live: None,
         }
     }
 
     /// Tells the dashboards as well.
-    pub fn reporting_to(mut self, helm: Helm) -> Self {
-        self.helm = Some((helm, Instant::now().into()));
+    pub fn reporting_to(mut self, live: LiveStatus) -> Self {
+        self.live = Some((live, Instant::now().into()));
         self
     }
 
-    fn headway(&self) -> Headway {
+    fn progress(&self) -> StageProgress {
         let (done, total) = (self.bar.position(), self.bar.length());
         let seconds_left = total.map(|_| self.bar.eta().as_secs_f64());
-        Headway { unit: self.unit.into(), done, total, seconds_left, note: self.bar.message() }
+        StageProgress {
+            unit: self.unit.into(),
+            done,
+            total,
+            seconds_left,
+            note: self.bar.message(),
+        }
     }
 }
 
@@ -69,17 +75,18 @@ fn is_due(last: &Mutex<Instant>, interval: Duration) -> bool {
 impl Progress for Meter {
     fn advance(&self, amount: u64) {
         self.bar.inc(amount);
-        if let Some((helm, _)) =
-            self.helm.as_ref().filter(|(_, last)| is_due(last, REPORT_INTERVAL))
+        if let Some((live, _)) =
+            self.live.as_ref().filter(|(_, last)| is_due(last, REPORT_INTERVAL))
         {
             // It is only a picture, and a full disk is reported by the work itself.
-            let _ = helm.report_headway(Some(&self.headway()));
+            let _ = live.report_progress(Some(&self.progress()));
         }
         if self.last_logged.as_ref().is_some_and(|last| is_due(last, LOG_INTERVAL)) {
             let Self { bar, unit, .. } = self;
             let total = bar.length().map(|total| format!(" of {}", HumanCount(total)));
             let count = format!("{}{}", HumanCount(bar.position()), total.unwrap_or_default());
             tracing::info!(
+                parent: None,
                 "{}",
                 format!("{}: {count} {unit} {}", bar.prefix(), bar.message()).trim_end()
             );
@@ -94,9 +101,9 @@ impl Progress for Meter {
 impl Drop for Meter {
     fn drop(&mut self) {
         BARS.remove(&self.bar);
-        if let Some((helm, _)) = &self.helm {
+        if let Some((live, _)) = &self.live {
             // The next stage writes over whatever is left.
-            let _ = helm.report_headway(None);
+            let _ = live.report_progress(None);
         }
     }
 }

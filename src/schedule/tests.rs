@@ -36,6 +36,7 @@ fn days_mean_what_crontab_means() {
         ("0 0 13,14 * 1", &[2, 9, 13, 14, 16, 23, 30]),
         ("0 0 */10 * sat-sun", &[1, 21]),
         ("0 0 5-20/7,31 * *", &[5, 12, 19, 31]),
+        ("*/60 */24 1-7 * */2", &[1, 3, 5, 7]),
         ("@monthly", &[1]),
     ] {
         assert_eq!(days_in_march(expression), days, "{expression}");
@@ -47,9 +48,10 @@ fn a_wrong_expression_says_what_is_wrong() {
     for (expression, cause) in [
         ("0 0 23 * * *", "five cron fields"),
         ("24:00", "the hour must be from 0 to 23"),
-        ("0 22-2 * * *", "runs backward"),
+        ("0 22-2 * * *", "a range runs forward"),
         ("*/0 * * * *", "at least 1"),
         ("0 0 30 feb *", "no such date"),
+        ("0 0 * * 1,8", "the weekday must be from 0 to 7"),
         ("0 0 * * funday", "not `funday`"),
     ] {
         let error = expression.parse::<Cron>().unwrap_err().to_string();
@@ -125,6 +127,7 @@ proptest! {
         if let Ok(cron) = text.parse::<Cron>() {
             let next = cron.after(date(2026, 12, 31).into()).unwrap();
             prop_assert_eq!(cron.up_to(next), Some(next));
+            prop_assert_eq!(cron.after(cron.up_to(next - INSTANT).unwrap()), Some(next));
         }
     }
 }

@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use yonabe_engine::Evaluator;
-use yonabe_gate::{Bout, Cast, Contestant};
+use yonabe_gate::{Assets, Contestant, PairBatch};
+use yonabe_records::{EvaluatorId, Shard, ShardId, TeacherInfo};
 use yonabe_relabel::{Pool, Summary};
 use yonabe_selfplay::{Unit, play_unit};
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{EvaluatorId, Shard, ShardId, Store, TeacherInfo};
+use yonabe_storage::Store;
 use yonabe_usi::EngineOption;
 
 pub use self::remote::{Remote, UnitResult};
@@ -23,13 +24,13 @@ pub use self::worker::Worker;
 #[serde(rename_all = "snake_case")]
 pub enum Work {
     SelfPlay { unit: Unit, player: EvaluatorId },
-    Relabel { run: PathBuf, shard: ShardId, teacher: Appointment },
-    Bout(Bout),
+    Relabel { run: PathBuf, shard: ShardId, teacher: TeacherSpec },
+    PairBatch(PairBatch),
 }
 
 /// The teacher of a unit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Appointment {
+pub struct TeacherSpec {
     pub settings: yonabe_relabel::Settings,
     pub student: EvaluatorId,
     /// What those settings have to start.
@@ -40,21 +41,21 @@ impl Work {
     /// Makes the unit's shard. Only relabelling has anything to sum up, and needs `teachers`.
     pub fn perform(
         &self,
-        cast: &Cast,
+        assets: &Assets,
         teachers: Option<&Pool>,
         progress: &dyn Progress,
         cancel: &Cancel,
     ) -> anyhow::Result<(Shard, Summary)> {
         Ok(match self {
             Self::SelfPlay { unit, player } => (
-                play_unit(unit, evaluator(cast, *player)?, *player, progress, cancel)?,
+                play_unit(unit, evaluator(assets, *player)?, *player, progress, cancel)?,
                 Summary::default(),
             ),
             Self::Relabel { run, shard, .. } => {
                 let teachers = teachers.context("no teacher was started")?;
                 teachers.label(&Store::new(run).shard(*shard)?, progress, cancel)?
             }
-            Self::Bout(bout) => (bout.play(cast, cancel)?, Summary::default()),
+            Self::PairBatch(batch) => (batch.play(assets, cancel)?, Summary::default()),
         })
     }
 
@@ -64,8 +65,8 @@ impl Work {
         match self {
             Self::SelfPlay { .. } => 1,
             Self::Relabel { teacher, .. } => of(&teacher.settings.options),
-            Self::Bout(bout) => {
-                bout.terms.sides.iter().fold(1, |most, side| match &side.contestant {
+            Self::PairBatch(batch) => {
+                batch.terms.sides.iter().fold(1, |most, side| match &side.contestant {
                     Contestant::Own(_) => most,
                     Contestant::Usi(spec) => most.max(of(&spec.options)),
                 })
@@ -74,6 +75,6 @@ impl Work {
     }
 }
 
-fn evaluator(cast: &Cast, id: EvaluatorId) -> anyhow::Result<&Evaluator> {
-    cast.evaluators.get(&id).with_context(|| format!("{id} was not loaded"))
+fn evaluator(assets: &Assets, id: EvaluatorId) -> anyhow::Result<&Evaluator> {
+    assets.evaluators.get(&id).with_context(|| format!("{id} was not loaded"))
 }

@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::Context;
-use yonabe_cluster::{Arrival, Cluster, Output, Scheduler, Spool};
+use yonabe_cluster::{Arrival, Cluster, Output, Queue, Scheduler, Spool};
 use yonabe_engine::Evaluator;
-use yonabe_gate::{Bout, Cast, Venue};
+use yonabe_gate::{Assets, Executor, PairBatch};
+use yonabe_records::Shard;
 use yonabe_relabel::Summary;
 use yonabe_stage::{Cancel, CommandLine};
-use yonabe_storage::{Helm, Shard};
+use yonabe_storage::LiveStatus;
 
 use super::Work;
 use crate::config::Config;
@@ -22,8 +23,10 @@ static OWN_PATH: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::current_
 /// A cluster that does our units.
 pub struct Remote {
     pub cluster: Cluster,
-    /// Hears of the cores' time in each bout of a match.
-    pub on_bout: Box<dyn Fn(Duration) -> anyhow::Result<()> + Send + Sync>,
+    /// Where the state of the queue is reported.
+    pub live: Option<LiveStatus>,
+    /// Hears of the cores' time in each batch of a match.
+    pub on_batch: Box<dyn Fn(Duration) -> anyhow::Result<()> + Send + Sync>,
 }
 
 /// What a worker made of a unit.
@@ -39,7 +42,7 @@ impl Remote {
     pub fn of_run(dir: &Path, config: &Config) -> anyhow::Result<Option<Self>> {
         let is_wanted = config.cluster.scheduler == Scheduler::Slurm;
         is_wanted
-            .then(|| Self::new(&Self::spool_dir(dir), config, Some(Helm::new(dir))))
+            .then(|| Self::new(&Self::spool_dir(dir), config, Some(LiveStatus::new(dir))))
             .transpose()
     }
 
@@ -49,7 +52,7 @@ impl Remote {
         let is_in_use = cluster.spool.is_in_use();
         if is_in_use {
             cluster.cancel_jobs()?;
-            Helm::new(dir).report_queue(None)?;
+            LiveStatus::new(dir).report_queue(None::<&Queue>)?;
         }
         Ok(is_in_use)
     }
@@ -58,7 +61,7 @@ impl Remote {
         run.join("cluster")
     }
 
-    pub fn new(spool: &Path, config: &Config, helm: Option<Helm>) -> anyhow::Result<Self> {
+    pub fn new(spool: &Path, config: &Config, live: Option<LiveStatus>) -> anyhow::Result<Self> {
         let mut worker = match &config.cluster.command {
             Some(text) => {
                 let line = CommandLine::parse(text, &std::env::current_dir()?)
@@ -76,51 +79,60 @@ impl Remote {
             spool: Spool::new(spool)?,
             worker,
             secrets,
-            helm,
         };
-        Ok(Self { cluster, on_bout: Box::new(|_| Ok(())) })
+        Ok(Self { cluster, live, on_batch: Box::new(|_| Ok(())) })
     }
 
     /// See [`Cluster::run`].
     pub fn run(
         &self,
-        (units, cast): (&[Work], &Cast),
-        heed: impl Fn() -> anyhow::Result<()>,
+        (units, assets): (&[Work], &Assets),
+        check: impl Fn() -> anyhow::Result<()>,
         mut arrive: impl FnMut(usize, UnitResult) -> anyhow::Result<Arrival>,
     ) -> anyhow::Result<usize> {
         let spool = &self.cluster.spool;
-        for (id, evaluator) in &cast.evaluators {
+        for (id, evaluator) in &assets.evaluators {
             if let Evaluator::Net(net) = evaluator {
                 spool.share(&id.to_string(), &net.to_bytes())?;
             }
         }
-        cast.books
+        assets
+            .books
             .iter()
             .try_for_each(|(id, book)| spool.share(&id.to_string(), book.to_string().as_bytes()))?;
         let threads = units.first().map_or(1, Work::threads);
-        self.cluster.run(units, threads, heed, |index, Output { seconds, note, file }| {
-            let time = Duration::try_from_secs_f64(seconds * threads as f64).unwrap_or_default();
-            arrive(index, UnitResult { file, summary: serde_json::from_value(note)?, time })
-        })
+        let report = |queue: Option<&Queue>| {
+            // It is only for show, and the next report may get through.
+            let _ = self.live.as_ref().map(|live| live.report_queue(queue));
+        };
+        let on_tick = |queue: &Queue| check().map(|()| report(Some(queue)));
+        let outcome =
+            self.cluster.run(units, threads, on_tick, |index, Output { seconds, note, file }| {
+                let time =
+                    Duration::try_from_secs_f64(seconds * threads as f64).unwrap_or_default();
+                arrive(index, UnitResult { file, summary: serde_json::from_value(note)?, time })
+            });
+        report(None);
+        outcome
     }
 }
 
-impl Venue for Remote {
+impl Executor for Remote {
     fn capacity(&self) -> usize {
         self.cluster.settings.max_tasks
     }
 
-    fn host(
+    fn execute(
         &self,
-        bouts: Vec<Bout>,
-        cast: &Cast,
+        batches: Vec<PairBatch>,
+        assets: &Assets,
         finished: &dyn Fn(usize, Shard),
         cancel: &Cancel,
     ) -> Result<(), Box<dyn Error + Send + Sync>> {
-        let games: Vec<_> = bouts.iter().map(|bout| 2 * bout.openings.len()).collect();
-        let units: Vec<_> = bouts.into_iter().map(Work::Bout).collect();
+        let games: Vec<_> = batches.iter().map(|batch| 2 * batch.openings.len()).collect();
+        let units: Vec<_> = batches.into_iter().map(Work::PairBatch).collect();
         self.run(
-            (&units, cast),
+            (&units, assets),
             || Ok(cancel.check()?),
             |index, UnitResult { file, time, .. }| {
                 match Shard::decode(&file) {
@@ -130,7 +142,7 @@ impl Venue for Remote {
                     }
                     Err(error) => return Ok(Arrival::Refused(format!("its shard is {error}"))),
                 }
-                (self.on_bout)(time).map(|()| Arrival::Taken)
+                (self.on_batch)(time).map(|()| Arrival::Taken)
             },
         )?;
         Ok(())

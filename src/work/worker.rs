@@ -3,17 +3,17 @@
 use anyhow::ensure;
 use yonabe_cluster::{Output, Spool};
 use yonabe_engine::{Book, Evaluator, Net};
-use yonabe_gate::Cast;
+use yonabe_gate::Assets;
+use yonabe_records::{BookId, EvaluatorId};
 use yonabe_relabel::{Champion, Pool};
 use yonabe_stage::{Cancel, Silent};
-use yonabe_storage::{BookId, EvaluatorId};
 
-use super::{Appointment, Work};
+use super::{TeacherSpec, Work};
 
 pub struct Worker<'a> {
     spool: &'a Spool,
     /// Kept from unit to unit, since a large net takes long to load.
-    teachers: Option<(Appointment, Pool)>,
+    teachers: Option<(TeacherSpec, Pool)>,
 }
 
 impl<'a> Worker<'a> {
@@ -22,18 +22,18 @@ impl<'a> Worker<'a> {
     }
 
     pub fn perform(&mut self, work: &Work) -> anyhow::Result<Output> {
-        let mut cast = Cast::default();
+        let mut assets = Assets::default();
         match work {
             Work::SelfPlay { player, .. } => {
-                drop(cast.evaluators.insert(*player, self.evaluator(*player)?))
+                drop(assets.evaluators.insert(*player, self.evaluator(*player)?))
             }
-            Work::Relabel { teacher, .. } => self.appoint(teacher)?,
-            Work::Bout(bout) => {
-                cast = Cast::load(&bout.terms, |id| self.evaluator(id), |id| self.book(id))?
+            Work::Relabel { teacher, .. } => self.start_teacher(teacher)?,
+            Work::PairBatch(batch) => {
+                assets = Assets::load(&batch.terms, |id| self.evaluator(id), |id| self.book(id))?
             }
         }
         let teachers = self.teachers.as_ref().map(|(_, pool)| pool);
-        let (shard, summary) = work.perform(&cast, teachers, &Silent, &Cancel::default())?;
+        let (shard, summary) = work.perform(&assets, teachers, &Silent, &Cancel::default())?;
         Ok(Output {
             note: serde_json::to_value(summary)?,
             file: shard.encode(),
@@ -41,8 +41,8 @@ impl<'a> Worker<'a> {
         })
     }
 
-    fn appoint(&mut self, wanted: &Appointment) -> anyhow::Result<()> {
-        if self.teachers.as_ref().is_none_or(|(appointment, _)| appointment != wanted) {
+    fn start_teacher(&mut self, wanted: &TeacherSpec) -> anyhow::Result<()> {
+        if self.teachers.as_ref().is_none_or(|(spec, _)| spec != wanted) {
             let student =
                 Champion { id: wanted.student, evaluator: self.evaluator(wanted.student)? };
             let pool = Pool::start(&wanted.settings, &student, &Cancel::default())?;

@@ -1,10 +1,10 @@
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::time::Duration;
 
-const POLL: Duration = Duration::from_millis(20);
+type Wake = dyn Fn() + Send + Sync;
 
-/// A request to stop, shared by all clones. Stages poll it several times a second.
+/// A request to stop, shared by all clones. Busy work checks it, and whatever waits is woken by it.
 ///
 /// ```
 /// let cancel = yonabe_stage::Cancel::default();
@@ -12,13 +12,21 @@ const POLL: Duration = Duration::from_millis(20);
 /// cancel.cancel();
 /// assert!(for_worker.check().is_err());
 /// ```
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<Flag>);
+#[derive(Clone, Default)]
+pub struct Cancel(Arc<Token>);
 
-#[derive(Debug, Default)]
-struct Flag {
-    raised: AtomicBool,
-    parent: Option<Cancel>,
+#[derive(Default)]
+struct Token {
+    is_cancelled: AtomicBool,
+    waiters: Mutex<Vec<Weak<Wake>>>,
+    /// Keeps the chain of parents alive, and this token among their waiters.
+    _parent: Option<(Cancel, Waiter)>,
+}
+
+/// Keeps a call of [`Cancel::on_cancel`] in force until it is dropped.
+#[must_use]
+pub struct Waiter {
+    _wake: Arc<Wake>,
 }
 
 /// The work was asked to stop, and did so without leaving anything half-written.
@@ -29,18 +37,41 @@ pub struct Cancelled;
 impl Cancel {
     /// A token that is cancelled with this one, and can also be cancelled alone.
     pub fn child(&self) -> Self {
-        Self(Arc::new(Flag { raised: AtomicBool::new(false), parent: Some(self.clone()) }))
+        let child = Self(Arc::new_cyclic(|token: &Weak<Token>| {
+            let token = token.clone();
+            let link =
+                self.on_cancel(move || token.upgrade().map(Self).iter().for_each(Self::cancel));
+            Token { _parent: Some((self.clone(), link)), ..Token::default() }
+        }));
+        // The link could not reach the child while that was being made.
+        if self.is_cancelled() {
+            child.cancel();
+        }
+        child
     }
 
     /// Asks everything that holds this token, or a child of it, to stop.
     pub fn cancel(&self) {
-        self.0.raised.store(true, Ordering::Relaxed);
+        self.0.is_cancelled.store(true, Ordering::SeqCst);
+        let waiters = std::mem::take(&mut *self.waiters());
+        waiters.iter().filter_map(Weak::upgrade).for_each(|wake| wake());
+    }
+
+    /// Does `work` and then cancels, even if that panics.
+    pub fn cancel_after<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Guard<'a>(&'a Cancel);
+        impl Drop for Guard<'_> {
+            fn drop(&mut self) {
+                self.0.cancel();
+            }
+        }
+        let _guard = Guard(self);
+        work()
     }
 
     /// Whether a stop has been asked for.
     pub fn is_cancelled(&self) -> bool {
-        self.0.raised.load(Ordering::Relaxed)
-            || self.0.parent.as_ref().is_some_and(Self::is_cancelled)
+        self.0.is_cancelled.load(Ordering::SeqCst)
     }
 
     /// [`is_cancelled`](Self::is_cancelled) for use with `?`.
@@ -48,14 +79,27 @@ impl Cancel {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 
+    /// Calls `wake` at least once when a stop is asked for, or now if one has been. It must not block.
+    pub fn on_cancel(&self, wake: impl Fn() + Send + Sync + 'static) -> Waiter {
+        let (wake, mut waiters): (Arc<Wake>, _) = (Arc::new(wake), self.waiters());
+        waiters.retain(|waiter| waiter.strong_count() > 0);
+        waiters.push(Arc::downgrade(&wake));
+        drop(waiters);
+        if self.is_cancelled() {
+            wake();
+        }
+        Waiter { _wake: wake }
+    }
+
     /// Waits for `duration`, unless a stop is asked for first.
     pub fn sleep(&self, duration: Duration) -> Result<(), Cancelled> {
-        let started = Instant::now();
-        while let Some(left) = duration.checked_sub(started.elapsed()) {
-            self.check()?;
-            std::thread::sleep(left.min(POLL));
-        }
-        self.check()
+        let (sender, woken) = mpsc::channel();
+        let _waiter = self.on_cancel(move || sender.send(()).unwrap_or_default());
+        woken.recv_timeout(duration).map_or(Ok(()), |()| Err(Cancelled))
+    }
+
+    fn waiters(&self) -> MutexGuard<'_, Vec<Weak<Wake>>> {
+        self.0.waiters.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -69,5 +113,15 @@ mod tests {
         let child = parent.child();
         child.cancel();
         assert_eq!((parent.check(), child.check()), (Ok(()), Err(Cancelled)));
+    }
+
+    #[test]
+    fn a_stop_wakes_a_sleeper_on_a_grandchild() {
+        let parent = Cancel::default();
+        let grandchild = parent.child().child();
+        let sleeper = std::thread::spawn(move || grandchild.sleep(Duration::MAX));
+        parent.cancel();
+        assert_eq!(sleeper.join().unwrap(), Err(Cancelled));
+        assert!(parent.child().is_cancelled());
     }
 }

@@ -1,7 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::ShardError;
+use yonabe_records::ShardError;
+use yonabe_stage::files::FileError;
 
 /// The result of anything that touches a run directory.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -10,15 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The operating system refused.
-    #[error("cannot {action} {}: {cause}", path.display())]
-    Io {
-        /// What was tried, as a verb.
-        action: &'static str,
-        /// The file or directory.
-        path: PathBuf,
-        /// The system's answer.
-        cause: io::Error,
-    },
+    #[error(transparent)]
+    Io(#[from] FileError),
     /// There is no catalogue to read.
     #[error(
         "there is no run in {}; start one with `yonabe run`, or name another with --dir",
@@ -108,14 +102,13 @@ pub enum Error {
 impl Error {
     /// For `map_err`: says what was being done to which file.
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Io { action, path: path.to_owned(), cause }
+        move |cause| FileError::of(action, path)(cause).into()
     }
 
     /// Whether the disk, or the user's quota on it, is full.
     pub fn is_disk_full(&self) -> bool {
-        use io::ErrorKind::{QuotaExceeded, StorageFull};
         match self {
-            Self::Io { cause, .. } => matches!(cause.kind(), StorageFull | QuotaExceeded),
+            Self::Io(error) => error.is_disk_full(),
             Self::Sqlite { cause, .. } => {
                 cause.sqlite_error_code() == Some(rusqlite::ErrorCode::DiskFull)
             }
@@ -126,7 +119,9 @@ impl Error {
     /// Whether a stored file is missing or spoilt, so that trying again cannot help.
     pub fn is_damage(&self) -> bool {
         match self {
-            Self::Io { action: "read", cause, .. } => cause.kind() == io::ErrorKind::NotFound,
+            Self::Io(FileError { action: "read", cause, .. }) => {
+                cause.kind() == io::ErrorKind::NotFound
+            }
             Self::Shard { cause, .. } => !matches!(cause, ShardError::Newer(_)),
             Self::Altered(_) => true,
             _ => false,

@@ -5,12 +5,12 @@ use std::mem::take;
 
 use serde::Serialize;
 use yonabe_engine::Position;
-
-use crate::id::Fingerprint;
-use crate::{
-    Catalogue, DrawReason, Ending, Example, GameRecord, GameResult, Label, LabelKind, Origin,
-    Record, Result, Shard, TeacherInfo, WinReason,
+use yonabe_records::{
+    DrawReason, Ending, Example, Fingerprint, GameRecord, GameResult, Label, LabelKind, Origin,
+    Record, Shard, TeacherInfo, WinReason,
 };
+
+use crate::{Catalogue, Result};
 
 /// A shard of games is stored once it has this many of them, or of their positions.
 const SHARD_GAMES: usize = 10_000;
@@ -111,17 +111,6 @@ impl<'a> Importer<'a> {
         self.total.games += shard.games.len() as u64;
         self.total.positions += shard.records.len() as u64;
         Ok(())
-    }
-}
-
-impl Shard {
-    /// Adds a game, and a record for each of its positions that has both kings and is not in check.
-    pub fn add_game(&mut self, game: GameRecord) {
-        let index = self.games.len() as u32;
-        let positions = game.replay().map(|(position, _)| position).chain([game.final_position()]);
-        let record = |position: Position| Record::unlabelled(&position, index, Origin::Played);
-        self.records.extend(positions.filter(|position| !position.in_check()).filter_map(record));
-        self.games.push(game);
     }
 }
 

@@ -2,15 +2,17 @@
 
 use std::fs;
 
+use yonabe_records::{EvaluatorId, NetId, ShardId};
 use yonabe_stage::Cancel;
+use yonabe_stage::files::write_atomically;
 
 use crate::catalogue::Files;
-use crate::store::{BOOKS, NETS, Shelf};
-use crate::{Error, EvaluatorId, NetId, Result, Run, ShardEntry, ShardId, write_atomically};
+use crate::store::{BOOKS, Folder, NETS};
+use crate::{Error, Result, Run, ShardEntry};
 
 /// How closely shards are looked at. Nets and the checkpoint are always read whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scrutiny {
+pub enum Thoroughness {
     /// Their sizes, which is instant.
     Sizes,
     /// Every byte.
@@ -24,7 +26,7 @@ impl Run {
     /// A champion that cannot be restored is an error, since nothing can take its place.
     pub fn mend(
         &self,
-        scrutiny: Scrutiny,
+        thoroughness: Thoroughness,
         cancel: &Cancel,
         mut done: impl FnMut(String),
     ) -> Result<()> {
@@ -33,7 +35,7 @@ impl Run {
         let champion = catalogue.run()?.map(|run| run.champion);
 
         for entry in shards.into_iter().take_while(|_| !cancel.is_cancelled()) {
-            if let Some(error) = damage(self.examine(&entry, scrutiny))?
+            if let Some(error) = damage(self.examine(&entry, thoroughness))?
                 && catalogue.keeps_shard(entry.id)?
             {
                 let reason = error.to_string();
@@ -70,19 +72,20 @@ impl Run {
         Ok(())
     }
 
-    fn examine(&self, entry: &ShardEntry, scrutiny: Scrutiny) -> Result<()> {
+    fn examine(&self, entry: &ShardEntry, thoroughness: Thoroughness) -> Result<()> {
         let path = self.store().shard_path(entry.id);
         let bytes = fs::metadata(&path).map_err(Error::io("read", &path))?.len();
         let is_intact = |file: &[u8]| Ok(ShardId::of(file) == entry.id);
         let intact = bytes == entry.bytes
-            && (scrutiny == Scrutiny::Sizes || self.store().read_shard(entry.id, is_intact)?);
+            && (thoroughness == Thoroughness::Sizes
+                || self.store().read_shard(entry.id, is_intact)?);
         if intact { Ok(()) } else { Err(Error::Altered(path)) }
     }
 
-    fn restore_from_site(&self, shelf: Shelf, hash: &str) -> Result<bool> {
-        match fs::read(self.store().site_dir().join(format!("{hash}.{}", shelf.extension))) {
+    fn restore_from_site(&self, folder: Folder, hash: &str) -> Result<bool> {
+        match fs::read(self.store().site_dir().join(format!("{hash}.{}", folder.extension))) {
             Ok(file) if NetId::of(&file).to_string() == hash => {
-                write_atomically(&self.store().path(shelf, hash), &file).map(|()| true)
+                Ok(write_atomically(&self.store().path(folder, hash), &file).map(|()| true)?)
             }
             _ => Ok(false),
         }

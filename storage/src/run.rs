@@ -3,16 +3,20 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use yonabe_records::ShardId;
+use yonabe_stage::files;
+
 use crate::catalogue::Files;
 use crate::lock::{LOCK, Lock};
-use crate::store::{BOOKS, CHECKPOINTS, DAMAGED, INBOX, NETS, SHARDS, Shelf};
-use crate::{Catalogue, Error, Helm, Order, Result, ShardId, Store, catalogue, durable};
+use crate::store::{BOOKS, CHECKPOINTS, DAMAGED, Folder, INBOX, NETS, SHARDS};
+use crate::{Catalogue, Error, Result, Store, catalogue};
 
 /// A run directory, open for work. Only one process at a time can have one.
 ///
 /// Readers need no lock, and use [`Catalogue::open_read_only`].
 ///
 /// ```
+/// # use yonabe_records::*;
 /// # use yonabe_storage::*;
 /// # let dir = tempfile::tempdir().unwrap();
 /// let run = Run::open(dir.path())?;
@@ -38,13 +42,9 @@ impl Run {
     /// other directory without one is refused, untouched.
     pub fn open(dir: &Path) -> Result<Self> {
         if !Self::inspect(dir)? {
-            durable::create_dir(dir)?;
+            files::create_dir(dir)?;
         }
         let lock = Lock::take(dir)?;
-        // Any orders were for an earlier daemon.
-        [Order::Pause, Order::Stop]
-            .into_iter()
-            .try_for_each(|order| Helm::new(dir).withdraw(order))?;
         let run = Self { catalogue: Catalogue::open_or_create(dir)?, _lock: lock };
         run.sweep()?;
         Ok(run)
@@ -84,33 +84,33 @@ impl Run {
         let books = files.books.iter().map(|id| store.path(BOOKS, id));
         let referenced: HashSet<_> = shards.chain(nets).chain(books).chain(checkpoint).collect();
 
-        for shelf in [SHARDS, NETS, BOOKS, CHECKPOINTS] {
-            let dir = store.dir().join(shelf.dir);
-            durable::remove_temporaries(&dir)?;
-            let ours = durable::list(&dir)?.into_iter().filter(|name| is_named_for(shelf, name));
+        for folder in [SHARDS, NETS, BOOKS, CHECKPOINTS] {
+            let dir = store.dir().join(folder.dir);
+            files::remove_temporaries(&dir)?;
+            let ours = files::list(&dir)?.into_iter().filter(|name| is_named_for(folder, name));
             for path in ours.map(|name| dir.join(name)).filter(|path| !referenced.contains(path)) {
-                if shelf == NETS { self.set_net_aside(&path) } else { durable::remove(&path) }?;
+                if folder == NETS { self.set_net_aside(&path) } else { Ok(files::remove(&path)?) }?;
             }
         }
-        durable::remove_temporaries(store.dir())?;
-        durable::remove_temporaries(&store.site_dir())
+        files::remove_temporaries(store.dir())?;
+        Ok(files::remove_temporaries(&store.site_dir())?)
     }
 
     /// It may be a champion that is newer than a catalogue from a backup.
     fn set_net_aside(&self, path: &Path) -> Result<()> {
         let dir = self.store().dir().join(DAMAGED.dir);
         let aside = dir.join(path.file_name().expect("it was found by its name"));
-        durable::create_dir(&dir)?;
-        durable::rename(path, &aside)?;
+        files::create_dir(&dir)?;
+        files::rename(path, &aside)?;
         tracing::info!("a net that the catalogue does not have is now {}", aside.display());
         Ok(())
     }
 }
 
 /// Whether the store could have written this name. Anything else is the user's, and stays.
-fn is_named_for(shelf: Shelf, name: &str) -> bool {
+fn is_named_for(folder: Folder, name: &str) -> bool {
     name.split_once('.').is_some_and(|(hash, extension)| {
-        extension == shelf.extension && hash.parse::<ShardId>().is_ok()
+        extension == folder.extension && hash.parse::<ShardId>().is_ok()
     })
 }
 
@@ -122,7 +122,7 @@ fn check_vacant(dir: &Path) -> Result<()> {
             || [LOCK, INBOX, "yonabe.pause", "yonabe.stop", ".DS_Store", "lost+found"]
                 .contains(&name)
     };
-    match durable::list(dir)?.into_iter().find(|name| !is_harmless(name)) {
+    match files::list(dir)?.into_iter().find(|name| !is_harmless(name)) {
         Some(entry) => Err(Error::Occupied { dir: dir.to_owned(), entry }),
         None => Ok(()),
     }

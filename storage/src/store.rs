@@ -7,26 +7,28 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use yonabe_engine::{Book, Evaluator, Net, Shape};
-
-use crate::{
-    BookId, CheckpointId, Counts, Error, EvaluatorId, GameRecord, NetId, Provenance, Record,
-    Result, Shard, ShardError, ShardId, write_atomically,
+use yonabe_records::{
+    BookId, CheckpointId, Counts, EvaluatorId, GameRecord, NetId, Provenance, Record, Shard,
+    ShardError, ShardId,
 };
+use yonabe_stage::files::write_atomically;
+
+use crate::{Error, Result};
 
 pub(crate) const INBOX: &str = "inbox";
 
 /// A directory of files named by their hashes, and the extension that they have.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Shelf {
+pub(crate) struct Folder {
     pub dir: &'static str,
     pub extension: &'static str,
 }
 
-pub(crate) const SHARDS: Shelf = Shelf { dir: "shards", extension: "shard" };
-pub(crate) const NETS: Shelf = Shelf { dir: "nets", extension: "nnue" };
-pub(crate) const BOOKS: Shelf = Shelf { dir: "books", extension: "db" };
-pub(crate) const CHECKPOINTS: Shelf = Shelf { dir: "checkpoints", extension: "ckpt" };
-pub(crate) const DAMAGED: Shelf = Shelf { dir: "damaged", ..SHARDS };
+pub(crate) const SHARDS: Folder = Folder { dir: "shards", extension: "shard" };
+pub(crate) const NETS: Folder = Folder { dir: "nets", extension: "nnue" };
+pub(crate) const BOOKS: Folder = Folder { dir: "books", extension: "db" };
+pub(crate) const CHECKPOINTS: Folder = Folder { dir: "checkpoints", extension: "ckpt" };
+pub(crate) const DAMAGED: Folder = Folder { dir: "damaged", ..SHARDS };
 
 /// Reads and writes a run's shards, nets and checkpoints, from any thread, without the catalogue.
 ///
@@ -138,7 +140,8 @@ impl Store {
     pub fn put_shard_file(&self, file: &[u8]) -> Result<StoredShard> {
         let stored =
             StoredShard::describe(&Shard::decode(file).map_err(Error::InvalidShard)?, file);
-        write_atomically(&self.shard_path(stored.id), file).map(|()| stored)
+        write_atomically(&self.shard_path(stored.id), file)?;
+        Ok(stored)
     }
 
     /// Reads a whole shard.
@@ -185,7 +188,8 @@ impl Store {
     pub(crate) fn put_book(&self, book: &Book) -> Result<BookId> {
         let text = book.to_string();
         let id = BookId::of(text.as_bytes());
-        write_atomically(&self.path(BOOKS, id), text.as_bytes()).map(|()| id)
+        write_atomically(&self.path(BOOKS, id), text.as_bytes())?;
+        Ok(id)
     }
 
     /// Reads a book's file, checked against its name.
@@ -210,8 +214,8 @@ impl Store {
         read_checked(self.checkpoint_path(id), |file| CheckpointId::of(file) == id)
     }
 
-    pub(crate) fn path(&self, shelf: Shelf, id: impl std::fmt::Display) -> PathBuf {
-        self.dir.join(shelf.dir).join(format!("{id}.{}", shelf.extension))
+    pub(crate) fn path(&self, folder: Folder, id: impl std::fmt::Display) -> PathBuf {
+        self.dir.join(folder.dir).join(format!("{id}.{}", folder.extension))
     }
 
     /// Shards are read so often that this relies on their checksum, and leaves SHA-256 to `verify`.

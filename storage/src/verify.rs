@@ -1,9 +1,10 @@
 //! Checking every stored byte of a run.
 
 use serde::Serialize;
+use yonabe_records::Shard;
 
 use crate::catalogue::Files;
-use crate::{Catalogue, Error, Result, Shard, ShardEntry, Store, StoredShard};
+use crate::{Catalogue, Error, Result, ShardEntry, Store, StoredShard};
 
 /// What [`Catalogue::verify`] checked, and what it found wrong.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use yonabe_storage::ShardId;
+use yonabe_records::ShardId;
 
 use crate::daemon::QUICK;
 use crate::support::{Folder, YONABE, YONABE_USI};
@@ -87,7 +87,7 @@ fn a_task_that_dies_or_leaves_half_a_file_is_sent_again() {
 
 #[test]
 fn a_worker_of_another_version_or_with_another_teacher_is_refused() {
-    let alter = |shelf: &str| format!(r#"sed -i '1s/^{{"version":"/&9/' "$2"/{shelf}/*"#);
+    let alter = |folder: &str| format!(r#"sed -i '1s/^{{"version":"/&9/' "$2"/{folder}/*"#);
     let other_net =
         format!("(echo setoption name EvalFile value handwritten; cat) | '{YONABE_USI}'");
     for (worker, teacher, cause) in [

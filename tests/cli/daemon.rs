@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use yonabe_storage::{Catalogue, Helm, State};
+use yonabe_storage::{Catalogue, LiveStatus, State};
 
 use crate::support::{Folder, Process, wait_until};
 
@@ -28,7 +28,7 @@ impl Folder {
         let daemon = Process::start(command);
         wait_until("the daemon is up", || {
             let begun = Catalogue::open_read_only(&self.run_dir()).and_then(|it| it.run());
-            matches!(begun, Ok(Some(_))) && Helm::new(&self.run_dir()).is_manned().unwrap()
+            matches!(begun, Ok(Some(_))) && LiveStatus::new(&self.run_dir()).is_running().unwrap()
         });
         daemon
     }
@@ -48,7 +48,7 @@ impl Folder {
 
     pub fn await_waiting(&self, reason: &str) {
         wait_until(&format!("the daemon waits because of {reason:?}"), || {
-            let activity = Helm::new(&self.run_dir()).activity().unwrap();
+            let activity = LiveStatus::new(&self.run_dir()).activity().unwrap();
             activity.is_some_and(|it| it.state == State::Waiting && it.reason.contains(reason))
         });
     }

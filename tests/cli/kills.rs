@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use yonabe_publish::Site;
+use yonabe_records::{EvaluatorId, ShardId};
 use yonabe_stage::Seed;
-use yonabe_storage::{Catalogue, EvaluatorId, ShardId, ShardKind, Stage};
+use yonabe_storage::{Catalogue, ShardKind, Stage};
 
 use crate::support::{Folder, YONABE_USI, wait_closely, wait_until};
 

@@ -1,9 +1,11 @@
 //! Stages by hand, training that resumes, and the user's own trainer.
 
-use yonabe_storage::Stage;
+use yonabe_storage::{Run, Spent};
 
 use crate::daemon::QUICK;
 use crate::support::{Folder, YONABE_USI, wait_closely};
+
+const TRAIN: &str = "train --quick --threads 2";
 
 fn labelled_by_hand() -> Folder {
     let folder = Folder::new();
@@ -29,23 +31,43 @@ fn the_stages_can_be_done_one_by_one_and_the_loop_goes_on_from_them() {
     assert!(catalogue.generation(1).unwrap().unwrap().verdict.is_some());
 }
 
+/// A copy of the run in `labelled`, whose training was killed after some of its pools.
+fn killed_in_training(labelled: &Folder) -> Folder {
+    let attempt = |_| {
+        let folder = labelled.copy();
+        let (catalogue, trainer) = (folder.catalogue(), folder.spawn(TRAIN));
+        wait_closely("a pool is done", || catalogue.checkpoint().unwrap().is_some());
+        drop(trainer);
+        catalogue.training(1).unwrap().is_none().then_some(folder)
+    };
+    (0..10).find_map(attempt).expect("each training ended before it was killed")
+}
+
 #[test]
 fn a_training_that_is_killed_goes_on_from_its_last_pool() {
-    let folder = labelled_by_hand();
-    folder.configure("[train]\nreuse = 8.0\npool = 8000");
-    let catalogue = folder.catalogue();
-    let trainer = folder.spawn("train --quick");
-    wait_closely("a pool is done", || catalogue.checkpoint().unwrap().is_some());
-    drop(trainer);
+    let unbroken = labelled_by_hand();
+    unbroken.configure("[train]\nreuse = 8.0\npool = 8000");
+    let killed = killed_in_training(&unbroken);
 
-    if catalogue.current_generation().unwrap().unwrap().stage == Stage::Train {
-        folder.run("train --quick");
-    }
-    let labels = catalogue.generation_counts(1).unwrap().labels() as f64;
-    let training = catalogue.training(1).unwrap().unwrap();
-    assert!((7.5..8.5).contains(&(training.positions as f64 / labels)));
-    assert!(training.loss_curve[0].loss > 3.0 * training.loss_curve.last().unwrap().loss);
-    folder.run("verify");
+    // A training that began again would make the same net too, but would not see this change.
+    let altered = killed.copy();
+    let run = Run::open(&altered.run_dir()).unwrap();
+    let mut file = run.store().checkpoint(run.catalogue().checkpoint().unwrap().unwrap()).unwrap();
+    let (length, output_bias) = (file.len(), 32 * size_of::<f32>());
+    file[length - output_bias..][..4].copy_from_slice(&1_f32.to_le_bytes());
+    let id = run.store().put_checkpoint(&file).unwrap();
+    run.catalogue().record_checkpoint(1, id, Spent::default()).unwrap();
+    drop(run);
+
+    let [unbroken, killed, altered] = [unbroken, killed, altered].map(|folder| {
+        folder.run(TRAIN);
+        folder.run("verify");
+        let catalogue = folder.catalogue();
+        let positions = catalogue.training(1).unwrap().unwrap().positions;
+        (catalogue.generation(1).unwrap().unwrap().candidate.unwrap(), positions)
+    });
+    assert_eq!(killed, unbroken);
+    assert!(altered.0 != unbroken.0 && altered.1 == unbroken.1);
 }
 
 #[test]

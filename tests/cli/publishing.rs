@@ -5,8 +5,9 @@ use std::fs;
 use serde_json::Value;
 use yonabe_engine::{Net, NetFormat, Shape};
 use yonabe_publish::{Release, Site};
+use yonabe_records::NetId;
 use yonabe_stage::Seed;
-use yonabe_storage::{NetId, Run, Spent, Stage, Training, Verdict, VerdictKind};
+use yonabe_storage::{Run, Spent, Stage, Training, Verdict, VerdictKind};
 
 use crate::daemon::QUICK;
 use crate::hosts::{Conduct, Door, Nginx, git};
@@ -36,10 +37,21 @@ fn promote(folder: &Folder) {
     let candidate = run.store().put_net(&net(number)).unwrap();
     catalogue.enter_stage(number, Stage::Train).unwrap();
     catalogue
-        .record_training(number, &candidate, None, &Training::default(), Spent::default())
+        .record_training(
+            number,
+            &candidate,
+            None,
+            &Training::default(),
+            Spent::default(),
+            Stage::Gate,
+        )
         .unwrap();
     catalogue
-        .finish_gate(number, &Verdict { kind: VerdictKind::Promoted, reason: String::new() })
+        .record_verdict(
+            number,
+            &Verdict { kind: VerdictKind::Promoted, reason: String::new() },
+            Stage::Publish,
+        )
         .unwrap();
     catalogue.enter_stage(number, Stage::Done).unwrap();
 }

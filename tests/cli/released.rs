@@ -34,7 +34,7 @@ fn a_released_run_opens_whole() {
     for (key, count) in [("shards", 10), ("records", 20_674), ("nets", 3), ("checkpoints", 1)] {
         assert_eq!(verified[key], count, "{key}");
     }
-    folder.run("report report");
+    folder.run("report --out report");
     assert!(folder.run("export labels.jsonl").contains("20,607 labels"));
 }
 

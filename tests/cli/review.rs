@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use yonabe_engine::{Color, Net, Position, Shape};
-use yonabe_storage::{Item, Reader};
+use yonabe_records::{Item, Reader};
 
 use crate::daemon::QUICK;
 use crate::support::{Folder, YONABE_USI};

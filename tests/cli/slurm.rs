@@ -4,7 +4,7 @@ use std::net::{TcpListener, ToSocketAddrs};
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
-use yonabe_storage::{Helm, Stage};
+use yonabe_storage::{LiveStatus, Stage};
 
 use crate::daemon::QUICK;
 use crate::support::{Folder, Process, YONABE, YONABE_USI, wait_until};
@@ -130,7 +130,12 @@ fn generations_run_through_sbatch_despite_a_cancelled_task_and_a_killed_daemon()
         .configure("[cluster]\nscheduler = 'slurm'\npoll_seconds = 0.5\ncommand = 'sh worker.sh'");
     let yonabe = |words: &str| said(&mut slurm.aim(folder.command(words)));
     let start = || Process::start(slurm.aim(folder.command(&run)));
-    let queue = || Helm::new(&folder.run_dir()).queue().unwrap().unwrap_or_default();
+    let queue = || {
+        LiveStatus::new(&folder.run_dir())
+            .queue::<yonabe_cluster::Queue>()
+            .unwrap()
+            .unwrap_or_default()
+    };
     assert!(yonabe("doctor --quick").contains("Slurm would take the jobs"));
     folder.write("hold", "");
     let daemon = start();

@@ -45,6 +45,13 @@ impl Folder {
         Self(tempfile::Builder::new().prefix("夜なべ ").tempdir().unwrap())
     }
 
+    pub fn copy(&self) -> Self {
+        let (copy, mut archive) = (Self::new(), tar::Builder::new(Vec::new()));
+        archive.append_dir_all("", self.0.path()).unwrap();
+        tar::Archive::new(&archive.into_inner().unwrap()[..]).unpack(copy.path("")).unwrap();
+        copy
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
     }

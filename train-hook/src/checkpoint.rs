@@ -16,12 +16,12 @@ const VERSION: u32 = 1;
 #[derive(Clone, PartialEq)]
 pub struct Checkpoint {
     pub(crate) model: Model,
-    pub(crate) milestone: Option<Milestone>,
+    pub(crate) state: Option<TrainingState>,
 }
 
 /// A training between two pools.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Milestone {
+pub(crate) struct TrainingState {
     /// These two tell the job from any other.
     seed: Seed,
     settings: Settings,
@@ -47,12 +47,12 @@ pub enum CheckpointError {
 impl Checkpoint {
     /// A net that has yet to learn anything.
     pub fn random(shape: Shape, seed: Seed) -> Self {
-        Self { model: Model::random(shape, seed), milestone: None }
+        Self { model: Model::random(shape, seed), state: None }
     }
 
     /// A finished net, to go on from.
     pub fn from_net(net: &Net) -> Self {
-        Self { model: Model::from_net(net), milestone: None }
+        Self { model: Model::from_net(net), state: None }
     }
 
     /// Whether it has been trained on nothing.
@@ -61,9 +61,9 @@ impl Checkpoint {
     }
 
     /// The model, and how much of `job` it has behind it.
-    pub(crate) fn resume(self, job: &Job) -> (Model, Milestone) {
-        let is_of_job = |it: &Milestone| it.seed == job.seed && it.settings == *job.settings;
-        let milestone = self.milestone.filter(is_of_job).unwrap_or_else(|| Milestone {
+    pub(crate) fn resume(self, job: &Job) -> (Model, TrainingState) {
+        let is_of_job = |it: &TrainingState| it.seed == job.seed && it.settings == *job.settings;
+        let state = self.state.filter(is_of_job).unwrap_or_else(|| TrainingState {
             seed: job.seed,
             settings: job.settings.clone(),
             experience: self.model.experience,
@@ -71,13 +71,13 @@ impl Checkpoint {
             curve: Curve::new(job.window.positions(job.settings)),
             census: Census::default(),
         });
-        (self.model, milestone)
+        (self.model, state)
     }
 
     /// The checkpoint as a file. Its name in the run is its checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self { model, milestone } = self;
-        let json = serde_json::to_vec(milestone).expect("a milestone is only strings and numbers");
+        let Self { model, state } = self;
+        let json = serde_json::to_vec(state).expect("a state is only strings and numbers");
         let mut file = MAGIC.to_vec();
         file.extend(VERSION.to_le_bytes());
         file.extend(format!("{:16}", model.shape).bytes());
@@ -107,14 +107,14 @@ impl Checkpoint {
         model.experience = u64::from_le_bytes(take(rest)?);
         let length = u32::from_le_bytes(take(rest)?) as usize;
         let json = rest.split_off(..length).ok_or(Malformed)?;
-        let milestone = serde_json::from_slice(json).or(Err(Malformed))?;
+        let state = serde_json::from_slice(json).or(Err(Malformed))?;
         for value in model.floats_mut() {
             *value = Some(f32::from_le_bytes(take(rest)?))
                 .filter(|float| float.is_finite())
                 .ok_or(Malformed)?;
         }
         let is_whole = rest.is_empty() && scale.times != 0 && scale.over != 0;
-        is_whole.then_some(Self { model, milestone }).ok_or(Malformed)
+        is_whole.then_some(Self { model, state }).ok_or(Malformed)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The training loss, as it is drawn.
 
 use serde::{Deserialize, Serialize};
-use yonabe_storage::LossPoint;
+use yonabe_records::LossPoint;
 
 const POINTS: u64 = 50;
 

@@ -6,13 +6,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde_json::json;
-use yonabe_engine::{LoadError, Net, NetFormat};
-use yonabe_stage::{CommandLine, CommandLineError, ErrandError, run_errand};
-use yonabe_storage::{Error as StorageError, Example};
+use yonabe_engine::{Net, NetFormat};
+use yonabe_records::Example;
+use yonabe_stage::files::FileError;
+use yonabe_stage::{CommandLine, ProgramError, run_to_end};
 
 use crate::data::{Census, Loader, Sample};
 use crate::loss::{UNIT, outputs};
-use crate::{Error, Job, Trained};
+use crate::{Error, HookError, Job, Trained};
 
 const VERSION: u32 = 1;
 /// The folder of the job in hand.
@@ -32,29 +33,9 @@ pub struct Hook<'a> {
     pub threads: usize,
 }
 
-/// How the user's trainer failed.
-#[derive(Debug, thiserror::Error)]
-pub enum HookError {
-    /// Its command cannot be read.
-    #[error(transparent)]
-    Command(CommandLineError),
-    /// It did not start, ended badly, or ran out of time.
-    #[error(transparent)]
-    Errand(ErrandError),
-    /// It ended well, and left no net where the job said.
-    #[error("it ended well, but {0}")]
-    Net(LoadError),
-}
-
-impl From<HookError> for Error {
-    fn from(error: HookError) -> Self {
-        Self::Hook(error)
-    }
-}
-
 impl Hook<'_> {
     /// Deletes the files of any job in `dir` that a kill cut short.
-    pub fn tidy(dir: &Path) -> Result<(), StorageError> {
+    pub fn tidy(dir: &Path) -> Result<(), FileError> {
         clear(&dir.join(JOB))
     }
 }
@@ -62,22 +43,22 @@ impl Hook<'_> {
 impl Job<'_> {
     /// Has `hook` train the candidate, with its files in `dir`. Only `dir/state` outlasts this.
     pub fn delegate(&self, hook: &Hook, dir: &Path) -> Result<Trained, Error> {
-        let dir = std::path::absolute(dir).map_err(StorageError::io("find", dir))?;
-        let (desk, state) = (dir.join(JOB), dir.join("state"));
-        clear(&desk)?;
-        for folder in [&desk, &state] {
-            fs::create_dir_all(folder).map_err(StorageError::io("create", folder))?;
+        let dir = std::path::absolute(dir).map_err(FileError::of("find", dir))?;
+        let (job_dir, state) = (dir.join(JOB), dir.join("state"));
+        clear(&job_dir)?;
+        for folder in [&job_dir, &state] {
+            fs::create_dir_all(folder).map_err(FileError::of("create", folder))?;
         }
-        let trained = self.commission(hook, &desk, &state);
-        let cleared = clear(&desk);
+        let trained = self.run_in(hook, &job_dir, &state);
+        let cleared = clear(&job_dir);
         trained.and_then(|trained| Ok(cleared.map(|()| trained)?))
     }
 
-    fn commission(&self, hook: &Hook, desk: &Path, state: &Path) -> Result<Trained, Error> {
+    fn run_in(&self, hook: &Hook, job_dir: &Path, state: &Path) -> Result<Trained, Error> {
         let Self { settings, .. } = self;
         let [train, holdout, start, output, description] =
             ["train.psv", "holdout.psv", "start.bin", "output.bin", "job.json"]
-                .map(|it| desk.join(it));
+                .map(|it| job_dir.join(it));
 
         // What does not fit on the disk is made up for by going through the file again.
         let fitting = hook.room as f64 / Example::PSV_BYTES as f64;
@@ -135,37 +116,37 @@ impl Job<'_> {
     }
 
     fn run(&self, hook: &Hook, description: &Path) -> Result<(), Error> {
-        let here = std::path::absolute(hook.here).map_err(StorageError::io("find", hook.here))?;
+        let here = std::path::absolute(hook.here).map_err(FileError::of("find", hook.here))?;
         let line = CommandLine::parse(hook.command, &here).map_err(HookError::Command)?;
         let mut command = line.command(&here);
         command.arg(description).env("OMP_NUM_THREADS", hook.threads.to_string());
         let limit = Duration::from_secs_f64(60.0 * self.settings.timeout_minutes);
-        match run_errand(command, limit, self.cancel) {
+        match run_to_end(command, limit, self.cancel) {
             Ok(_) => Ok(()),
-            Err(ErrandError::Cancelled(cancelled)) => Err(cancelled.into()),
-            Err(error) => Err(HookError::Errand(error).into()),
+            Err(ProgramError::Cancelled(cancelled)) => Err(cancelled.into()),
+            Err(error) => Err(HookError::Program(error).into()),
         }
     }
 }
 
-fn create(path: &Path) -> Result<BufWriter<File>, StorageError> {
-    File::create(path).map(BufWriter::new).map_err(StorageError::io("write", path))
+fn create(path: &Path) -> Result<BufWriter<File>, FileError> {
+    File::create(path).map(BufWriter::new).map_err(FileError::of("write", path))
 }
 
-fn write(path: &Path, contents: &[u8]) -> Result<(), StorageError> {
-    fs::write(path, contents).map_err(StorageError::io("write", path))
+fn write(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+    fs::write(path, contents).map_err(FileError::of("write", path))
 }
 
 fn write_psv(file: &mut impl Write, path: &Path, samples: &[Sample]) -> Result<(), Error> {
     for sample in samples {
-        file.write_all(&sample.resolved()?.to_psv()).map_err(StorageError::io("write", path))?;
+        file.write_all(&sample.resolved()?.to_psv()).map_err(FileError::of("write", path))?;
     }
-    Ok(file.flush().map_err(StorageError::io("write", path))?)
+    Ok(file.flush().map_err(FileError::of("write", path))?)
 }
 
-fn clear(folder: &Path) -> Result<(), StorageError> {
+fn clear(folder: &Path) -> Result<(), FileError> {
     match fs::remove_dir_all(folder) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
-        outcome => outcome.map_err(StorageError::io("remove", folder)),
+        outcome => outcome.map_err(FileError::of("remove", folder)),
     }
 }

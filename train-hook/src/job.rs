@@ -1,18 +1,18 @@
 //! What goes into the training of one candidate, and what comes out, whoever does it.
 
-use yonabe_engine::{Net, PositionError};
-use yonabe_stage::{Cancel, Cancelled, Progress, Seed};
-use yonabe_storage::{Band, LossPoint, Store};
+use yonabe_engine::Net;
+use yonabe_records::{Band, LossPoint, Shard, ShardId};
+use yonabe_stage::{Cancel, Progress, Seed};
 
-use crate::{HookError, Settings, Window};
+use crate::{RunError, Settings, Window};
 
 /// One candidate to be trained. It works on the current rayon pool.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     /// The `[train]` table.
     pub settings: &'a Settings,
-    /// Where the shards are.
-    pub store: &'a Store,
+    /// Reads a shard.
+    pub read: &'a (dyn Fn(ShardId) -> Result<Shard, RunError> + Sync),
     /// Which of them may be trained on.
     pub window: &'a Window,
     /// The source of all chance. Give each candidate its own.
@@ -39,27 +39,4 @@ pub struct Trained {
     pub bands: Vec<Band>,
     /// The share of decided positions that was drawn, if the data could not give the set one.
     pub decided_shortfall: Option<f64>,
-}
-
-/// Why no candidate came of a training.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// There was nothing to train on.
-    #[error("the new shards have no label that can be trained on; check the teacher, or make more")]
-    NoData,
-    /// The net got far worse, or stopped telling positions apart.
-    #[error("training diverged within {0} positions; lower train.learning_rate")]
-    Diverged(u64),
-    /// The user's program gave no net.
-    #[error("train.command gave no net: {0}")]
-    Hook(HookError),
-    /// A file could not be read or written.
-    #[error(transparent)]
-    Storage(#[from] yonabe_storage::Error),
-    /// A record does not hold a position.
-    #[error("a shard has a bad record ({0}); run `yonabe verify`")]
-    Record(#[from] PositionError),
-    /// It was asked to stop.
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
 }

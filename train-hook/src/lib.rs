@@ -8,6 +8,7 @@ mod arrange;
 mod checkpoint;
 mod curve;
 mod data;
+mod error;
 mod hook;
 mod job;
 mod loss;
@@ -19,7 +20,8 @@ mod speed;
 
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use data::{Source, Window};
-pub use hook::{Hook, HookError};
-pub use job::{Error, Job, Trained};
+pub use error::{Error, HookError, RunError};
+pub use hook::Hook;
+pub use job::{Job, Trained};
 pub use settings::Settings;
 pub use speed::speed;

@@ -3,15 +3,15 @@
 use yonabe_engine::PositionError;
 
 use crate::arrange::arranged;
-use crate::checkpoint::Milestone;
+use crate::checkpoint::TrainingState;
 use crate::data::{Loader, Sample};
 use crate::loss::{Loss, UNIT, mean, outputs};
 use crate::net::{Learner, Model};
 use crate::schedule::Schedule;
-use crate::{Checkpoint, Error, Job, Trained};
+use crate::{Checkpoint, Error, Job, RunError, Trained};
 
 /// How many samples of a pool are tried before and after it, to see that the net has survived.
-const WITNESSES: usize = 8192;
+const HEALTH_SAMPLES: usize = 8192;
 /// A high learning rate alone raises a settled net's loss by far less than this factor.
 const DIVERGENCE: f64 = 5.0;
 /// Nor does it matter how many times worse a net gets that stays this good.
@@ -26,26 +26,26 @@ impl Job<'_> {
     pub fn train(
         &self,
         start: Checkpoint,
-        mut save: impl FnMut(&Checkpoint) -> yonabe_storage::Result<()>,
+        mut save: impl FnMut(&Checkpoint) -> Result<(), RunError>,
     ) -> Result<Trained, Error> {
         let loader = Loader::new(self, 1.0)?;
-        let (mut model, mut milestone) = start.resume(self);
+        let (mut model, mut state) = start.resume(self);
         let planned = self.window.positions(self.settings);
-        let schedule = Schedule::new(self.settings.learning_rate, planned, milestone.experience);
-        self.progress.advance(milestone.curve.positions);
+        let schedule = Schedule::new(self.settings.learning_rate, planned, state.experience);
+        self.progress.advance(state.curve.positions);
 
         let mut pool = Vec::new();
-        while milestone.pools < loader.pools() {
-            loader.fill(&mut pool, milestone.pools, &mut milestone.census)?;
-            model = self.learn(model, &pool, (&schedule, loader.pools()), &mut milestone)?;
-            milestone.pools += 1;
-            let checkpoint = Checkpoint { model, milestone: Some(milestone.clone()) };
-            save(&checkpoint)?;
+        while state.pools < loader.pools() {
+            loader.fill(&mut pool, state.pools, &mut state.census)?;
+            model = self.learn(model, &pool, (&schedule, loader.pools()), &mut state)?;
+            state.pools += 1;
+            let checkpoint = Checkpoint { model, state: Some(state.clone()) };
+            save(&checkpoint).map_err(Error::Run)?;
             model = checkpoint.model;
         }
         drop(pool);
 
-        let typical = loader.holdout.iter().step_by(loader.holdout.len() / WITNESSES + 1);
+        let typical = loader.holdout.iter().step_by(loader.holdout.len() / HEALTH_SAMPLES + 1);
         let net = arranged(
             &model.quantize(),
             &typical.map(Sample::position).collect::<Result<Vec<_>, _>>()?,
@@ -55,11 +55,11 @@ impl Job<'_> {
         let differences = integers.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT);
         Ok(Trained {
             net,
-            positions: milestone.curve.positions,
-            loss_curve: milestone.curve.points,
+            positions: state.curve.positions,
+            loss_curve: state.curve.points,
             holdout_loss: self.loss().mean(&integers, &loader.holdout),
             quantization_error: mean(differences),
-            bands: milestone.census.bands(),
+            bands: state.census.bands(),
             decided_shortfall: loader.shortfall(),
         })
     }
@@ -70,11 +70,11 @@ impl Job<'_> {
         model: Model,
         pool: &[Sample],
         (schedule, pools): (&Schedule, usize),
-        milestone: &mut Milestone,
+        state: &mut TrainingState,
     ) -> Result<Model, Error> {
         let mut learner = Learner::new(model, self.loss());
-        let witnesses = &pool[..pool.len().min(WITNESSES)];
-        let before = self.examine(&learner, witnesses)?;
+        let samples = &pool[..pool.len().min(HEALTH_SAMPLES)];
+        let before = self.examine(&learner, samples)?;
 
         // Pools vary in size, so the schedule follows the share done and ends exactly at the end.
         let batches = pool.chunks(self.settings.batch);
@@ -82,18 +82,18 @@ impl Job<'_> {
         for (step, batch) in batches.enumerate() {
             self.cancel.check()?;
             let of_pool = (step as f64 + 0.5) / steps;
-            let of_all = (milestone.pools as f64 + of_pool) / pools as f64;
+            let of_all = (state.pools as f64 + of_pool) / pools as f64;
             let loss = learner.step(batch, schedule.rates(of_all, of_pool))?;
             self.progress.advance(batch.len() as u64);
-            if let Some(loss) = milestone.curve.add(loss, batch.len() as u64) {
+            if let Some(loss) = state.curve.add(loss, batch.len() as u64) {
                 self.progress.note(&format!("loss {loss:.5}"));
             }
         }
 
-        let after = self.examine(&learner, witnesses)?;
+        let after = self.examine(&learner, samples)?;
         let is_sound = after.loss <= (DIVERGENCE * before.loss).max(HARMLESS_LOSS)
             && (after.is_alive || !before.is_alive);
-        is_sound.then(|| learner.into_model()).ok_or(Error::Diverged(milestone.curve.positions))
+        is_sound.then(|| learner.into_model()).ok_or(Error::Diverged(state.curve.positions))
     }
 
     fn examine(&self, learner: &Learner, samples: &[Sample]) -> Result<Health, PositionError> {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use yonabe_storage::Shard;
+use yonabe_records::Shard;
 
 use crate::data::Sample;
 use crate::loss::Loss;

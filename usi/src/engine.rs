@@ -5,7 +5,6 @@ use std::time::Duration;
 use yonabe_stage::Cancel;
 
 use crate::declared::Declared;
-use crate::evaluate::StaticCommand;
 use crate::go::Dialect;
 use crate::launch::Launch;
 use crate::message::{Message, is_complaint};
@@ -29,6 +28,13 @@ pub struct Engine {
     pub(crate) static_command: Option<StaticCommand>,
     /// The last `bestmove` may have been a stray, with the true one still to come.
     pub(crate) unsettled: bool,
+}
+
+/// A command for static evaluations that has been seen to work.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StaticCommand {
+    pub word: &'static str,
+    pub landmarks: [i32; 2],
 }
 
 impl Engine {

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::MAX_LINE_BYTES;
+/// The longest line that an engine may print. A principal variation needs under 2 KiB.
+pub const MAX_LINE_BYTES: usize = 64 * 1024;
 
 /// Why an engine was given up. Its process has ended.
 #[derive(Clone, Debug, PartialEq, Eq)]

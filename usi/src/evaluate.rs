@@ -10,6 +10,7 @@ use std::fmt::Write;
 use yonabe_engine::{Position, Score};
 use yonabe_stage::Cancel;
 
+use crate::engine::StaticCommand;
 use crate::message::{Message, is_complaint};
 use crate::process::Deadline;
 use crate::{Engine, EngineError, Problem};
@@ -31,13 +32,6 @@ const LANDMARKS: [&str; 2] = [
 
 /// From here on YaneuraOu's values are codes and not evaluations.
 const SPECIAL_VALUE: u32 = 27_000;
-
-/// A command that has been seen to work.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StaticCommand {
-    word: &'static str,
-    landmarks: [i32; 2],
-}
 
 impl Engine {
     /// Finds out whether the engine gives static evaluations, which [`evaluate`](Self::evaluate)

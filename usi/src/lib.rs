@@ -34,10 +34,9 @@ mod spec;
 mod text;
 
 pub use engine::Engine;
-pub use error::{EngineError, Problem};
+pub use error::{EngineError, MAX_LINE_BYTES, Problem};
 pub use estimate::{Bound, Estimate, Value};
 pub use evaluate::EVALUATION_BLOCK;
 pub use go::Go;
 pub use search::Answer;
 pub use spec::{EngineOption, EngineSpec, ParseOptionError};
-pub use text::MAX_LINE_BYTES;

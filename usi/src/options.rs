@@ -1,8 +1,8 @@
 //! The one place that decides which options an engine is sent.
 
-use crate::declared::Declared;
 use yonabe_stage::expand_home;
 
+use crate::declared::Declared;
 use crate::spec::THREAD_OPTIONS;
 use crate::{EngineOption, Problem};
 

@@ -7,18 +7,16 @@ use std::borrow::Cow;
 use std::io::{self, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use yonabe_stage::{Cancel, Leash};
+use yonabe_stage::{Cancel, ProcessGroup};
 
 use crate::Problem;
 use crate::text::{Lines, Tail};
 
-/// How long a wait may go without a look at the cancel token.
-const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a process that is leaving gets to finish.
 const EXIT_GRACE: Duration = Duration::from_millis(250);
 /// How long output piles up between reads while [`Process::gather`] is on.
@@ -49,11 +47,14 @@ impl Deadline {
 #[derive(Debug)]
 pub(crate) struct Process {
     child: Child,
-    leash: Leash,
+    group: ProcessGroup,
     /// How the child ended, once it has been waited for.
     status: Option<String>,
     input: Sender<String>,
-    output: Receiver<Vec<u8>>,
+    /// Chunks of standard output, and then `None`. An empty chunk only wakes the reader.
+    output: Receiver<Option<Vec<u8>>>,
+    waker: SyncSender<Option<Vec<u8>>>,
+    has_closed: bool,
     gathering: Arc<AtomicBool>,
     lines: Lines,
     last_words: Tail,
@@ -65,7 +66,7 @@ pub(crate) struct Process {
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (leash, mut child) = Leash::spawn(&mut command)?;
+        let (group, mut child) = ProcessGroup::spawn(&mut command)?;
         let stdin = child.stdin.take().expect("stdin is piped");
         let stdout = child.stdout.take().expect("stdout is piped");
         let stderr = child.stderr.take().expect("stderr is piped");
@@ -74,10 +75,12 @@ impl Process {
         let (held_open, stderr_open) = mpsc::channel();
         let process = Self {
             child,
-            leash,
+            group,
             status: None,
             input,
             output,
+            waker: chunks.clone(),
+            has_closed: false,
             gathering: Arc::default(),
             lines: Lines::default(),
             last_words: Tail::default(),
@@ -107,14 +110,15 @@ impl Process {
         while self.lines.is_empty() {
             if cancel.is_cancelled() {
                 return Err(Problem::Cancelled);
+            } else if self.has_closed {
+                self.await_exit();
+                return Err(Problem::Exited(self.kill().into()));
             }
-            match self.output.recv_timeout(deadline.remaining()?.min(CANCEL_INTERVAL)) {
-                Ok(chunk) => self.accept(&chunk)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    self.await_exit();
-                    return Err(Problem::Exited(self.kill().into()));
-                }
+            // A queue that is full wakes us anyway.
+            let waker = self.waker.clone();
+            let _waiter = cancel.on_cancel(move || drop(waker.try_send(Some(Vec::new()))));
+            if let Ok(chunk) = self.output.recv_timeout(deadline.remaining()?) {
+                self.accept(chunk)?;
             }
         }
         Ok(self.lines.pop())
@@ -124,15 +128,17 @@ impl Process {
     pub fn discard_output(&mut self) -> Result<(), Problem> {
         for _ in 0..=QUEUED_CHUNKS {
             let Ok(chunk) = self.output.try_recv() else { break };
-            self.accept(&chunk)?;
+            self.accept(chunk)?;
         }
         self.lines.discard();
         Ok(())
     }
 
-    fn accept(&mut self, chunk: &[u8]) -> Result<(), Problem> {
-        self.last_words.push(chunk);
-        self.lines.push(chunk)
+    fn accept(&mut self, chunk: Option<Vec<u8>>) -> Result<(), Problem> {
+        self.has_closed |= chunk.is_none();
+        let chunk = chunk.unwrap_or_default();
+        self.last_words.push(&chunk);
+        self.lines.push(&chunk)
     }
 
     /// Standard error closes on exit, and unlike the child's status can be awaited with a limit.
@@ -144,7 +150,7 @@ impl Process {
     /// Ends the child and its descendants, and says how it ended.
     fn kill(&mut self) -> &str {
         self.status.get_or_insert_with(|| {
-            self.leash.pull();
+            self.group.kill();
             // This fails only if the child has already gone.
             let _ = self.child.kill();
             self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
@@ -189,16 +195,18 @@ fn write_input(mut stdin: ChildStdin, texts: &Receiver<String>) {
     }
 }
 
-fn read_output(stdout: ChildStdout, chunks: &SyncSender<Vec<u8>>, gathering: &AtomicBool) {
+fn read_output(stdout: ChildStdout, chunks: &SyncSender<Option<Vec<u8>>>, gathering: &AtomicBool) {
     for chunk in read_chunks(stdout) {
         let pipe_is_slack = chunk.len() < CHUNK_BYTES / 2;
-        if chunks.send(chunk).is_err() {
+        if chunks.send(Some(chunk)).is_err() {
             return;
         }
         if pipe_is_slack && gathering.load(Ordering::Relaxed) {
             thread::sleep(GATHER_INTERVAL);
         }
     }
+    // Nobody is left to tell if the process has been dropped.
+    let _ = chunks.send(None);
 }
 
 fn read_errors(stderr: ChildStderr, tail: &Mutex<Tail>, _held_open: Sender<()>) {

@@ -2,10 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::Problem;
-
-/// The longest line that an engine may print. A principal variation needs under 2 KiB.
-pub const MAX_LINE_BYTES: usize = 64 * 1024;
+use crate::{MAX_LINE_BYTES, Problem};
 
 /// Reads UTF-8, or failing that Shift_JIS, which engines built for Windows print.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {

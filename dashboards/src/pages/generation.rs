@@ -1,7 +1,8 @@
 //! One generation, in the order of its stages.
 
 use maud::{Markup, html};
-use yonabe_storage::{Band, Stage, Training};
+use yonabe_records::Band;
+use yonabe_storage::{Stage, Training};
 
 use super::{Frame, matches, parts, probes};
 use crate::address::Address;

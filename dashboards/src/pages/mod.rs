@@ -9,15 +9,14 @@ mod parts;
 mod probes;
 mod reviews;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
-use yonabe_storage::Severity;
-use yonabe_web::App;
-
 pub use game::game;
 pub use generation::generation;
 pub use lists::{events, generations, nets};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 pub use overview::{now, overview};
 pub use reviews::{review, reviews};
+use yonabe_storage::Severity;
+use yonabe_web::App;
 
 use crate::address::Address;
 use crate::document::ASSETS;

@@ -1,7 +1,8 @@
 //! The run as a whole.
 
 use maud::{Markup, html};
-use yonabe_storage::{Activity, EvaluatorId, Headway, Severity, State, Status};
+use yonabe_records::EvaluatorId;
+use yonabe_storage::{Activity, Severity, StageProgress, State, Status};
 
 use super::{Frame, lists, parts};
 use crate::address::Address;
@@ -101,7 +102,7 @@ pub fn now(view: &Now, _: Frame) -> Markup {
     }
 }
 
-fn progress(Headway { unit, done, total, seconds_left, note }: &Headway) -> String {
+fn progress(StageProgress { unit, done, total, seconds_left, note }: &StageProgress) -> String {
     let total = total.map(|total| format!(" of {}", count(total))).unwrap_or_default();
     let left =
         seconds_left.map(|left| format!(", {} left", words::duration(left))).unwrap_or_default();

@@ -1,7 +1,8 @@
 //! Pieces that several pages use.
 
 use maud::{Markup, html};
-use yonabe_storage::{Counts, Event, NetId, Stage, StageTime, Timestamp, Verdict};
+use yonabe_records::{Counts, NetId};
+use yonabe_storage::{Event, Stage, StageTime, Timestamp, Verdict};
 
 use crate::address::Address;
 use crate::views::GameRow;

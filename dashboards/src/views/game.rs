@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 use yonabe_engine::{Centipawns, Color, Position};
-use yonabe_storage::{Ending, GameRecord, NotationError, PlayedMove, Result};
+use yonabe_records::{Ending, GameRecord, NotationError, PlayedMove};
+use yonabe_storage::Result;
 
 use crate::address::{Address, GameId};
 use crate::source::Source;
@@ -130,6 +131,6 @@ impl GameView {
         if let Ending::Fault(fault) = &mut self.record.ending {
             source.screen(&mut fault.detail);
         }
-        yonabe_storage::to_kif(&self.record, self.players.each_ref().map(String::as_str))
+        yonabe_records::to_kif(&self.record, self.players.each_ref().map(String::as_str))
     }
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 use serde_json::Value;
+use yonabe_records::{Counts, GameRecord};
 use yonabe_storage::{
-    Comparison, Counts, Event, GameRecord, Generation, Match, NetEntry, Probe, Publication, Result,
-    StageTime, Training,
+    Comparison, Event, Generation, Match, NetEntry, Probe, Publication, Result, StageTime, Training,
 };
 
 use super::game::first_games;
@@ -67,8 +67,9 @@ pub struct MatchView {
 impl GenerationView {
     pub fn load(source: Source, number: u32) -> Result<Option<Self>> {
         let catalogue = source.catalogue;
-        let load =
-            |number| Ok(catalogue.generation(number)?.map(|it| source.screen_generation(it)));
+        let load = |number| {
+            catalogue.generation(number).map(|it| it.map(|it| source.screen_generation(it)))
+        };
         let Some(generation) = load(number)? else { return Ok(None) };
         let before: Option<Generation> = load(number - 1)?;
 

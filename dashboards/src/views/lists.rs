@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
+use yonabe_records::{Counts, NetId};
 use yonabe_storage::{
-    Counts, Event, Generation, NetEntry, NetId, Purpose, Rating, Result, Severity, Stage, Standing,
-    Verdict,
+    Event, Generation, NetEntry, Purpose, Rating, Result, Severity, Stage, Standing, Verdict,
 };
 
 use crate::address::{Address, PAGE};

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
+use yonabe_cluster::Queue;
+use yonabe_records::EvaluatorId;
 use yonabe_storage::{
-    Activity, EvaluatorId, Event, Headway, Helm, Queue, Rating, Result, Severity, Stage, StageTime,
-    State, Status,
+    Activity, Event, LiveStatus, Rating, Result, Severity, Stage, StageProgress, StageTime, State,
+    Status,
 };
 
 use super::{GenerationRow, stall};
@@ -40,7 +42,7 @@ pub struct Now {
     /// The unfinished generation, and its stage.
     pub generation: Option<(u32, Stage)>,
     pub daemon: Option<Activity>,
-    pub headway: Option<Headway>,
+    pub headway: Option<StageProgress>,
     pub cluster: Option<Queue>,
 }
 
@@ -65,12 +67,12 @@ pub struct Throughput {
 
 impl Now {
     pub fn load(source: Source) -> Result<Self> {
-        let helm = Helm::new(source.catalogue.store().dir());
-        let mut daemon = helm.activity()?;
+        let live = LiveStatus::new(source.catalogue.store().dir());
+        let mut daemon = live.activity()?;
         daemon.iter_mut().for_each(|daemon| source.screen(&mut daemon.reason));
         let generation = source.catalogue.current_generation()?.map(|it| (it.number, it.stage));
         let (headway, cluster) =
-            if source.is_public { (None, None) } else { (helm.headway()?, helm.queue()?) };
+            if source.is_public { (None, None) } else { (live.progress()?, live.queue()?) };
         Ok(Self { generation, daemon, headway, cluster })
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 use yonabe_engine::{Net, Shape};
+use yonabe_records::*;
 use yonabe_stage::Seed;
 use yonabe_storage::*;
 
@@ -39,7 +40,9 @@ pub fn generation(run: &Run, kind: VerdictKind, text: &str) -> NetId {
 
     let net = run.store().put_net(&Net::random(Shape::Kp256, number.into()).to_bytes()).unwrap();
     catalogue.enter_stage(number, Stage::Train).unwrap();
-    catalogue.record_training(number, &net, champion.net(), &training(), SPENT).unwrap();
+    catalogue
+        .record_training(number, &net, champion.net(), &training(), SPENT, Stage::Gate)
+        .unwrap();
     let probe =
         Probe { name: "sibling spread".into(), value: 412.5, limit: Some(60.0), passed: true };
     catalogue.record_probes(number, &[probe]).unwrap();
@@ -48,7 +51,13 @@ pub fn generation(run: &Run, kind: VerdictKind, text: &str) -> NetId {
     let pairing = Pairing { generation: Some(number), purpose: Purpose::Gate, first, second };
     let gate = catalogue.begin_match(&pairing, &[("engine", text)]).unwrap();
     catalogue.record_match_unit(gate.id, 0, &shard, &standing(), SPENT).unwrap();
-    catalogue.finish_gate(number, &Verdict { kind, reason: format!("Reason: {text}") }).unwrap();
+    catalogue
+        .record_verdict(
+            number,
+            &Verdict { kind, reason: format!("Reason: {text}") },
+            Stage::Publish,
+        )
+        .unwrap();
     if kind == VerdictKind::Promoted {
         catalogue.record_publication(net.id, "site", Err(text)).unwrap();
         catalogue.record_publication(net.id, "site", Ok(())).unwrap();

@@ -1,4 +1,4 @@
-use yonabe_storage::write_atomically;
+use yonabe_stage::files::write_atomically;
 
 use crate::server::Server;
 

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use yonabe_engine::Nodes;
+use yonabe_records::EvaluatorId;
 use yonabe_selfplay::Control;
-use yonabe_storage::{self as storage, Catalogue, EvaluatorId, Purpose, Rating};
+use yonabe_storage::{self as storage, Purpose, Rating};
 use yonabe_usi::EngineSpec;
 
-use super::ledger::usable_pairs;
-use super::{Gate, GateError, OutsideAnchor, own_side};
+use super::arena::usable_pairs;
+use super::gate::own_side;
+use super::{Gate, GateError, Ledger, OutsideAnchor};
 use crate::{Contestant, Encounter, MatchError, Side, Terms, fit_ratings};
 
 /// An anchor is not worth starting on for fewer pairs than this.
@@ -51,15 +53,15 @@ pub fn choose_anchors<A: Clone + PartialEq>(
 }
 
 /// Ratings fitted to all of a run's anchor games, with generation zero at 0.
-pub fn ratings(catalogue: &Catalogue) -> storage::Result<Vec<Rating>> {
-    let Some(first) = catalogue.generation(1)? else { return Ok(Vec::new()) };
+pub fn ratings(ledger: Ledger) -> storage::Result<Vec<Rating>> {
+    let Some(&zero) = ledger.champions()?.first() else { return Ok(Vec::new()) };
     let encounter = |entry: storage::Match| {
         let pairs = usable_pairs(&entry)?;
         Some(Encounter { players: [entry.pairing.first, entry.pairing.second], pairs })
     };
     let played: Vec<_> =
-        catalogue.matches_for(Purpose::Anchor)?.into_iter().filter_map(encounter).collect();
-    let fit = fit_ratings(&played, &first.champion.to_string());
+        ledger.matches_for(Purpose::Anchor)?.into_iter().filter_map(encounter).collect();
+    let fit = fit_ratings(&played, &zero.to_string());
     let rating = |(player, elo): (String, crate::Elo)| {
         let own = played.iter().filter(|encounter| encounter.players.contains(&player));
         let games = own.map(|encounter| 2 * encounter.pairs.pairs()).sum();
@@ -77,7 +79,7 @@ enum Anchor<'a> {
 impl Gate<'_> {
     /// The anchors' share of this generation's time.
     pub fn anchor_allowance(&self) -> Result<Duration, GateError> {
-        let seconds = self.seconds_in(self.generation.number)?;
+        let seconds = self.arena.ledger.seconds_in(self.generation.number)?;
         Ok(Duration::from_secs_f64(seconds * self.settings.anchor_share))
     }
 
@@ -87,17 +89,18 @@ impl Gate<'_> {
     /// Returns a warning for each anchor that did not start or whose match was void. A broken
     /// anchor costs a rating, and is no reason to stop a night's training.
     pub fn play_anchors(&self, allowance: Duration) -> Result<Vec<String>, GateError> {
-        let mut line = self.arena.catalogue.champions()?;
+        let mut line = self.arena.ledger.champions()?;
         let Some(champion) = line.pop().filter(|_| !allowance.is_zero()) else {
             return Ok(Vec::new());
         };
-        let ratings = ratings(self.arena.catalogue)?;
+        let ratings = ratings(self.arena.ledger)?;
         let rated = |id: EvaluatorId| ratings.iter().find(|rating| rating.player == id.to_string());
-        let nets = self.arena.catalogue.nets()?;
-        let is_lost = |id: EvaluatorId| nets.iter().any(|net| id == net.id.into() && !net.kept);
-        let earlier = line.into_iter().filter(|&id| id != champion && !is_lost(id));
-        let earlier: Vec<_> =
-            earlier.filter_map(|id| Some((Anchor::Champion(id), rated(id)?.elo))).collect();
+        let mut earlier = Vec::new();
+        for id in line {
+            if id != champion && self.arena.ledger.can_load(id)? {
+                earlier.extend(rated(id).map(|rating| (Anchor::Champion(id), rating.elo)));
+            }
+        }
         // Each outside engine has its turn at the front, in case time is short.
         let mut outside: Vec<_> = self.settings.anchors.iter().map(Anchor::Outside).collect();
         let turn = self.generation.number as usize % outside.len().max(1);

@@ -1,8 +1,10 @@
 //! Whether an opening book may replace the run's.
 
-use yonabe_storage::{BookId, Purpose, Verdict, VerdictKind};
+use yonabe_records::BookId;
+use yonabe_storage::{Purpose, Verdict, VerdictKind};
 
-use super::{Arena, GateError, Settings, own_side};
+use super::gate::own_side;
+use super::{Arena, GateError, Settings};
 use crate::{Conclusion, Model, Side, Sprt, Terms};
 
 /// A book is wanted for its variety and its instant replies, so it has to prove that it costs no
@@ -15,8 +17,7 @@ impl Arena<'_> {
     /// Plays the champion with `candidate` against the champion with the run's book, if it has one,
     /// from the candidate's own positions.
     pub fn judge_book(&self, candidate: BookId, settings: &Settings) -> Result<Verdict, GateError> {
-        let (champion, books) =
-            (self.catalogue.champion()?, [Some(candidate), self.catalogue.wanted()?.book]);
+        let (champion, books) = (self.ledger.champion()?, [Some(candidate), self.ledger.book()?]);
         let names =
             books.map(|book| book.map_or("no book".into(), |id| format!("book {}", id.short())));
         let sides = books.map(|book| Side { book, ..own_side(champion, settings.nodes) });

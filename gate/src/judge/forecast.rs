@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use yonabe_stage::Cancel;
-use yonabe_storage::{Catalogue, Purpose};
+use yonabe_storage::Purpose;
 
-use super::ledger::usable_pairs;
-use super::{GateError, Settings, speed};
+use super::arena::usable_pairs;
+use super::{GateError, Ledger, Settings, speed};
 use crate::Rung;
 
 /// Speeds are measured at their best, and a match also makes openings and stores games.
@@ -15,19 +15,18 @@ const OVERHEAD: f64 = 1.25;
 /// The time, summed over threads, that the next test takes if it runs to its cap.
 pub fn longest_test(
     settings: &Settings,
-    catalogue: &Catalogue,
+    ledger: Ledger,
     cancel: &Cancel,
 ) -> Result<Duration, GateError> {
-    let champion = catalogue.store().evaluator(catalogue.champion()?)?;
-    let pairs = f64::from(next_rung(settings, catalogue)?.max_games) / 2.0;
+    let champion = ledger.evaluator(ledger.champion()?)?;
+    let pairs = f64::from(next_rung(settings, ledger)?.max_games) / 2.0;
     let per_node = speed::pair_time_per_node(&champion, cancel)?;
     Ok(per_node.mul_f64(OVERHEAD * pairs * settings.nodes as f64))
 }
 
-pub(super) fn next_rung(settings: &Settings, catalogue: &Catalogue) -> Result<Rung, GateError> {
-    let gates = catalogue.matches_for(Purpose::Gate)?;
-    let seconds =
-        catalogue.stage_times(None)?.iter().fold(0.0, |sum, time| sum + time.core_seconds);
+pub(super) fn next_rung(settings: &Settings, ledger: Ledger) -> Result<Rung, GateError> {
+    let gates = ledger.matches_for(Purpose::Gate)?;
+    let seconds = ledger.core_seconds()?;
     let rung = Rung::after(gates.iter().filter_map(usable_pairs), Duration::from_secs_f64(seconds));
     Ok(Rung { max_games: rung.max_games.min(settings.max_games.unwrap_or(u32::MAX)), ..rung })
 }

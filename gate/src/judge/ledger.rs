@@ -1,175 +1,113 @@
-//! Keeps matches in the run, and resumes them from it.
+//! All that the gate reads from a run, and all that it writes there.
 
-use std::num::NonZeroUsize;
-use std::time::{Duration, Instant};
-
-use yonabe_stage::{Cancel, Progress, Seed};
+use yonabe_engine::Evaluator;
+use yonabe_records::{BookId, EvaluatorId, GameRecord, Provenance, Record, Shard};
 use yonabe_storage::{
-    self as storage, Catalogue, GameRecord, LlrPoint, MatchId, Pairing, Purpose, Shard, Spent,
+    Blunder, Catalogue, Match, MatchId, Pairing, Purpose, Result, ShardSource, Spent, Standing,
 };
-use yonabe_usi::EngineOption;
 
-use super::GateError;
-use crate::{Cast, Conclusion, Contestant, Match, MatchError, Pentanomial, Standing, Terms, Venue};
+use crate::{Assets, Terms};
 
-/// About this many points of a test's path are kept for its chart.
-const PATH_POINTS: usize = 200;
+/// The gate's view of a run.
+#[derive(Clone, Copy)]
+pub struct Ledger<'a>(&'a Catalogue);
 
-/// An [`Arena`]'s only way to write to a run. Each method is one of the catalogue's.
-pub trait Ledger {
-    /// Begins a match, or returns the one that was begun for this pairing.
-    fn begin_match(&self, pairing: &Pairing, terms: &Terms) -> storage::Result<storage::Match>;
+impl<'a> Ledger<'a> {
+    /// The ledger of the run with this catalogue.
+    pub const fn new(catalogue: &'a Catalogue) -> Self {
+        Self(catalogue)
+    }
 
-    /// Stores a batch of games and records it with the standing that includes it.
-    fn record_games(
-        &self,
-        id: MatchId,
-        unit: u32,
+    pub(super) fn champion(self) -> Result<EvaluatorId> {
+        self.0.champion()
+    }
+
+    /// Generation zero and every promoted net, oldest first.
+    pub(super) fn champions(self) -> Result<Vec<EvaluatorId>> {
+        self.0.champions()
+    }
+
+    pub(super) fn book(self) -> Result<Option<BookId>> {
+        Ok(self.0.wanted()?.book)
+    }
+
+    /// False for a net that has been pruned or lost.
+    pub(super) fn can_load(self, id: EvaluatorId) -> Result<bool> {
+        id.net().map_or(Ok(true), |id| Ok(self.0.net(id)?.is_some_and(|net| net.kept)))
+    }
+
+    pub(super) fn evaluator(self, id: EvaluatorId) -> Result<Evaluator> {
+        self.0.store().evaluator(id)
+    }
+
+    pub(super) fn evaluators(self, [a, b]: [EvaluatorId; 2]) -> Result<[Evaluator; 2]> {
+        Ok([self.evaluator(a)?, self.evaluator(b)?])
+    }
+
+    pub(super) fn assets(self, terms: &Terms) -> Result<Assets> {
+        Assets::load(terms, |id| self.evaluator(id), |id| self.0.store().book(id))
+    }
+
+    /// The labelled shards of self-play, newest first. Each is read when it is reached.
+    pub(super) fn labels(self) -> Result<impl Iterator<Item = Result<(Provenance, Vec<Record>)>>> {
+        let shards = self.0.labelled_shards()?.into_iter().rev();
+        let played = shards.filter(|shard| shard.source == ShardSource::Play);
+        Ok(played.map(move |shard| self.0.store().records(shard.id)))
+    }
+
+    /// The positions of the newest `count` reviews.
+    pub(super) fn lessons(self, count: usize) -> Result<Vec<Record>> {
+        let shards = self.0.lessons()?.into_iter().rev().take(count);
+        let records = shards.map(|shard| Ok(self.0.store().records(shard.id)?.1));
+        Ok(records.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    pub(super) fn blunders(self, count: usize) -> Result<Vec<Blunder>> {
+        self.0.blunders(u32::MAX, count)
+    }
+
+    /// What a generation has taken on the clock so far.
+    pub(super) fn seconds_in(self, generation: u32) -> Result<f64> {
+        Ok(self.0.stage_times(Some(generation))?.iter().map(|time| time.wall_seconds).sum())
+    }
+
+    /// What the run has taken, summed over threads.
+    pub(super) fn core_seconds(self) -> Result<f64> {
+        Ok(self.0.stage_times(None)?.iter().fold(0.0, |sum, time| sum + time.core_seconds))
+    }
+
+    pub(super) fn matches(self, generation: u32) -> Result<Vec<Match>> {
+        self.0.matches(generation)
+    }
+
+    pub(super) fn matches_for(self, purpose: Purpose) -> Result<Vec<Match>> {
+        self.0.matches_for(purpose)
+    }
+
+    pub(super) fn games(self, id: MatchId) -> Result<Vec<GameRecord>> {
+        let games = self.0.match_shards(id)?.into_iter().map(|it| self.0.store().games(it.id));
+        Ok(games.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    pub(super) fn begin_match(self, pairing: &Pairing, terms: &Terms) -> Result<Match> {
+        self.0.begin_match(pairing, terms)
+    }
+
+    /// Stores a batch of games, and records it with the standing that includes it.
+    pub(super) fn record_games(
+        self,
+        (id, unit): (MatchId, u32),
         games: &Shard,
-        standing: &storage::Standing,
+        standing: &Standing,
         spent: Spent,
-    ) -> storage::Result<()>;
+    ) -> Result<()> {
+        let games = self.0.store().put_shard(games)?;
+        self.0.record_match_unit(id, unit, &games, standing, spent).map(drop)
+    }
 
     /// Records how a match ended, and the time since its last batch.
-    fn end_match(
-        &self,
-        id: MatchId,
-        standing: &storage::Standing,
-        spent: Spent,
-    ) -> storage::Result<()>;
-}
-
-/// Where a run's matches are played and kept.
-#[derive(Clone, Copy)]
-pub struct Arena<'a> {
-    /// The run so far.
-    pub catalogue: &'a Catalogue,
-    /// Where matches are recorded.
-    pub ledger: &'a dyn Ledger,
-    /// The run's seed.
-    pub seed: Seed,
-    /// The threads that it may keep busy, those of outside engines included.
-    pub threads: NonZeroUsize,
-    /// Where tests are played instead. A match that has only so much time stays on the threads,
-    /// since it could spend all of that in a queue.
-    pub venue: Option<&'a dyn Venue>,
-    /// Counts games.
-    pub progress: &'a dyn Progress,
-    /// Stops the match that is under way.
-    pub cancel: &'a Cancel,
-}
-
-impl Arena<'_> {
-    /// Plays a match and returns its terms and final standing.
-    ///
-    /// One that its generation has begun keeps its own terms, and `terms` is not called.
-    pub(super) fn play(
-        &self,
-        (generation, purpose): (Option<u32>, Purpose),
-        [first, second]: [String; 2],
-        allowance: Option<Duration>,
-        terms: impl FnOnce() -> Result<Terms, GateError>,
-    ) -> Result<(Terms, Standing), GateError> {
-        let (mut since, venue) = (Instant::now(), self.venue.filter(|_| allowance.is_none()));
-        let mut spent = || {
-            let wall = std::mem::replace(&mut since, Instant::now()).elapsed();
-            // A venue accounts for its own cores.
-            Spent { wall, core: wall * venue.map_or(self.threads.get() as u32, |_| 0) }
-        };
-        let pairing = Pairing { generation, purpose, first, second };
-        let entry = self.begin(&pairing, terms)?;
-        let terms: Terms = serde_json::from_value(entry.settings)
-            .map_err(|cause| GateError::Terms { id: entry.id, cause })?;
-        let mut stored = Vec::new();
-        for shard in self.catalogue.match_shards(entry.id)? {
-            stored.extend(self.catalogue.store().shard(shard.id)?.games);
-        }
-
-        let store = self.catalogue.store();
-        let used = match entry.standing.conclusion {
-            Some(_) => Duration::MAX,
-            None => thinking_time(&stored) / self.threads.get() as u32,
-        };
-        let mut unit = entry.units;
-        let outcome = Match {
-            terms: &terms,
-            cast: &Cast::load(&terms, |id| store.evaluator(id), |id| store.book(id))?,
-            threads: games_at_once(&terms, self.threads),
-            venue,
-            allowance: allowance.map(|time| time.saturating_sub(used)),
-            progress: self.progress,
-            cancel: self.cancel,
-        }
-        .play(&stored, |games, standing| {
-            self.ledger.record_games(entry.id, unit, games, &row(standing, &terms), spent())?;
-            unit += 1;
-            Ok::<(), GateError>(())
-        });
-        if let Err(GateError::Match(MatchError::Engine(_))) = outcome {
-            let conclusion = Some(Conclusion::NoEngine);
-            let standing = storage::Standing { conclusion, ..entry.standing };
-            self.ledger.end_match(entry.id, &standing, spent())?;
-        }
-        let standing = outcome?;
-        self.ledger.end_match(entry.id, &row(&standing, &terms), spent())?;
-        Ok((terms, standing))
-    }
-
-    fn begin(
-        &self,
-        pairing: &Pairing,
-        terms: impl FnOnce() -> Result<Terms, GateError>,
-    ) -> Result<storage::Match, GateError> {
-        let begun = match pairing.generation {
-            Some(number) => self.catalogue.matches(number)?,
-            None => self.catalogue.matches_for(pairing.purpose)?,
-        };
-        let resumes =
-            |entry: &&storage::Match| entry.pairing == *pairing && pairing.generation.is_some();
-        if let Some(entry) = begun.iter().find(resumes) {
-            return Ok(entry.clone());
-        }
-        let number = pairing.generation.unwrap_or(0);
-        let seed = self.seed.derive("matches", number.into()).derive("match", begun.len() as u64);
-        Ok(self.ledger.begin_match(pairing, &Terms { seed, ..terms()? })?)
-    }
-}
-
-/// The pairs of a match in the catalogue, unless it was void.
-pub(super) fn usable_pairs(entry: &storage::Match) -> Option<Pentanomial> {
-    let is_void = entry.standing.conclusion == Some(Conclusion::Void);
-    (!is_void).then(|| Pentanomial(entry.standing.pairs.map(|count| count as u32)))
-}
-
-/// Players take turns, so a game needs the threads of its greedier side.
-fn games_at_once(terms: &Terms, threads: NonZeroUsize) -> NonZeroUsize {
-    let [first, second] = terms.sides.each_ref().map(|side| match &side.contestant {
-        Contestant::Own(_) => NonZeroUsize::MIN,
-        Contestant::Usi(spec) => EngineOption::threads(&spec.options),
-    });
-    NonZeroUsize::new(threads.get() / first.max(second)).unwrap_or(NonZeroUsize::MIN)
-}
-
-fn thinking_time(games: &[GameRecord]) -> Duration {
-    games.iter().flat_map(|game| &game.moves).map(|played| played.time).sum()
-}
-
-fn row(standing: &Standing, terms: &Terms) -> storage::Standing {
-    let elo = (standing.pairs.pairs() > 0).then(|| standing.pairs.elo());
-    // Thinned from the end, which is the point that matters.
-    let path = standing.llr_path.iter().enumerate().rev();
-    let path = path.step_by(standing.llr_path.len() / PATH_POINTS + 1).rev();
-    storage::Standing {
-        pairs: standing.pairs.0.map(u64::from),
-        wins: standing.wins.into(),
-        draws: standing.draws.into(),
-        losses: standing.losses.into(),
-        faults: standing.faults().into(),
-        duplicate_pairs: standing.duplicate_pairs.into(),
-        elo: elo.map(|elo| elo.value),
-        elo_error: elo.map(|elo| elo.error),
-        llr_path: path.map(|(before, &llr)| LlrPoint { pairs: before as u64 + 1, llr }).collect(),
-        llr_bounds: terms.sprt.map(|sprt| sprt.llr_bounds()),
-        conclusion: standing.conclusion,
+    pub(super) fn end_match(self, id: MatchId, standing: &Standing, spent: Spent) -> Result<()> {
+        self.0.update_match(id, standing)?;
+        self.0.current_generation()?.map_or(Ok(()), |it| self.0.add_time(it.number, spent))
     }
 }

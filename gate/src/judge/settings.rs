@@ -2,8 +2,8 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use yonabe_records::EvaluatorId;
 use yonabe_stage::InvalidSetting;
-use yonabe_storage::EvaluatorId;
 use yonabe_usi::EngineOption;
 
 /// The `[gate]` table.

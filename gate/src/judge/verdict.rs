@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use yonabe_engine::{Evaluator, Nodes};
-use yonabe_storage::{EvaluatorId, Purpose, ShardSource, Verdict, VerdictKind};
+use yonabe_engine::Nodes;
+use yonabe_records::EvaluatorId;
+use yonabe_storage::{Purpose, Verdict, VerdictKind};
 
 use super::forecast::next_rung;
 use super::{Gate, GateError};
 use crate::{Conclusion, Holdout, Lessons, Probes, Rung, Terms};
 
 /// The probes read back through the newest shards no further than this.
-const MAX_RECORDS_READ: u64 = 12_000_000;
+const MAX_RECORDS_READ: usize = 12_000_000;
 
 /// A review leaves some five thousand positions, and the probes read those of the newest.
 const MAX_LESSONS: usize = 200;
@@ -27,47 +28,37 @@ impl Gate<'_> {
     pub fn probe(&self, quantization_error: Option<f64>) -> Result<Probes, GateError> {
         let mut holdout = Holdout::default();
         let mut records_read = 0;
-        let shards = self.arena.catalogue.labelled_shards()?.into_iter().rev();
-        for shard in shards.filter(|shard| shard.source == ShardSource::Play) {
+        for shard in self.arena.ledger.labels()? {
+            self.arena.cancel.check()?;
+            let (provenance, records) = shard?;
+            holdout.add(&provenance, &records);
+            records_read += records.len();
             if holdout.is_full() || records_read >= MAX_RECORDS_READ {
                 break;
             }
-            self.arena.cancel.check()?;
-            let (provenance, records) = self.arena.catalogue.store().records(shard.id)?;
-            holdout.add(&provenance, &records);
-            records_read += shard.counts.records;
         }
-        let players = self.players()?;
-        let evaluators = self.load(players)?;
+        let ledger = self.arena.ledger;
+        let players = ledger.evaluators(self.players()?)?;
+        let players = players.each_ref();
         let [candidate, champion] =
-            players.map(|id| holdout.read(|position| evaluators[&id].evaluate(position)));
-        let comparison = holdout.compare(|position| evaluators[&players[0]].evaluate(position));
-        let lessons = self.lessons(players.map(|id| &evaluators[&id]))?;
-        Ok(Probes { candidate, champion, quantization_error, comparison, lessons })
-    }
+            players.map(|it| holdout.read(|position| it.evaluate(position)));
+        let comparison = holdout.compare(|position| players[0].evaluate(position));
 
-    fn lessons(&self, players: [&Evaluator; 2]) -> Result<Option<Lessons>, GateError> {
-        let mut records = Vec::new();
-        for shard in self.arena.catalogue.lessons()?.iter().rev().take(MAX_LESSONS) {
-            records.extend(self.arena.catalogue.store().records(shard.id)?.1);
-        }
-        let blunders = self.arena.catalogue.blunders(u32::MAX, MAX_BLUNDERS_REPLAYED)?;
-        Ok(Lessons::read(
-            players,
-            &records,
-            &blunders,
-            Nodes(self.settings.visitor_nodes),
-            self.arena.cancel,
-        )?)
+        let (records, blunders) =
+            (ledger.lessons(MAX_LESSONS)?, ledger.blunders(MAX_BLUNDERS_REPLAYED)?);
+        let nodes = Nodes(self.settings.visitor_nodes);
+        let lessons = Lessons::read(players, &records, &blunders, nodes, self.arena.cancel)?;
+        Ok(Probes { candidate, champion, quantization_error, comparison, lessons })
     }
 
     /// The time that the longer check has earned: its share of the generations since the last one.
     pub fn check_allowance(&self) -> Result<Duration, GateError> {
         let number = self.generation.number;
-        let checks = self.arena.catalogue.matches_for(Purpose::Check)?;
+        let checks = self.arena.ledger.matches_for(Purpose::Check)?;
         let checked = checks.iter().filter_map(|check| check.pairing.generation);
         let last = checked.filter(|&generation| generation < number).max().unwrap_or(0);
-        let seconds: f64 = (last + 1..=number).map(|n| self.seconds_in(n)).sum::<Result<_, _>>()?;
+        let seconds: f64 =
+            (last + 1..=number).map(|n| self.arena.ledger.seconds_in(n)).sum::<Result<_, _>>()?;
         Ok(Duration::from_secs_f64(seconds * self.settings.check_share))
     }
 
@@ -97,7 +88,7 @@ impl Gate<'_> {
         }
         let (terms, standing) =
             self.play(Purpose::Gate, players.map(|id| id.to_string()), None, || {
-                let Rung { sprt, max_games } = next_rung(self.settings, self.arena.catalogue)?;
+                let Rung { sprt, max_games } = next_rung(self.settings, self.arena.ledger)?;
                 Ok(Terms {
                     sprt: Some(sprt),
                     ..self.own_terms(players, self.settings.nodes, max_games)?
@@ -119,7 +110,7 @@ impl Gate<'_> {
 
     fn check(&self, allowance: Duration) -> Result<Verdict, GateError> {
         let (players, nodes) = (self.players()?, self.settings.visitor_nodes);
-        let matches = self.arena.catalogue.matches(self.generation.number)?;
+        let matches = self.arena.ledger.matches(self.generation.number)?;
         let is_begun = matches.iter().any(|entry| entry.pairing.purpose == Purpose::Check);
         // A round more than is needed, since the pairs under way at the end are lost.
         let rounds = MIN_CHECK_PAIRS.div_ceil(self.arena.threads.get()) + 1;
@@ -149,9 +140,9 @@ impl Gate<'_> {
 
     /// The candidate and the champion.
     fn players(&self) -> Result<[EvaluatorId; 2], GateError> {
-        let entry = self.generation.candidate.map(|id| self.arena.catalogue.net(id)).transpose()?;
-        let candidate = entry.flatten().filter(|net| net.kept);
-        let candidate = candidate.ok_or(GateError::NoCandidate(self.generation.number))?;
-        Ok([candidate.id.into(), self.generation.champion])
+        match self.generation.candidate.map(EvaluatorId::from) {
+            Some(id) if self.arena.ledger.can_load(id)? => Ok([id, self.generation.champion]),
+            _ => Err(GateError::NoCandidate(self.generation.number)),
+        }
     }
 }

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use yonabe_storage::{GameRecord, Shard, to_csa, to_kif, write_atomically};
+use yonabe_records::{GameRecord, Shard, to_csa, to_kif};
+use yonabe_stage::files::{FileError, write_atomically};
 
 use super::Terms;
 
@@ -43,7 +44,7 @@ pub enum FolderError {
     },
     /// A file could not be written.
     #[error(transparent)]
-    Write(#[from] yonabe_storage::Error),
+    Write(#[from] FileError),
     /// The directory holds something else.
     #[error("{0} is neither empty nor a match; choose another directory")]
     Occupied(PathBuf),

@@ -1,19 +1,21 @@
 //! Colour-swapped pairs of games between two contestants.
 
+mod error;
+mod executor;
 mod folder;
 mod openings;
+mod players;
 mod runner;
-mod seats;
 mod standing;
 mod tally;
 mod terms;
 mod usi_player;
-mod venue;
 
+pub use error::MatchError;
+pub use executor::{Executor, PairBatch};
 pub use folder::{FolderError, MatchFolder, Notation};
-pub use runner::{Match, MatchError};
-pub use seats::Cast;
+pub use players::Assets;
+pub use runner::Match;
 pub use standing::{Conduct, Faults, Standing};
 pub use terms::{Contestant, Side, Terms};
-pub use venue::{Bout, Venue};
 pub use yonabe_storage::Conclusion;

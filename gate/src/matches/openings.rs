@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use yonabe_engine::{Evaluator, Game, Position};
+use yonabe_records::{GameRecord, Source, SymmetricKey};
 use yonabe_selfplay::{OpeningFile, OpeningUse, Openings};
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{GameRecord, Source, SymmetricKey};
 
 use super::tally::Pair;
-use super::{Cast, MatchError, Terms};
+use super::{Assets, MatchError, Terms};
 
-pub(super) struct Dealer {
+pub(super) struct OpeningQueue {
     seed: Seed,
     /// The openings that were given, shuffled.
     given: Option<Vec<Game>>,
@@ -21,10 +21,10 @@ pub(super) struct Dealer {
     max_pairs: usize,
 }
 
-impl Dealer {
+impl OpeningQueue {
     /// Carries on after `played`, with the openings that an unbroken match would have had.
-    pub fn new(terms: &Terms, cast: &Cast, played: &[Pair]) -> Result<Self, MatchError> {
-        let book = cast.book_of(&terms.sides[0])?.or(cast.book_of(&terms.sides[1])?);
+    pub fn new(terms: &Terms, assets: &Assets, played: &[Pair]) -> Result<Self, MatchError> {
+        let book = assets.book_of(&terms.sides[0])?.or(assets.book_of(&terms.sides[1])?);
         let mut given = match (&terms.openings, book) {
             (Some(file), _) => Some(OpeningFile::read(file)?.openings),
             (None, book) => book.map(|book| book.positions().into_iter().map(Game::new).collect()),
@@ -41,7 +41,7 @@ impl Dealer {
     }
 
     /// The next pair's number and opening, unless the pairs or the openings are used up.
-    pub fn deal(&mut self, cancel: &Cancel) -> Result<Option<(usize, Game)>, MatchError> {
+    pub fn take(&mut self, cancel: &Cancel) -> Result<Option<(usize, Game)>, MatchError> {
         while self.next_pair < self.max_pairs {
             let Some(opening) = self.opening(self.next_opening, cancel)? else { break };
             self.next_opening += 1;

@@ -7,37 +7,33 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use yonabe_selfplay::{OpeningError, OpeningFileError};
+use yonabe_records::{Ending, GameRecord, Provenance, Shard};
 use yonabe_stage::{Cancel, Cancelled, Progress};
-use yonabe_storage::{Ending, GameRecord, Provenance, Shard};
-use yonabe_usi::EngineError;
 
-use super::openings::Dealer;
-use super::seats::Seats;
+use super::executor::play_remotely;
+use super::openings::OpeningQueue;
+use super::players::Players;
 use super::tally::{Pair, Tally};
-use super::venue::tour;
-use super::{Cast, Conclusion, Standing, Terms, Venue};
-use crate::InvalidSprt;
+use super::{Assets, Conclusion, Executor, MatchError, Standing, Terms};
 
 /// How long a counted pair may wait to be stored.
 const BATCH_AGE: Duration = Duration::from_secs(5);
-const POLL: Duration = Duration::from_millis(50);
 
 /// A match that is ready to be played.
 ///
 /// ```
 /// use yonabe_engine::Evaluator;
-/// use yonabe_gate::{Cast, Contestant, Match, MatchError, Side, Terms};
+/// use yonabe_gate::{Assets, Contestant, Match, MatchError, Side, Terms};
 /// use yonabe_stage::{Cancel, Seed, Silent};
-/// use yonabe_storage::EvaluatorId::Handwritten;
+/// use yonabe_records::EvaluatorId::Handwritten;
 ///
 /// let sides = ["nodes 400", "nodes 100"]
 ///     .map(|nodes| Side::new(Contestant::Own(Handwritten), nodes.parse().unwrap()));
 /// let standing = Match {
 ///     terms: &Terms::new(sides, 4, Seed(1)),
-///     cast: &Cast { evaluators: [(Handwritten, Evaluator::Handwritten)].into(), ..Cast::default() },
+///     assets: &Assets::of(Handwritten, Evaluator::Handwritten),
 ///     threads: 2.try_into().unwrap(),
-///     venue: None,
+///     executor: None,
 ///     allowance: None,
 ///     progress: &Silent,
 ///     cancel: &Cancel::default(),
@@ -51,52 +47,17 @@ pub struct Match<'a> {
     /// What is to be played.
     pub terms: &'a Terms,
     /// The nets and books that the terms name.
-    pub cast: &'a Cast,
+    pub assets: &'a Assets,
     /// How many games run at once. At fixed nodes or depth this changes no result.
     pub threads: NonZeroUsize,
     /// Where the games are played instead, which changes no such result either.
-    pub venue: Option<&'a dyn Venue>,
+    pub executor: Option<&'a dyn Executor>,
     /// After this long the match ends, and the pairs that are under way are dropped.
     pub allowance: Option<Duration>,
     /// Counts games, those of an earlier sitting included.
     pub progress: &'a dyn Progress,
     /// Stops the match, which can then be resumed.
     pub cancel: &'a Cancel,
-}
-
-/// Why a match could not go on. The pairs that were counted before it have been stored.
-#[derive(Debug, thiserror::Error)]
-pub enum MatchError {
-    /// The terms' test cannot be run.
-    #[error(transparent)]
-    Sprt(#[from] InvalidSprt),
-    /// The user's opening file is no good.
-    #[error(transparent)]
-    OpeningFile(#[from] OpeningFileError),
-    /// No opening could be made.
-    #[error(transparent)]
-    Opening(#[from] OpeningError),
-    /// An outside engine did not start.
-    #[error(transparent)]
-    Engine(#[from] Box<EngineError>),
-    /// The terms name a net or a book that is not in the cast.
-    #[error("the match needs {0}, which was not loaded")]
-    Missing(String),
-    /// The venue could not have its games played.
-    #[error(transparent)]
-    Venue(Box<dyn std::error::Error + Send + Sync>),
-    /// The stored games are not whole pairs.
-    #[error("{0} stored games are not whole pairs, so the match cannot resume; start a new one")]
-    BrokenPair(usize),
-    /// The caller asked for a stop.
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}
-
-impl From<EngineError> for MatchError {
-    fn from(error: EngineError) -> Self {
-        Box::new(error).into()
-    }
 }
 
 /// A pair with its number, or what stopped a thread.
@@ -127,15 +88,16 @@ impl Match<'_> {
             return Ok(tally.standing);
         }
 
-        let dealer = Mutex::new(Dealer::new(self.terms, self.cast, played)?);
+        let openings = Mutex::new(OpeningQueue::new(self.terms, self.assets, played)?);
         let stop = self.cancel.child();
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            let threads = if self.venue.is_some() { 1 } else { self.threads.get().min(pairs_left) };
+            let threads =
+                if self.executor.is_some() { 1 } else { self.threads.get().min(pairs_left) };
             for sender in vec![sender; threads] {
-                let (dealer, stop) = (&dealer, &stop);
+                let (openings, stop) = (&openings, &stop);
                 scope.spawn(move || {
-                    if let Err(error) = self.work(dealer, &sender, stop) {
+                    if let Err(error) = self.work(openings, &sender, stop) {
                         // Nobody is listening if the match is already over.
                         sender.send(Err(error)).ok();
                     }
@@ -150,20 +112,26 @@ impl Match<'_> {
 
     fn work(
         &self,
-        dealer: &Mutex<Dealer>,
+        openings: &Mutex<OpeningQueue>,
         finished: &Sender<Finished>,
         stop: &Cancel,
     ) -> Result<(), MatchError> {
-        let dealer = || dealer.lock().expect("dealing does not panic");
-        if let Some(venue) = self.venue {
+        let openings = || openings.lock().expect("taking an opening does not panic");
+        if let Some(executor) = self.executor {
             // Nobody is listening if the match is already over.
             let finished = |number, pair| drop(finished.send(Ok((number, pair))));
-            return tour(venue, (self.terms, self.cast), &mut dealer(), finished, stop);
+            return play_remotely(
+                executor,
+                (self.terms, self.assets),
+                &mut openings(),
+                finished,
+                stop,
+            );
         }
-        let mut seats = Seats::new(self.terms, self.cast, stop)?;
-        let deal = || dealer().deal(stop);
-        while let Some((number, opening)) = deal()? {
-            let pair = seats.play_pair(&opening, stop)?;
+        let mut players = Players::new(self.terms, self.assets, stop)?;
+        let take = || openings().take(stop);
+        while let Some((number, opening)) = take()? {
+            let pair = players.play_pair(&opening, stop)?;
             finished.send(Ok((number, pair))).map_err(|_| Cancelled)?;
         }
         Ok(())
@@ -191,7 +159,10 @@ impl Match<'_> {
             } else if self.allowance.is_some_and(|allowance| started.elapsed() >= allowance) {
                 tally.end(Conclusion::OutOfTime);
             } else {
-                match finished.recv_timeout(POLL) {
+                // The threads report a stop, so only the allowance and the batch need a timer.
+                let left =
+                    self.allowance.unwrap_or(Duration::MAX).saturating_sub(started.elapsed());
+                match finished.recv_timeout(left.min(BATCH_AGE)) {
                     Ok(Ok((number, pair))) => drop(waiting.insert(number, pair)),
                     Ok(Err(error)) => failure = Some(error),
                     Err(RecvTimeoutError::Disconnected) => tally.end(Conclusion::OutOfOpenings),

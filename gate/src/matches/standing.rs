@@ -1,7 +1,8 @@
 use std::fmt;
 
 use serde::Serialize;
-use yonabe_storage::{Conclusion, FaultKind};
+use yonabe_records::FaultKind;
+use yonabe_storage::Conclusion;
 
 use crate::Pentanomial;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use yonabe_engine::Color;
-use yonabe_storage::{Ending, GameRecord, Source};
+use yonabe_records::{Ending, GameRecord, Source};
 
 use super::{Conclusion, Standing, Terms};
 use crate::Decision;

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use yonabe_records::{BookId, EvaluatorId};
 use yonabe_selfplay::{Control, Rules};
 use yonabe_stage::Seed;
-use yonabe_storage::{BookId, EvaluatorId};
 use yonabe_usi::EngineSpec;
 
 use crate::Sprt;

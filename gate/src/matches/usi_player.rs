@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use yonabe_engine::{Color, Game};
+use yonabe_records::{FaultKind, Source};
 use yonabe_selfplay::{Control, Decision, Player, PlayerError, Turn};
 use yonabe_stage::{Cancel, Cancelled};
-use yonabe_storage::{FaultKind, Source};
 use yonabe_usi::{Engine, EngineError, EngineSpec, Go, Problem};
 
 /// How long an engine may take over anything but a search. A large net loads slowly.

@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 
 use yonabe_engine::{Color, Position, Score};
+use yonabe_records::{Origin, Provenance, Record};
 use yonabe_selfplay::DECIDED_LEAD;
-use yonabe_storage::{self as storage, Mistake, Origin, Provenance, Record};
+use yonabe_storage::{self as storage, Mistake};
 
 use super::readings::{BandError, Readings, Spread};
 use super::summary::{deviation, mean, median, rank_correlation};

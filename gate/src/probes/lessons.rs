@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 use yonabe_engine::{Evaluator, Game, Limits, Nodes, Searcher, Stopwatch};
+use yonabe_records::{Origin, Record};
 use yonabe_stage::{Cancel, Cancelled};
-use yonabe_storage::{Blunder, Origin, Record};
+use yonabe_storage::Blunder;
 
 use super::holdout::labelled;
 use super::summary::mean;

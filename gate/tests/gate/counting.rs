@@ -5,10 +5,10 @@ use std::time::Duration;
 use yonabe_engine::Color::{Black, White};
 use yonabe_engine::{Color, Nodes, Position};
 use yonabe_gate::{MatchError, Standing};
-use yonabe_stage::{Cancel, Silent};
-use yonabe_storage::{
+use yonabe_records::{
     DrawReason, Ending, Fault, FaultKind, GameRecord, PlayedMove, Source, WinReason,
 };
+use yonabe_stage::{Cancel, Silent};
 
 use crate::fixtures::{sitting, uneven};
 

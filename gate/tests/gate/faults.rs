@@ -3,8 +3,8 @@
 use std::fs;
 
 use yonabe_gate::{Conclusion, MatchError, Standing, Terms};
+use yonabe_records::{Ending, FaultKind, GameRecord};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::{Ending, FaultKind, GameRecord};
 
 use crate::fixtures::{handwritten, outside, play, sitting};
 

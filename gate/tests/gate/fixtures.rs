@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use yonabe_engine::Evaluator;
-use yonabe_gate::{Cast, Contestant, Match, MatchError, Side, Standing, Terms};
+use yonabe_gate::{Assets, Contestant, Match, MatchError, Side, Standing, Terms};
+use yonabe_records::{EvaluatorId, GameRecord};
 use yonabe_stage::{Cancel, Progress, Seed, Silent};
-use yonabe_storage::{EvaluatorId, GameRecord};
 use yonabe_usi::EngineSpec;
 
 pub fn shared(file: &str) -> PathBuf {
@@ -25,10 +25,10 @@ pub fn uneven(max_games: u32) -> Terms {
     Terms::new([handwritten("nodes 200"), handwritten("nodes 30")], max_games, Seed(1))
 }
 
-pub fn cast() -> Cast {
-    Cast {
+pub fn assets() -> Assets {
+    Assets {
         evaluators: [(EvaluatorId::Handwritten, Evaluator::Handwritten)].into(),
-        ..Cast::default()
+        ..Assets::default()
     }
 }
 
@@ -41,8 +41,15 @@ pub fn sitting(
     cancel: &Cancel,
 ) -> Result<Standing, MatchError> {
     let threads = threads.try_into().unwrap();
-    let game =
-        Match { terms, cast: &cast(), venue: None, threads, allowance: None, progress, cancel };
+    let game = Match {
+        terms,
+        assets: &assets(),
+        executor: None,
+        threads,
+        allowance: None,
+        progress,
+        cancel,
+    };
     game.play(&games.clone(), |batch, standing| {
         games.extend_from_slice(&batch.games);
         assert_eq!(standing.games as usize, games.len());

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod counting;
+mod executor;
 #[cfg(unix)]
 mod faults;
 mod fixtures;
@@ -13,5 +14,4 @@ mod ratings;
 mod run;
 mod simulation;
 mod statistics;
-mod venue;
 mod verdicts;

@@ -3,9 +3,8 @@ use std::fs;
 
 use yonabe_engine::{Move, Position};
 use yonabe_gate::{Conclusion, FolderError, MatchError, MatchFolder, Notation, Rung, Terms};
+use yonabe_records::{GameRecord, Shard, Source, is_reserved};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::is_reserved;
-use yonabe_storage::{GameRecord, Shard, Source};
 
 use crate::fixtures::{Interrupter, handwritten, play, shared, sitting, uneven};
 

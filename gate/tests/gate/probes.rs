@@ -2,9 +2,9 @@ use std::sync::LazyLock;
 
 use yonabe_engine::{Evaluator, Position, Score};
 use yonabe_gate::{Holdout, Probes};
+use yonabe_records::{EvaluatorId, Label, LabelKind, Provenance, Shard};
 use yonabe_selfplay::{Settings, Unit, play_unit};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::{EvaluatorId, Label, LabelKind, Provenance, Shard};
 
 /// Self-play of two games a shard, the second held out, with the `teacher`'s static labels.
 pub fn labelled_shards(teacher: &Evaluator, count: usize) -> Vec<Shard> {

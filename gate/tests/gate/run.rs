@@ -4,12 +4,10 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 use yonabe_engine::Net;
-use yonabe_gate::{Gate, Ledger, Settings, Terms};
+use yonabe_gate::{Gate, Ledger, Settings};
+use yonabe_records::Shard;
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::{
-    Generation, Match, MatchId, Pairing, Result, Run, Shard, Spent, Stage, Standing, Training,
-    Verdict,
-};
+use yonabe_storage::{Generation, Match, Run, Spent, Stage, Training, Verdict};
 
 pub struct TestRun {
     pub run: Run,
@@ -43,15 +41,20 @@ impl TestRun {
         catalogue.enter_stage(number, Stage::Train).unwrap();
         let net = store.put_net(&candidate.to_bytes()).unwrap();
         let spent = Spent { wall: Duration::from_secs(100), ..Spent::default() };
-        catalogue.record_training(number, &net, None, &Training::default(), spent).unwrap();
+        catalogue
+            .record_training(number, &net, None, &Training::default(), spent, Stage::Gate)
+            .unwrap();
         catalogue.generation(number).unwrap().unwrap()
+    }
+
+    pub fn ledger(&self) -> Ledger<'_> {
+        Ledger::new(self.run.catalogue())
     }
 
     pub fn gate<'a>(&'a self, generation: &'a Generation) -> Gate<'a> {
         let arena = yonabe_gate::Arena {
-            catalogue: self.run.catalogue(),
-            ledger: self,
-            venue: None,
+            ledger: self.ledger(),
+            executor: None,
             seed: Seed(1),
             threads: 2.try_into().unwrap(),
             progress: &Silent,
@@ -65,33 +68,11 @@ impl TestRun {
         let gate = self.gate(generation);
         let verdict = gate.judge(&gate.probe(None).unwrap(), check_allowance).unwrap();
         println!("{}: {}", verdict.kind, verdict.reason);
-        self.run.catalogue().finish_gate(generation.number, &verdict).unwrap();
+        self.run.catalogue().record_verdict(generation.number, &verdict, Stage::Publish).unwrap();
         verdict
     }
 
     pub fn matches(&self, generation: &Generation) -> Vec<Match> {
         self.run.catalogue().matches(generation.number).unwrap()
-    }
-}
-
-impl Ledger for TestRun {
-    fn begin_match(&self, pairing: &Pairing, terms: &Terms) -> Result<Match> {
-        self.run.catalogue().begin_match(pairing, terms)
-    }
-
-    fn record_games(
-        &self,
-        id: MatchId,
-        unit: u32,
-        games: &Shard,
-        standing: &Standing,
-        spent: Spent,
-    ) -> Result<()> {
-        let games = self.run.store().put_shard(games)?;
-        self.run.catalogue().record_match_unit(id, unit, &games, standing, spent).map(drop)
-    }
-
-    fn end_match(&self, id: MatchId, standing: &Standing, _: Spent) -> Result<()> {
-        self.run.catalogue().update_match(id, standing)
     }
 }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use yonabe_engine::{Net, Scale, Shape, Weights};
-use yonabe_gate::{Contestant, Gate, GateError, Ledger, OutsideAnchor, Side, Terms, ratings};
+use yonabe_gate::{Contestant, Gate, GateError, OutsideAnchor, Side, Terms, ratings};
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{Generation, Match, Pairing, Purpose, VerdictKind};
 
@@ -42,7 +42,7 @@ fn begin(run: &TestRun, generation: &Generation, purpose: Purpose, swapped: bool
     ids.rotate_left(swapped.into());
     let sides = ids.map(|id| Side { contestant: Contestant::Own(id), ..handwritten("nodes 150") });
     let pairing = Pairing { generation: Some(generation.number), purpose, first, second };
-    run.begin_match(&pairing, &Terms::new(sides, games, Seed(1))).unwrap();
+    run.run.catalogue().begin_match(&pairing, &Terms::new(sides, games, Seed(1))).unwrap();
 }
 
 #[test]
@@ -55,13 +55,13 @@ fn a_stronger_candidate_is_promoted_and_rated_by_anchor_games_alone() {
         verdict.reason.contains("check was left out")
             && verdict.reason.contains("too few held-out")
     );
-    assert_eq!(ratings(run.run.catalogue()).unwrap().len(), 1);
+    assert_eq!(ratings(run.ledger()).unwrap().len(), 1);
 
     // Six pairs are enough, however long a busy machine takes over them.
     begin(&run, &generation, Purpose::Anchor, false, 12);
     let warnings = run.gate(&generation).play_anchors(Duration::from_secs(600)).unwrap();
     assert!(warnings.is_empty(), "{warnings:?}");
-    let ratings = ratings(run.run.catalogue()).unwrap();
+    let ratings = ratings(run.ledger()).unwrap();
     let champion =
         ratings.iter().find(|rating| rating.player == generation.candidate.unwrap().to_string());
     assert!(champion.unwrap().elo > 0.0, "{ratings:?}");
@@ -85,7 +85,7 @@ fn an_anchor_that_does_not_start_is_a_warning_and_gets_no_rating() {
     assert!(
         warnings.len() == 2 && warnings.iter().all(|warning| warning.contains("no-such-engine"))
     );
-    assert_eq!(ratings(run.run.catalogue()).unwrap().len(), 1);
+    assert_eq!(ratings(run.ledger()).unwrap().len(), 1);
     let matches = run.matches(&generation);
     assert!(matches.iter().all(|entry| entry.standing.conclusion.is_some()));
     assert_ne!(terms(&matches[0]).seed, terms(&matches[1]).seed);

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use yonabe_stage::{Cancel, CommandLine, run_errand};
-use yonabe_storage::Error as StorageError;
+use yonabe_stage::files::FileError;
+use yonabe_stage::{Cancel, CommandLine, run_to_end};
 
 use super::{Directory, Host};
 use crate::Error;
@@ -47,7 +47,7 @@ impl Host for Uploader<'_> {
     fn commit(&self, _message: &str) -> Result<(), Error> {
         let mut command = self.line.command(self.here);
         command.arg(&self.outbox.0);
-        run_errand(command, PATIENCE, self.cancel).map(drop).map_err(Error::program("the command"))
+        run_to_end(command, PATIENCE, self.cancel).map(drop).map_err(Error::program("the command"))
     }
 
     fn try_writing(&self) -> Result<(), Error> {
@@ -58,9 +58,7 @@ impl Host for Uploader<'_> {
             it.is_file() || it.with_extension(std::env::consts::EXE_EXTENSION).is_file()
         };
         if !exists(program) && !places.any(|place| exists(&place)) {
-            return Err(
-                StorageError::io("find", program)(std::io::ErrorKind::NotFound.into()).into()
-            );
+            return Err(FileError::of("find", program)(std::io::ErrorKind::NotFound.into()).into());
         }
         self.outbox.try_writing()
     }

@@ -5,8 +5,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use tempfile::TempDir;
-use yonabe_stage::{Cancel, run_errand};
-use yonabe_storage::Error as StorageError;
+use yonabe_stage::files::FileError;
+use yonabe_stage::{Cancel, run_to_end};
 
 use super::{Directory, Host};
 use crate::Error;
@@ -32,8 +32,7 @@ impl<'a> Git<'a> {
         folder: &str,
         cancel: &'a Cancel,
     ) -> Result<Self, Error> {
-        let scratch =
-            TempDir::new().map_err(StorageError::io("write in", &std::env::temp_dir()))?;
+        let scratch = TempDir::new().map_err(FileError::of("write in", &std::env::temp_dir()))?;
         let folder =
             folder.split('/').filter(|it| !it.is_empty()).map(|it| format!("{it}/")).collect();
         let branch = format!("refs/heads/{branch}");
@@ -82,7 +81,7 @@ impl<'a> Git<'a> {
                 .env(format!("GIT_CONFIG_KEY_{n}"), key)
                 .env(format!("GIT_CONFIG_VALUE_{n}"), value);
         }
-        let output = run_errand(command, PATIENCE, self.cancel);
+        let output = run_to_end(command, PATIENCE, self.cancel);
         Ok(output.map_err(Error::program(&format!("git {}", arguments[0])))?.trim().into())
     }
 

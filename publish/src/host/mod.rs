@@ -7,7 +7,7 @@ mod put;
 use std::path::PathBuf;
 use std::{fs, io};
 
-use yonabe_storage::{Error as StorageError, write_atomically};
+use yonabe_stage::files::{FileError, write_atomically};
 
 pub(crate) use self::command::Uploader;
 pub(crate) use self::git::Git;
@@ -46,7 +46,7 @@ impl Host for Directory {
         let path = self.0.join(name);
         match fs::read(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            file => Ok(Some(file.map_err(StorageError::io("read", &path))?)),
+            file => Ok(Some(file.map_err(FileError::of("read", &path))?)),
         }
     }
 
@@ -55,12 +55,12 @@ impl Host for Directory {
     }
 
     fn remove(&self, name: &str) -> Result<(), Error> {
-        Ok(yonabe_storage::remove(&self.0.join(name))?)
+        Ok(yonabe_stage::files::remove(&self.0.join(name))?)
     }
 
     fn try_writing(&self) -> Result<(), Error> {
-        let path = std::path::absolute(&self.0).map_err(StorageError::io("find", &self.0))?;
+        let path = std::path::absolute(&self.0).map_err(FileError::of("find", &self.0))?;
         let nearest = path.ancestors().find(|folder| folder.exists()).unwrap_or(&path);
-        Ok(yonabe_storage::check_writable(nearest)?)
+        Ok(yonabe_stage::files::check_writable(nearest)?)
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use tempfile::TempDir;
 use yonabe_engine::{Net, Shape};
 use yonabe_publish::{Error, Manifest, Release, Site};
-use yonabe_storage::NetId;
+use yonabe_records::NetId;
 
 fn weights(generation: u32) -> Vec<u8> {
     Net::random(Shape::Kp256, generation.into()).to_bytes()

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use yonabe_engine::{Evaluator, Net, Shape};
+use yonabe_records::EvaluatorId;
 use yonabe_relabel::{Champion, Pool, Settings};
 use yonabe_stage::{Cancel, Silent};
-use yonabe_storage::EvaluatorId;
 
 use crate::{handwritten, label, mock_settings, random_shard, start};
 

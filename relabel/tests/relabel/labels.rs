@@ -3,12 +3,14 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use yonabe_engine::{Evaluator, Game, PackedSfen, Position, Score};
+use yonabe_records::{Label, LabelKind, Origin, Record};
 use yonabe_relabel::{Pool, RelabelError, Settings, Summary};
 use yonabe_stage::{Cancel, Progress, Silent};
-use yonabe_storage::{Label, LabelKind, Origin, Record};
 
-use crate::{assert_has_the_mocks_opinions, handwritten, label, mock, mock_settings};
-use crate::{random_shard, shard_of, start};
+use crate::{
+    assert_has_the_mocks_opinions, handwritten, label, mock, mock_settings, random_shard, shard_of,
+    start,
+};
 
 const MATE_IN_ONE: &str = "8k/9/8P/9/9/9/9/9/K8 b G2r2b3g4s4n4l17p 1";
 

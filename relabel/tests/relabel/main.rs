@@ -8,9 +8,9 @@ mod real;
 mod recovery;
 
 use yonabe_engine::{Evaluator, Position};
+use yonabe_records::{EvaluatorId, Origin, Record, Shard};
 use yonabe_relabel::{Champion, RelabelError, Settings, Summary, Teacher};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::{EvaluatorId, Origin, Record, Shard};
 
 fn handwritten() -> Champion {
     Champion { id: EvaluatorId::Handwritten, evaluator: Evaluator::Handwritten }

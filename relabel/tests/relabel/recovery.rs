@@ -3,8 +3,9 @@
 use yonabe_relabel::{RelabelError, Settings, Summary, Teacher};
 use yonabe_stage::Cancel;
 
-use crate::{assert_has_the_mocks_opinions, handwritten, label};
-use crate::{mock_settings, random_shard, start};
+use crate::{
+    assert_has_the_mocks_opinions, handwritten, label, mock_settings, random_shard, start,
+};
 
 const STATIC: &str = "eval=e";
 const SEARCH: &str = "eval=none";

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use yonabe_engine::{Choice, Evaluator, Game, Move, Nodes, Position};
+use yonabe_records::{SymmetricKey, is_reserved};
 use yonabe_stage::{Cancel, Cancelled, Seed};
-use yonabe_storage::{SymmetricKey, is_reserved};
 
 use crate::rules::ending_on_the_board;
 use crate::{Control, OwnPlayer};

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use yonabe_engine::{Choice, Evaluator, Game, Host, Position};
+use yonabe_records::Source;
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::Source;
 
 use super::Settings;
 use super::random_move::random_move;

@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::{Evaluator, Game, Nodes, PositionError};
+use yonabe_records::{EvaluatorId, GameRecord, Provenance, Shard};
 use yonabe_stage::{Cancel, Cancelled, InvalidSetting, Progress, Seed};
-use yonabe_storage::{EvaluatorId, GameRecord, Provenance, Shard};
 
 use self::explorer::Explorer;
 use self::sampler::Sampler;

@@ -5,8 +5,8 @@ use std::slice;
 
 use fastrand::Rng;
 use yonabe_engine::{Position, Score};
+use yonabe_records::{Ending, GameRecord, Origin, Record, SymmetricKey};
 use yonabe_stage::Seed;
-use yonabe_storage::{Ending, GameRecord, Origin, Record, SymmetricKey};
 
 use super::Settings;
 use super::explorer::Visits;

@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use yonabe_engine::{Position, Score};
-use yonabe_storage::is_reserved;
+use yonabe_records::is_reserved;
 
 /// A family of siblings is decided beyond this lead, at which a saturated net goes flat.
 pub const DECIDED_LEAD: i32 = 2000;

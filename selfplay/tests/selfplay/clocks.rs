@@ -5,9 +5,9 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use yonabe_engine::{Color, Evaluator, Nodes};
+use yonabe_records::{DrawReason, Ending, FaultKind};
 use yonabe_selfplay::{Control, OwnPlayer, Rules, play};
 use yonabe_stage::Cancel;
-use yonabe_storage::{DrawReason, Ending, FaultKind};
 
 use crate::support::{fault, next_in, play_by, went_on};
 

@@ -4,9 +4,9 @@ use std::fs;
 use yonabe_engine::{
     Color, Evaluator, Game, Limits, Net, Nodes, Position, Searcher, Shape, Stopwatch,
 };
+use yonabe_records::is_reserved;
 use yonabe_selfplay::{OpeningFile, OpeningFileError, OpeningUse, Openings};
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::is_reserved;
 
 use crate::support::shared;
 

@@ -5,8 +5,8 @@ use std::fs;
 
 use yonabe_engine::Color::{self, Black, White};
 use yonabe_engine::Game;
+use yonabe_records::{DrawReason, Ending, FaultKind, WinReason};
 use yonabe_selfplay::Rules;
-use yonabe_storage::{DrawReason, Ending, FaultKind, WinReason};
 
 use crate::support::{RULES, ending_of, fault, next_in, play_by, shared, went_on, win};
 

@@ -1,8 +1,8 @@
 use yonabe_engine::Color::{Black, White};
 use yonabe_engine::{Evaluator, Game, Nodes, Score};
+use yonabe_records::{DrawReason, Ending, Fault, FaultKind, Source, WinReason};
 use yonabe_selfplay::{Adjudication, Decision, OwnPlayer, Player, PlayerError, Rules, Turn, play};
 use yonabe_stage::{Cancel, Cancelled};
-use yonabe_storage::{DrawReason, Ending, Fault, FaultKind, Source, WinReason};
 
 use crate::support::{Puppet, RULES, ending_of, fault, next_in, play_by, went_on, win};
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use yonabe_engine::{Color, Game, Nodes};
+use yonabe_records::{Ending, FaultKind, GameRecord, Source, WinReason};
 use yonabe_selfplay::{Control, Decision, Player, PlayerError, Rules, Turn, play};
 use yonabe_stage::Cancel;
-use yonabe_storage::{Ending, FaultKind, GameRecord, Source, WinReason};
 
 pub const RULES: Rules = Rules::new(Control::Nodes(Nodes(100)));
 

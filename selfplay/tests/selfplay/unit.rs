@@ -5,9 +5,9 @@ use std::thread;
 use std::time::Duration;
 
 use yonabe_engine::{Color, Evaluator, Position, Square};
+use yonabe_records::{Ending, EvaluatorId, Origin, Record, Shard, Source, WinReason, is_reserved};
 use yonabe_selfplay::{Settings, Unit, UnitError, play_unit};
 use yonabe_stage::{Cancel, Cancelled, Progress, Seed, Silent};
-use yonabe_storage::{Ending, EvaluatorId, Origin, Record, Shard, Source, WinReason, is_reserved};
 
 fn try_play(unit: &Unit, progress: &dyn Progress, cancel: &Cancel) -> Result<Shard, UnitError> {
     play_unit(unit, &Evaluator::Handwritten, EvaluatorId::Handwritten, progress, cancel)

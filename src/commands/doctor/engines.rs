@@ -5,12 +5,12 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use yonabe_engine::{Game, Nodes, Position};
 use yonabe_gate::OutsideAnchor;
-use yonabe_relabel::{Champion, Pool, audition};
+use yonabe_relabel::{Champion, Pool, checkup};
 use yonabe_selfplay::OpeningFile;
 use yonabe_stage::Cancel;
 use yonabe_usi::{Engine, EngineSpec, Go};
 
-use super::{Grade, Note};
+use super::findings::{Grade, Note};
 use crate::config::Config;
 use crate::trial::sample;
 
@@ -23,7 +23,7 @@ pub(super) fn teacher(
     note: Note,
 ) -> anyhow::Result<Pool> {
     let positions = sample(&Default::default(), 1, champion, cancel)?.records;
-    let oddities = audition(&config.teacher, &positions, cancel)?;
+    let oddities = checkup(&config.teacher, &positions, cancel)?;
     let teachers = Pool::start(&config.teacher, champion, cancel)?;
     note(if teachers.is_built_in() { Grade::Warning } else { Grade::Ok }, teachers.to_string());
     oddities.into_iter().for_each(|oddity| note(Grade::Warning, oddity));

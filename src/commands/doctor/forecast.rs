@@ -8,9 +8,9 @@ use serde::Serialize;
 use yonabe_relabel::{Champion, Pool};
 use yonabe_stage::Cancel;
 
-use super::{Grade, Note};
+use super::findings::{Grade, Note};
 use crate::config::Config;
-use crate::diet::Diet;
+use crate::daemon::curriculum::Curriculum;
 use crate::trial::Trial;
 
 const USUAL_NIGHT: SignedDuration = SignedDuration::from_hours(8);
@@ -49,8 +49,9 @@ impl Forecast {
     ) -> anyhow::Result<Self> {
         let threads = config.threads().get();
         let workers = config.workers()?;
-        let diet = Diet::new(config, teachers.has_static_labels(), &[]);
-        let trial = workers.install(|| Trial::run(config, &diet, champion, teachers, cancel))?;
+        let curriculum = Curriculum::new(config, teachers.has_static_labels(), &[]);
+        let trial =
+            workers.install(|| Trial::run(config, &curriculum, champion, teachers, cancel))?;
 
         let judging = TEST_SHARE + config.gate.check_share + config.gate.anchor_share;
         let learning = night.as_secs_f64() * threads as f64 / (1.0 + judging);

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use yonabe_engine::Evaluator;
+use yonabe_records::{Counts, Label, LabelKind, ShardId};
 use yonabe_relabel::Champion;
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::{Label, LabelKind, Store};
 use yonabe_train_hook::{Hook, Job, Source, Window};
 
-use super::{Grade, Note};
+use super::findings::{Grade, Note};
 use crate::config::Config;
 use crate::trial::sample;
 
@@ -29,11 +29,10 @@ pub(super) fn trial(
         record.label = Some(Label { score, best: None, kind: LabelKind::Static });
     }
     let scratch = tempfile::tempdir()?;
-    let store = &Store::new(scratch.path());
-    let stored = store.put_shard(&shard)?;
-    let fresh = vec![Source { id: stored.id, counts: stored.counts }];
+    let read = &|_| Ok(shard.clone());
+    let fresh = vec![Source { id: ShardId::of(&shard.encode()), counts: Counts::of(&shard) }];
     let (window, settings) = (&Window { fresh, older: Vec::new() }, &config.train);
-    let job = Job { settings, store, window, seed: Seed(1), progress: &Silent, cancel };
+    let job = Job { settings, read, window, seed: Seed(1), progress: &Silent, cancel };
 
     let start = match &champion.evaluator {
         Evaluator::Net(net) => Some(&**net),

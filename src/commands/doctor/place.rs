@@ -6,14 +6,16 @@ use anyhow::{Context, anyhow, ensure};
 use bytesize::ByteSize;
 use yonabe_engine::Net;
 use yonabe_publish::{Error, Incumbent, Site, Target};
+use yonabe_records::NetId;
 use yonabe_relabel::Champion;
 use yonabe_stage::Cancel;
-use yonabe_storage::{Catalogue, Helm, NetId, Run, Store, check_writable};
+use yonabe_stage::files::check_writable;
+use yonabe_storage::{Catalogue, LiveStatus, Run, Store};
 
-use super::{Grade, Note};
+use super::findings::{Grade, Note};
 use crate::config::Config;
-use crate::courier::is_ours;
 use crate::daemon::champion;
+use crate::daemon::publisher::is_ours;
 use crate::output::plural;
 use crate::work::Remote;
 
@@ -21,7 +23,7 @@ use crate::work::Remote;
 pub(super) fn run(dir: &Path, note: Note) -> anyhow::Result<Champion> {
     let has_catalogue = Run::inspect(dir)?;
     check_writable(&nearest_existing(dir)?)?;
-    if Helm::new(dir).is_manned()? {
+    if LiveStatus::new(dir).is_running()? {
         note(Grade::Warning, "a daemon is at work here, so the speeds below will be low".into());
     }
     let catalogue = has_catalogue.then(|| Catalogue::open_read_only(dir)).transpose()?;

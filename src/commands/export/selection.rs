@@ -2,9 +2,8 @@
 
 use std::num::NonZeroU64;
 
-use yonabe_storage::{
-    Catalogue, EvaluatorId, Example, GameRecord, Origin, ShardEntry, ShardKind, ShardSource,
-};
+use yonabe_records::{EvaluatorId, Example, GameRecord, Origin};
+use yonabe_storage::{Catalogue, ShardEntry, ShardKind, ShardSource};
 
 /// A game, with the names of Black and White.
 pub type NamedGame = (GameRecord, [String; 2]);

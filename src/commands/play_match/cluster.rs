@@ -6,20 +6,20 @@ use anyhow::{Context, ensure};
 use tempfile::TempDir;
 use yonabe_cluster::Scheduler;
 use yonabe_stage::Cancel;
-use yonabe_storage::Helm;
 
 use crate::config::{ConfigFile, Overrides};
+use crate::daemon::Control;
 use crate::watch::Watch;
 use crate::work::Remote;
 
-pub(super) struct Hired {
+pub(super) struct MatchCluster {
     pub(super) remote: Remote,
     /// Ctrl-C has to cancel the jobs before it ends the process.
     pub(super) cancel: Cancel,
     _spool: TempDir,
 }
 
-impl Hired {
+impl MatchCluster {
     pub(super) fn new(dir: &Path) -> anyhow::Result<Self> {
         let mut file = ConfigFile::new(dir, Overrides::default());
         let config = file.load()?;
@@ -31,7 +31,7 @@ impl Hired {
         );
         let spool = TempDir::with_prefix_in("cluster-", dir)
             .context("cannot make a folder for the jobs")?;
-        let cancel = Watch::new()?.guard(None, Helm::new(spool.path()), None).cancel;
+        let cancel = Watch::new()?.guard(None, Control::new(spool.path()), None).cancel;
         Ok(Self { remote: Remote::new(spool.path(), &config, None)?, cancel, _spool: spool })
     }
 }

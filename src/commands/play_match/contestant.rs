@@ -8,7 +8,8 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use yonabe_engine::{Book, Evaluator, Net};
 use yonabe_gate::Contestant;
-use yonabe_storage::{BookId, Catalogue, EvaluatorId, NetId};
+use yonabe_records::{BookId, EvaluatorId, NetId};
+use yonabe_storage::Catalogue;
 use yonabe_usi::{EngineOption, EngineSpec};
 
 use crate::commands::{SHORTEST_ID, net_named};

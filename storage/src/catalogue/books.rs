@@ -3,9 +3,11 @@
 use rusqlite::params;
 use serde::Serialize;
 use yonabe_engine::Book;
+use yonabe_records::BookId;
 
+use super::column::{Id, id};
 use super::{Catalogue, first};
-use crate::{BookId, Result};
+use crate::Result;
 
 /// A book that the run has had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -21,20 +23,20 @@ impl Catalogue {
     pub fn add_book(&self, book: &Book) -> Result<BookId> {
         let id = self.store.put_book(book)?;
         let sql = "INSERT OR IGNORE INTO books VALUES (?, ?)";
-        self.write(|db| Ok(db.execute(sql, params![id, book.len()])?))?;
+        self.write(|db| Ok(db.execute(sql, params![Id(id), book.len()])?))?;
         Ok(id)
     }
 
     /// Makes a stored book the run's, or with `None` leaves the run without one.
     pub fn adopt_book(&self, id: Option<BookId>) -> Result<()> {
-        self.write(|db| Ok(db.execute("UPDATE run SET book = ?", [id]).map(drop)?))
+        self.write(|db| Ok(db.execute("UPDATE run SET book = ?", [Id(id)]).map(drop)?))
     }
 
     /// The run's book.
     pub fn book(&self) -> Result<Option<BookEntry>> {
         let sql = "SELECT id, positions FROM books JOIN run ON book = id";
         self.read(|db| {
-            first(db, sql, [], |row| Ok(BookEntry { id: row.get(0)?, positions: row.get(1)? }))
+            first(db, sql, [], |row| Ok(BookEntry { id: id(row, 0)?, positions: row.get(1)? }))
         })
     }
 
@@ -42,8 +44,8 @@ impl Catalogue {
         let sql =
             "UPDATE run SET book = nullif(book, ?1), approved_book = nullif(approved_book, ?1)";
         self.write(|db| {
-            db.execute(sql, [id])?;
-            Ok(db.execute("DELETE FROM books WHERE id = ?", [id]).map(drop)?)
+            db.execute(sql, [Id(id)])?;
+            Ok(db.execute("DELETE FROM books WHERE id = ?", [Id(id)]).map(drop)?)
         })
     }
 }

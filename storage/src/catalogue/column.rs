@@ -3,12 +3,11 @@
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
+use rusqlite::RowIndex;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::id::Fingerprint;
-use crate::{BookId, CheckpointId, EvaluatorId, NetId, ShardId};
+use yonabe_records::{BookId, CheckpointId, EvaluatorId, Fingerprint, NetId, ShardId};
 
 /// Defines an enum whose variants are the same word in columns, JSON and messages.
 macro_rules! words {
@@ -30,7 +29,7 @@ macro_rules! words {
             }
         }
 
-        $crate::catalogue::column::text_column!($name, |text| match text {
+        $crate::catalogue::column::text_column!($name, |word| word, |text| match text {
             $($word => Some(Self::$variant),)*
             _ => None,
         });
@@ -39,10 +38,11 @@ macro_rules! words {
 
 /// Keeps a type as its `Display` text.
 macro_rules! text_column {
-    ($name:ident, |$text:ident| $parse:expr) => {
+    ($name:ty, |$value:ident| $shown:expr, |$text:ident| $parse:expr) => {
         impl rusqlite::ToSql for $name {
             fn to_sql(&self, slot: rusqlite::types::Assign) -> rusqlite::Result<()> {
-                self.to_string().to_sql(slot)
+                let $value = self;
+                $shown.to_string().to_sql(slot)
             }
         }
 
@@ -58,25 +58,44 @@ macro_rules! text_column {
     };
 }
 
-pub(super) use {text_column, words};
+pub(super) use text_column;
+pub(super) use words;
 
-text_column!(NetId, |text| text.parse().ok());
-text_column!(BookId, |text| text.parse().ok());
-text_column!(Fingerprint, |text| text.parse().ok());
-text_column!(ShardId, |text| text.parse().ok());
-text_column!(CheckpointId, |text| text.parse().ok());
+/// A content hash, kept as its text. `None` and the hand-written evaluation are NULL.
+pub struct Id<T>(pub T);
 
-/// An evaluator is a reference to its net, or NULL.
-impl ToSql for EvaluatorId {
-    fn to_sql(&self, slot: Assign) -> rusqlite::Result<()> {
-        self.net().to_sql(slot)
+macro_rules! id_columns {
+    ($($name:ident),*) => {$(
+        text_column!(Id<$name>, |id| id.0, |text| text.parse().ok().map(Id));
+
+        impl ToSql for Id<Option<$name>> {
+            fn to_sql(&self, slot: Assign) -> rusqlite::Result<()> {
+                self.0.map(Id).to_sql(slot)
+            }
+        }
+
+        impl FromSql for Id<Option<$name>> {
+            fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+                Ok(Self(Option::column_result(value)?.map(|Id::<$name>(id)| id)))
+            }
+        }
+    )*};
+}
+
+id_columns!(NetId, BookId, Fingerprint, ShardId, CheckpointId);
+
+impl FromSql for Id<EvaluatorId> {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        let Id::<Option<NetId>>(net) = Id::column_result(value)?;
+        Ok(Self(net.map_or(EvaluatorId::Handwritten, EvaluatorId::Net)))
     }
 }
 
-impl FromSql for EvaluatorId {
-    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        Ok(Option::column_result(value)?.map_or(Self::Handwritten, Self::Net))
-    }
+pub fn id<T>(row: &rusqlite::Row, column: impl RowIndex) -> rusqlite::Result<T>
+where
+    Id<T>: FromSql,
+{
+    row.get(column).map(|Id(id)| id)
 }
 
 /// A value kept as JSON text.
@@ -102,11 +121,6 @@ pub fn json<T: DeserializeOwned>(row: &rusqlite::Row, column: &str) -> rusqlite:
 /// Reads a number that may not have been one: SQLite keeps NaN as NULL.
 pub fn real(row: &rusqlite::Row, column: &str) -> rusqlite::Result<f64> {
     Ok(row.get::<_, Option<f64>>(column)?.unwrap_or(f64::NAN))
-}
-
-/// [`real`] inside JSON, which keeps the infinities as `null` too.
-pub fn json_real<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
-    Ok(Option::deserialize(input)?.unwrap_or(f64::NAN))
 }
 
 /// A moment, to the second. Its text is RFC 3339, in UTC.

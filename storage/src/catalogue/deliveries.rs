@@ -2,9 +2,11 @@
 
 use rusqlite::{Row, params};
 use serde::Serialize;
+use yonabe_records::{BookId, NetId};
 
+use super::column::Id;
 use super::{Catalogue, all, first};
-use crate::{BookId, NetId, Result, Timestamp};
+use crate::{Result, Timestamp};
 
 /// The nets and books that belong on the sites.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -40,7 +42,7 @@ impl Catalogue {
     /// What belongs on the sites.
     pub fn wanted(&self) -> Result<Wanted> {
         let read = |row: &Row| {
-            let (latest, approved, book, approved_book) = row.try_into()?;
+            let (Id(latest), Id(approved), Id(book), Id(approved_book)) = row.try_into()?;
             Ok(Wanted { latest, approved, book, approved_book })
         };
         let sql = "SELECT coalesce(pinned, champion), approved, book, approved_book FROM run";
@@ -52,13 +54,13 @@ impl Catalogue {
     pub fn choose_published(&self, net: NetId) -> Result<()> {
         let sql =
             "UPDATE run SET pinned = nullif(?1, champion), approved = ?1, approved_book = book";
-        self.write(|db| Ok(db.execute(sql, [net]).map(drop)?))
+        self.write(|db| Ok(db.execute(sql, [Id(net)]).map(drop)?))
     }
 
     /// Every target that has been tried.
     pub fn deliveries(&self) -> Result<Vec<Delivery>> {
         let read = |row: &Row| {
-            let (target, stamp, failures, due, rival, forced) = row.try_into()?;
+            let (target, stamp, failures, due, Id(rival), forced) = row.try_into()?;
             Ok(Delivery { target, stamp, failures, due, rival, forced })
         };
         self.read(|db| all(db, "SELECT * FROM deliveries ORDER BY target", [], read))
@@ -70,7 +72,7 @@ impl Catalogue {
         let sql = "INSERT INTO deliveries VALUES (?1, ?2, ?3, ?4, ?5, FALSE) ON CONFLICT DO UPDATE
                    SET stamp = iif(forced > ?6, '', ?2), failures = ?3, due = ?4, rival = ?5,
                        forced = forced AND NOT (?6 AND ?4 IS NULL)";
-        let values = params![target, stamp, failures, due, rival, forced];
+        let values = params![target, stamp, failures, due, Id(*rival), forced];
         self.write(|db| Ok(db.execute(sql, values).map(drop)?))
     }
 

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
+use yonabe_records::{EvaluatorId, NetId};
 
-use super::column::{Json, json, words};
-use super::{Abort, Catalogue, Sql, all, first, status};
-use crate::{EvaluatorId, NetId, Result, Timestamp};
+use super::column::{Id, Json, id, json, words};
+use super::{Abort, Catalogue, Sql, all, first, run};
+use crate::{Result, Timestamp};
 
 words! {
     /// The part of a generation that is under way. A generation only moves forward.
@@ -27,13 +28,6 @@ words! {
         Anchors = "anchors",
         /// Nothing is left to do.
         Done = "done",
-    }
-}
-
-impl Stage {
-    /// The one that follows. Nothing follows the last but itself.
-    pub fn next(self) -> Self {
-        *Self::ALL.get(self as usize + 1).unwrap_or(&Self::Done)
     }
 }
 
@@ -113,7 +107,7 @@ impl Catalogue {
             let values = params![
                 Stage::SelfPlay,
                 Json(settings),
-                status::begun(db)?.champion,
+                Id(run::begun(db)?.champion.net()),
                 Timestamp::now()
             ];
             let sql = "INSERT INTO generations (stage, settings, champion, started)
@@ -133,8 +127,8 @@ impl Catalogue {
         self.write(|db| enter(db, generation, stage))
     }
 
-    /// Records the verdict, crowns a promoted candidate and moves on to [`Stage::Publish`].
-    pub fn finish_gate(&self, generation: u32, verdict: &Verdict) -> Result<()> {
+    /// Records the verdict, crowns a promoted candidate and moves on to `next`.
+    pub fn record_verdict(&self, generation: u32, verdict: &Verdict, next: Stage) -> Result<()> {
         self.write(|db| {
             let candidate = in_stage(db, generation, Stage::Gate)?.candidate;
             let missing = || Abort::Conflict(format!("generation {generation} has no candidate"));
@@ -144,9 +138,9 @@ impl Catalogue {
                 params![verdict.kind, verdict.reason, generation],
             )?;
             if verdict.kind == VerdictKind::Promoted {
-                db.execute("UPDATE run SET champion = ?, pinned = NULL", [candidate])?;
+                db.execute("UPDATE run SET champion = ?, pinned = NULL", [Id(candidate)])?;
             }
-            enter(db, generation, Stage::Publish)
+            enter(db, generation, next)
         })
     }
 
@@ -187,7 +181,7 @@ impl Catalogue {
     pub fn champions(&self) -> Result<Vec<EvaluatorId>> {
         let sql = "SELECT 0 AS number, start FROM run UNION ALL
                    SELECT number, candidate FROM generations WHERE verdict = ? ORDER BY number";
-        self.read(|db| all(db, sql, [VerdictKind::Promoted], |row| row.get(1)))
+        self.read(|db| all(db, sql, [VerdictKind::Promoted], |row| id(row, 1)))
     }
 
     /// What the stages of one generation have cost, or with `None` those of the whole run.
@@ -210,8 +204,8 @@ fn read(row: &Row) -> rusqlite::Result<Generation> {
         number: row.get("number")?,
         stage: row.get("stage")?,
         settings: json(row, "settings")?,
-        champion: row.get("champion")?,
-        candidate: row.get("candidate")?,
+        champion: id(row, "champion")?,
+        candidate: id(row, "candidate")?,
         verdict: verdict.map(|(kind, reason)| Verdict { kind, reason }),
         started: row.get("started")?,
         finished: row.get("finished")?,

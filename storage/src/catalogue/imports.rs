@@ -1,11 +1,12 @@
 //! Shards from outside the run, which wait for a generation to take them up.
 
 use rusqlite::{Connection, params};
+use yonabe_records::{Fingerprint, Shard};
 
+use super::column::Id;
 use super::shards::{self, Owner};
 use super::{Abort, Catalogue, Sql, first};
-use crate::id::Fingerprint;
-use crate::{Result, Shard, ShardEntry, ShardKind, ShardSource};
+use crate::{Result, ShardEntry, ShardKind, ShardSource};
 
 /// Their units are numbered from here, beyond any of self-play.
 const FIRST_UNIT: u32 = 1 << 30;
@@ -45,12 +46,12 @@ impl Catalogue {
         shards::insert(db, Owner::Nobody(source, kind), 0, &stored)?;
         let (number, mut insert) =
             (db.last_insert_rowid(), db.prepare("REPLACE INTO imports VALUES (?, ?)")?);
-        Ok(contents.iter().try_for_each(|it| insert.execute(params![it, number]).map(drop))?)
+        Ok(contents.iter().try_for_each(|it| insert.execute(params![Id(*it), number]).map(drop))?)
     }
 }
 
 pub(super) fn is_known(db: &Connection, fingerprint: Fingerprint) -> Sql<bool> {
     let sql = "SELECT 1 FROM imports JOIN shards ON shard = number
         WHERE fingerprint = ? AND set_aside IS NULL AND NOT pruned";
-    Ok(first(db, sql, [fingerprint], |_| Ok(()))?.is_some())
+    Ok(first(db, sql, [Id(fingerprint)], |_| Ok(()))?.is_some())
 }

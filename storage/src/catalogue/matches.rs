@@ -2,9 +2,10 @@
 
 use rusqlite::{Connection, Row, params};
 use serde::{Deserialize, Serialize};
+use yonabe_records::json_real;
 
-use super::column::{Json, json, json_real, words};
-use super::shards::{self, Owner};
+use super::column::{Json, json, words};
+use super::shards::{self, MatchId, Owner};
 use super::{Abort, Catalogue, Sql, all, first, generations};
 use crate::{Recorded, Result, Spent, StoredShard, Timestamp};
 
@@ -58,10 +59,6 @@ impl Conclusion {
         }
     }
 }
-
-/// A match's number within its run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct MatchId(pub u32);
 
 /// What a match is, as opposed to how it is going.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -7,23 +7,21 @@ mod deliveries;
 mod events;
 mod generations;
 mod imports;
+mod inventory;
 mod matches;
 mod nets;
 mod pruning;
 mod publications;
 mod ratings;
 mod reviews;
+mod run;
 mod schema;
 mod shards;
 mod status;
 mod trainings;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-
-use rusqlite::{Connection, Params, Row, TransactionBehavior};
-
-use crate::{BookId, CheckpointId, Error, NetId, Result, Store, durable};
 
 pub use books::BookEntry;
 pub use column::Timestamp;
@@ -31,16 +29,22 @@ pub use comparisons::{Comparison, Mistake};
 pub use deliveries::{Delivery, Wanted};
 pub use events::{Event, Severity};
 pub use generations::{Generation, Spent, Stage, StageTime, Verdict, VerdictKind};
-pub use matches::{Conclusion, LlrPoint, Match, MatchId, Pairing, Purpose, Standing};
+pub(crate) use inventory::Files;
+pub use matches::{Conclusion, LlrPoint, Match, Pairing, Purpose, Standing};
 pub use nets::NetEntry;
 pub use pruning::Pruned;
 pub use publications::{OWN_SITE, Publication};
 pub use ratings::Rating;
 pub use reviews::{Blunder, Mark, Opinion, Review, ReviewEntry, ReviewedMove};
+pub use run::RunInfo;
+use rusqlite::{Connection, Params, Row, TransactionBehavior};
 pub(crate) use schema::DRAFT;
-pub use shards::{Recorded, ShardEntry, ShardKind, ShardSource};
-pub use status::{RunInfo, Status};
-pub use trainings::{Band, LossPoint, Probe, Training};
+pub use shards::{MatchId, Recorded, ShardEntry, ShardKind, ShardSource};
+pub use status::Status;
+pub use trainings::{Probe, Training};
+use yonabe_stage::files;
+
+use crate::{Error, Result, Store};
 
 /// A connection to a run's catalogue, which threads may share.
 ///
@@ -50,6 +54,10 @@ pub use trainings::{Band, LossPoint, Probe, Training};
 pub struct Catalogue {
     connection: Mutex<Connection>,
     store: Store,
+}
+
+fn path(dir: &Path) -> PathBuf {
+    dir.join("catalogue.sqlite")
 }
 
 /// Why a transaction was rolled back.
@@ -67,27 +75,10 @@ impl From<rusqlite::Error> for Abort {
 
 type Sql<T> = Result<T, Abort>;
 
-/// Every file that the catalogue refers to.
-pub(crate) struct Files {
-    pub shards: Vec<ShardEntry>,
-    pub nets: Vec<NetId>,
-    pub books: Vec<BookId>,
-    pub checkpoint: Option<CheckpointId>,
-}
-
 impl Catalogue {
     /// The files that this catalogue describes.
     pub const fn store(&self) -> &Store {
         &self.store
-    }
-
-    pub(crate) fn files(&self) -> Result<Files> {
-        self.read(files)
-    }
-
-    /// Does `work` while no other process can add a file to the run.
-    pub(crate) fn with_files_fixed(&self, work: impl FnOnce(Files) -> Result<()>) -> Result<()> {
-        self.write(|db| work(files(db)?).map_err(Abort::Other))
     }
 
     /// What SQLite finds wrong with its own pages and references.
@@ -101,7 +92,7 @@ impl Catalogue {
     }
 
     fn path(&self) -> PathBuf {
-        schema::path(self.store.dir())
+        path(self.store.dir())
     }
 
     fn read<T>(&self, work: impl FnOnce(&Connection) -> Sql<T>) -> Result<T> {
@@ -133,18 +124,9 @@ impl Catalogue {
     }
 }
 
-fn files(db: &Connection) -> Sql<Files> {
-    Ok(Files {
-        shards: shards::kept(db, "TRUE", [])?,
-        nets: all(db, "SELECT id FROM nets WHERE kept", [], |row| row.get(0))?,
-        books: all(db, "SELECT id FROM books", [], |row| row.get(0))?,
-        checkpoint: trainings::checkpoint(db)?,
-    })
-}
-
 /// Deletes a file that a committed transaction has let go of.
-fn discard(path: &std::path::Path) {
-    if let Err(error) = durable::remove(path) {
+fn discard(path: &Path) {
+    if let Err(error) = files::remove(path) {
         // The transaction stands, so this must not look like its failure.
         tracing::warn!("{error}; it will be swept at the next start");
     }

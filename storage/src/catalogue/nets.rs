@@ -2,9 +2,11 @@
 
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
+use yonabe_records::NetId;
 
+use super::column::Id;
 use super::{Catalogue, Sql, all, first};
-use crate::{NetId, Result, StoredNet};
+use crate::{Result, StoredNet};
 
 /// A net that the run has had.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -31,7 +33,7 @@ impl Catalogue {
 
     /// The net with this name.
     pub fn net(&self, id: NetId) -> Result<Option<NetEntry>> {
-        self.read(|db| first(db, "SELECT * FROM nets WHERE id = ?", [id], read))
+        self.read(|db| first(db, "SELECT * FROM nets WHERE id = ?", [Id(id)], read))
     }
 
     /// Every net, oldest first.
@@ -41,7 +43,7 @@ impl Catalogue {
 
     pub(crate) fn forget_net(&self, id: NetId) -> Result<()> {
         self.write(|db| {
-            Ok(db.execute("UPDATE nets SET kept = FALSE WHERE id = ?", [id]).map(drop)?)
+            Ok(db.execute("UPDATE nets SET kept = FALSE WHERE id = ?", [Id(id)]).map(drop)?)
         })
     }
 }
@@ -55,12 +57,12 @@ pub(super) fn insert(
 ) -> Sql<()> {
     db.execute(
         "INSERT INTO nets VALUES (?, ?, ?, ?, ?, TRUE) ON CONFLICT DO UPDATE SET kept = TRUE",
-        params![net.id, net.shape.to_string(), net.bytes, parent, generation],
+        params![Id(net.id), net.shape.to_string(), net.bytes, Id(parent), generation],
     )?;
     Ok(())
 }
 
 fn read(row: &Row) -> rusqlite::Result<NetEntry> {
-    let (id, shape, bytes, parent, generation, kept) = row.try_into()?;
+    let (Id(id), shape, bytes, Id(parent), generation, kept) = row.try_into()?;
     Ok(NetEntry { id, shape, bytes, parent, generation, kept })
 }

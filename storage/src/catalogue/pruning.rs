@@ -1,9 +1,11 @@
 //! Making room, by deleting the oldest files that the run can do without. Their rows stay.
 
 use rusqlite::{Connection, Row, params};
+use yonabe_records::{NetId, ShardId};
 
+use super::column::{Id, id};
 use super::{Catalogue, Sql, all, discard, generations, shards};
-use crate::{NetId, Result, ShardId};
+use crate::Result;
 
 /// What was deleted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,11 +52,11 @@ impl Catalogue {
                 match file {
                     File::Shard { row, id } => {
                         db.execute("UPDATE shards SET pruned = TRUE WHERE number = ?", [row])?;
-                        let is_spare = shards::kept(db, "id = ?", [id])?.is_empty();
+                        let is_spare = shards::kept(db, "id = ?", [Id(id)])?.is_empty();
                         paths.extend(is_spare.then(|| self.store.shard_path(id)));
                     }
                     File::Net(id) => {
-                        db.execute("UPDATE nets SET kept = FALSE WHERE id = ?", [id])?;
+                        db.execute("UPDATE nets SET kept = FALSE WHERE id = ?", [Id(id)])?;
                         paths.push(self.store.net_path(id));
                     }
                 }
@@ -70,8 +72,8 @@ fn expendable(db: &Connection) -> Sql<Vec<(File, Pruned)>> {
     let current = generations::current(db)?.map_or(u32::MAX, |generation| generation.number);
     all(db, EXPENDABLE, params![current], |row: &Row| {
         let file = match row.get("shard")? {
-            Some(shard) => File::Shard { row: shard, id: row.get("id")? },
-            None => File::Net(row.get("id")?),
+            Some(shard) => File::Shard { row: shard, id: id(row, "id")? },
+            None => File::Net(id(row, "id")?),
         };
         Ok((file, Pruned { bytes: row.get("bytes")?, labels: row.get("labels")? }))
     })

@@ -2,9 +2,11 @@
 
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
+use yonabe_records::NetId;
 
+use super::column::Id;
 use super::{Catalogue, Sql, all, first};
-use crate::{NetId, Result, Timestamp};
+use crate::{Result, Timestamp};
 
 /// The name that the run's own site has among the targets.
 pub const OWN_SITE: &str = "site";
@@ -34,14 +36,14 @@ impl Catalogue {
     ) -> Result<()> {
         let sql = "INSERT INTO publications (net, time, target, failure) VALUES (?, ?, ?, ?)";
         self.write(|db| {
-            db.execute(sql, params![net, Timestamp::now(), target, outcome.err()])?;
+            db.execute(sql, params![Id(net), Timestamp::now(), target, outcome.err()])?;
             Ok(())
         })
     }
 
     /// Every attempt to publish a net, oldest first.
     pub fn publications(&self, net: NetId) -> Result<Vec<Publication>> {
-        self.read(|db| all(db, &format!("{SELECT} WHERE net = ? ORDER BY id"), [net], read))
+        self.read(|db| all(db, &format!("{SELECT} WHERE net = ? ORDER BY id"), [Id(net)], read))
     }
 
     /// The last attempt on a target.
@@ -64,6 +66,6 @@ pub(super) fn live(db: &Connection) -> Sql<Vec<Publication>> {
 }
 
 fn read(row: &Row) -> rusqlite::Result<Publication> {
-    let (net, time, target, failure) = row.try_into()?;
+    let (Id(net), time, target, failure) = row.try_into()?;
     Ok(Publication { net, time, target, failure })
 }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use rusqlite::Row;
 use serde::{Deserialize, Serialize};
+use yonabe_records::{Fingerprint, NetId, Shard};
 
 use super::column::{Json, json};
 use super::{Catalogue, all, imports, shards};
-use crate::id::Fingerprint;
-use crate::{NetId, Result, Shard, ShardEntry, ShardKind, ShardSource, Timestamp};
+use crate::{Result, ShardEntry, ShardKind, ShardSource, Timestamp};
 
 /// What the engine and the teacher make of one game. Scores are centipawns for the mover.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,13 +1,14 @@
 //! Creating, recognising and migrating a catalogue.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
+use yonabe_stage::files;
 
-use super::Catalogue;
-use crate::{Error, Result, Store, durable};
+use super::{Catalogue, path};
+use crate::{Error, Result, Store};
 
 /// A new catalogue is built under this name, so that one under the real name is always complete.
 pub const DRAFT: &str = "catalogue.draft";
@@ -15,10 +16,6 @@ const APPLICATION_ID: i32 = i32::from_be_bytes(*b"YNBE");
 /// `user_version` counts how many of these have run. One that has been released never changes.
 /// The JSON in the columns is part of the format too, settings included.
 const MIGRATIONS: [&str; 1] = [include_str!("1.sql")];
-
-pub fn path(dir: &Path) -> PathBuf {
-    dir.join("catalogue.sqlite")
-}
 
 impl Catalogue {
     /// Opens the run in `dir` for reading, whether or not a daemon is writing to it.
@@ -92,8 +89,8 @@ fn recognise(path: &Path, flags: OpenFlags) -> Result<(Connection, usize)> {
 }
 
 fn create(dir: &Path) -> Result<()> {
-    for name in durable::list(dir)?.iter().filter(|name| name.starts_with(DRAFT)) {
-        durable::remove(&dir.join(name))?;
+    for name in files::list(dir)?.iter().filter(|name| name.starts_with(DRAFT)) {
+        files::remove(&dir.join(name))?;
     }
     let draft = Path::new(".").join(dir).join(DRAFT);
     let build = || {
@@ -104,7 +101,7 @@ fn create(dir: &Path) -> Result<()> {
         db.close().map_err(|(_, cause)| cause)
     };
     build().map_err(|cause| Error::Sqlite { path: draft.clone(), cause })?;
-    durable::rename(&draft, &path(dir))
+    Ok(files::rename(&draft, &path(dir))?)
 }
 
 fn migrate(db: &mut Connection, from: usize) -> rusqlite::Result<()> {

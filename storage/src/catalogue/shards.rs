@@ -2,11 +2,13 @@
 
 use rusqlite::{Connection, Params, Row, params};
 use serde::Serialize;
+use yonabe_records::{Counts, ShardId};
+use yonabe_stage::files;
 
-use super::column::words;
+use super::column::{Id, id, words};
 use super::{Abort, Catalogue, Sql, all, discard, generations};
 use crate::store::DAMAGED;
-use crate::{Counts, MatchId, Result, ShardId, Spent, StoredShard, durable};
+use crate::{Result, Spent, StoredShard};
 
 words! {
     /// What a shard is for.
@@ -31,6 +33,10 @@ words! {
         Review = "review",
     }
 }
+
+/// A match's number within its run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct MatchId(pub u32);
 
 /// A shard that the run keeps.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -111,7 +117,7 @@ impl Catalogue {
                 WHERE generation = ? AND unit = ? AND set_aside IS NULL",
                 params![
                     ShardKind::Labels,
-                    id,
+                    Id(*id),
                     bytes,
                     teacher,
                     records,
@@ -132,15 +138,16 @@ impl Catalogue {
     pub fn set_aside(&self, id: ShardId, reason: &str) -> Result<()> {
         self.write(|db| {
             let missing = || Abort::Conflict(format!("no shard {id} is kept"));
-            kept(db, "id = ?", [id])?.pop().ok_or_else(missing)?;
-            Ok(db.execute("UPDATE shards SET set_aside = ? WHERE id = ?", params![reason, id])?)
+            kept(db, "id = ?", [Id(id)])?.pop().ok_or_else(missing)?;
+            Ok(db
+                .execute("UPDATE shards SET set_aside = ? WHERE id = ?", params![reason, Id(id)])?)
         })?;
         let path = self.store.shard_path(id);
         if !path.exists() {
             return Ok(());
         }
-        durable::create_dir(&self.store.dir().join(DAMAGED.dir))?;
-        durable::rename(&path, &self.store.path(DAMAGED, id))
+        files::create_dir(&self.store.dir().join(DAMAGED.dir))?;
+        Ok(files::rename(&path, &self.store.path(DAMAGED, id))?)
     }
 
     /// A generation's shards, labelled or not: those of its self-play, and then any that it took up.
@@ -193,7 +200,7 @@ impl Catalogue {
     }
 
     pub(crate) fn keeps_shard(&self, id: ShardId) -> Result<bool> {
-        self.read(|db| Ok(!kept(db, "id = ?", [id])?.is_empty()))
+        self.read(|db| Ok(!kept(db, "id = ?", [Id(id)])?.is_empty()))
     }
 
     /// Runs `work`, which also names the shard that it superseded, then deletes whichever of that
@@ -206,7 +213,7 @@ impl Catalogue {
         let (recorded, spare) = self.write(|db| {
             let (recorded, superseded) = work(db)?;
             let id = superseded.unwrap_or(shard.id);
-            Ok((recorded, kept(db, "id = ?", [id])?.is_empty().then_some(id)))
+            Ok((recorded, kept(db, "id = ?", [Id(id)])?.is_empty().then_some(id)))
         })?;
         if let Some(id) = spare {
             discard(&self.store.shard_path(id));
@@ -232,7 +239,7 @@ pub(super) fn insert(
                              black_wins, white_wins, draws, records, static_labels, search_labels)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
-            id,
+            Id(*id),
             source,
             kind,
             generation,
@@ -261,7 +268,7 @@ pub(super) fn kept(db: &Connection, condition: &str, params: impl Params) -> Sql
     );
     all(db, &sql, params, |row| {
         Ok(ShardEntry {
-            id: row.get("id")?,
+            id: id(row, "id")?,
             kind: row.get("kind")?,
             source: row.get("source")?,
             generation: row.get("generation")?,

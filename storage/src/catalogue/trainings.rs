@@ -1,11 +1,12 @@
 //! How each candidate was trained, and what the probes found in it.
 
 use rusqlite::{Connection, params};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use yonabe_records::{Band, CheckpointId, LossPoint, NetId};
 
-use super::column::{Json, json, json_real, real};
+use super::column::{Id, Json, id, json, real};
 use super::{Catalogue, Sql, all, discard, first, generations, nets};
-use crate::{CheckpointId, NetId, Result, Spent, Stage, StoredNet};
+use crate::{Result, Spent, Stage, StoredNet};
 
 /// How one candidate was trained.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -24,27 +25,6 @@ pub struct Training {
     pub bands: Vec<Band>,
 }
 
-/// A point on a loss curve.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LossPoint {
-    /// The positions trained on so far.
-    pub positions: u64,
-    /// The mean loss since the last point.
-    #[serde(deserialize_with = "json_real")]
-    pub loss: f64,
-}
-
-/// The positions whose scores lie in one range.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Band {
-    /// The range in a few characters, such as `300–800`.
-    pub name: String,
-    /// How many the window had.
-    pub stored: u64,
-    /// How many were drawn for training.
-    pub sampled: u64,
-}
-
 /// One measurement of a candidate.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Probe {
@@ -59,7 +39,7 @@ pub struct Probe {
 }
 
 impl Catalogue {
-    /// Makes `net` the candidate of a generation in [`Stage::Train`], and moves on to the gate.
+    /// Makes `net` the candidate of a generation in [`Stage::Train`], and moves on to `next`.
     ///
     /// `parent` is the net that training began from.
     pub fn record_training(
@@ -69,6 +49,7 @@ impl Catalogue {
         parent: Option<NetId>,
         training: &Training,
         spent: Spent,
+        next: Stage,
     ) -> Result<()> {
         let Training { positions, seconds, loss_curve, holdout_loss, quantization_error, bands } =
             training;
@@ -79,7 +60,7 @@ impl Catalogue {
                 "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     generation,
-                    net.id,
+                    Id(net.id),
                     positions,
                     seconds,
                     Json(loss_curve),
@@ -90,10 +71,10 @@ impl Catalogue {
             )?;
             db.execute(
                 "UPDATE generations SET candidate = ? WHERE number = ?",
-                params![net.id, generation],
+                params![Id(net.id), generation],
             )?;
             generations::charge(db, generation, spent)?;
-            generations::enter(db, generation, Stage::Gate)
+            generations::enter(db, generation, next)
         })
     }
 
@@ -114,7 +95,7 @@ impl Catalogue {
     ) -> Result<()> {
         let old = self.write(|db| {
             let old = checkpoint(db)?;
-            db.execute("UPDATE run SET checkpoint = ?", [new])?;
+            db.execute("UPDATE run SET checkpoint = ?", [Id(new)])?;
             also(db).map(|()| old)
         })?;
         if let Some(id) = old.filter(|_| old != new) {
@@ -173,5 +154,5 @@ impl Catalogue {
 }
 
 pub(super) fn checkpoint(db: &Connection) -> Sql<Option<CheckpointId>> {
-    first(db, "SELECT checkpoint FROM run WHERE checkpoint NOT NULL", [], |row| row.get(0))
+    first(db, "SELECT checkpoint FROM run WHERE checkpoint NOT NULL", [], |row| id(row, 0))
 }

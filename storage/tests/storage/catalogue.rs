@@ -1,4 +1,5 @@
 use serde_json::json;
+use yonabe_records::*;
 use yonabe_stage::Seed;
 use yonabe_storage::*;
 
@@ -81,7 +82,7 @@ fn only_a_promotion_changes_the_champion() {
     let (catalogue, mut champion) = (run.catalogue(), EvaluatorId::Handwritten);
     for (number, &kind) in (1..).zip(VerdictKind::ALL.iter().rev()) {
         let (candidate, _) = train(&run, number);
-        catalogue.finish_gate(number, &verdict(kind)).unwrap();
+        catalogue.record_verdict(number, &verdict(kind), Stage::Publish).unwrap();
         let generation = catalogue.current_generation().unwrap().unwrap();
         assert_eq!((generation.stage, generation.verdict), (Stage::Publish, Some(verdict(kind))));
         assert_eq!((generation.champion, generation.candidate), (champion, Some(candidate)));
@@ -107,13 +108,18 @@ fn steps_out_of_order_are_refused_and_change_nothing() {
     assert!(is_conflict(catalogue.begin_generation(&())));
     assert!(is_conflict(catalogue.enter_stage(1, Stage::Relabel)));
     assert!(is_conflict(catalogue.enter_stage(2, Stage::Done)));
-    assert!(is_conflict(catalogue.finish_gate(1, &verdict(VerdictKind::Promoted))));
+    assert!(is_conflict(catalogue.record_verdict(
+        1,
+        &verdict(VerdictKind::Promoted),
+        Stage::Publish
+    )));
     assert!(is_conflict(catalogue.record_training(
         1,
         &put_net(&run, 1),
         None,
         &Training::default(),
-        SPENT
+        SPENT,
+        Stage::Gate
     )));
     assert_eq!((catalogue.status().unwrap(), catalogue.nets().unwrap()), (before, vec![]));
 }
@@ -139,7 +145,7 @@ fn a_training_is_kept_whole_but_only_the_latest_checkpoint() {
         bands: vec![Band { name: "0–300".into(), stored: 7, sampled: 5 }],
     };
     catalogue.enter_stage(3, Stage::Train).unwrap();
-    catalogue.record_training(3, &put_net(&run, 3), None, &training, SPENT).unwrap();
+    catalogue.record_training(3, &put_net(&run, 3), None, &training, SPENT, Stage::Gate).unwrap();
 
     assert_eq!(catalogue.training(3).unwrap(), Some(training));
     assert_eq!(catalogue.checkpoint().unwrap(), Some(new));

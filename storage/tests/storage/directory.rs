@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use rusqlite::Connection;
+use yonabe_stage::files::write_atomically;
 use yonabe_storage::*;
 
 use crate::samples::{self, SPENT, put_labels, put_net, put_positions, train};

@@ -1,4 +1,5 @@
 use fastrand::Rng;
+use yonabe_records::*;
 use yonabe_storage::*;
 
 use crate::samples;

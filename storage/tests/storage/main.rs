@@ -1,13 +1,11 @@
-//! Shards, notations and the run directory, through the crate's public face.
+//! The run directory, through the crate's public face.
 
 mod catalogue;
-mod codec;
 mod crash;
 mod directory;
-mod first_format;
-mod helm;
 mod import;
-mod notation;
+mod live;
 mod pruning;
-mod reading;
 mod samples;
+#[path = "../../../records/tests/records/samples.rs"]
+mod shards;

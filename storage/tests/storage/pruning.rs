@@ -1,6 +1,7 @@
 //! What makes way for the disk budget, and what never does.
 
-use yonabe_storage::{NetId, Run, Spent, Stage, Verdict, VerdictKind};
+use yonabe_records::NetId;
+use yonabe_storage::{Run, Spent, Stage, Verdict, VerdictKind};
 
 use crate::samples::{self, put_labels, put_positions};
 
@@ -16,7 +17,9 @@ fn history(run: &Run, verdicts: &[VerdictKind]) -> Vec<NetId> {
     label(1);
     let finish = |(number, &kind): (u32, &VerdictKind)| {
         let (net, _) = samples::train(run, number);
-        catalogue.finish_gate(number, &Verdict { kind, reason: String::new() }).unwrap();
+        catalogue
+            .record_verdict(number, &Verdict { kind, reason: String::new() }, Stage::Publish)
+            .unwrap();
         catalogue.enter_stage(number, Stage::Done).unwrap();
         label(catalogue.begin_generation(&()).unwrap().number);
         net

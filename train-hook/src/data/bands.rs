@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::Score;
-use yonabe_storage::Band;
+use yonabe_records::Band;
 
 /// Where each band of absolute scores starts.
 const FLOORS: [i32; 6] = [0, 300, 600, 1000, 2000, 4000];

@@ -5,7 +5,7 @@
 //! those after it, down to the result: TD(λ).
 
 use yonabe_engine::{Position, Score};
-use yonabe_storage::{Example, GameRecord, PlayedMove, Shard, Source, SymmetricKey};
+use yonabe_records::{Example, GameRecord, PlayedMove, Shard, Source, SymmetricKey};
 
 use super::Sample;
 
@@ -75,7 +75,7 @@ mod tests {
     use std::time::Duration;
 
     use yonabe_engine::{Color, Nodes};
-    use yonabe_storage::{Ending, WinReason};
+    use yonabe_records::{Ending, WinReason};
 
     use super::*;
 

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::bands::{Histogram, Weights};
 use super::plan::{Plan, Visit};
-use super::{Census, SCARCE_MIRROR_PERIOD, Sample, hindsight, mirror_period, worth_of};
+use super::window::{SCARCE_MIRROR_PERIOD, mirror_period, worth_of};
+use super::{Census, Sample, hindsight};
 use crate::{Error, Job};
 
 /// How many of the fresh shards are read to estimate the mix of scores.
@@ -27,7 +28,7 @@ impl<'a> Loader<'a> {
             window.fresh.iter().rev().step_by(window.fresh.len().div_ceil(SURVEYED).max(1))
         {
             job.cancel.check()?;
-            let shard = job.store.shard(source.id)?;
+            let shard = (job.read)(source.id).map_err(Error::Run)?;
             records += shard.records.iter().map(worth_of).sum::<u64>();
             for record in &shard.records {
                 match Sample::of(record, &shard) {
@@ -77,7 +78,7 @@ impl<'a> Loader<'a> {
     /// Systematic sampling. Each label has a fixed random phase, and is taken each time that the
     /// phase passes a whole number as the span goes by, so none comes twice before all have come.
     fn draw(&self, visit: &Visit) -> Result<(Vec<Sample>, Histogram), Error> {
-        let shard = self.job.store.shard(visit.shard)?;
+        let shard = (self.job.read)(visit.shard).map_err(Error::Run)?;
         let mut rng = visit.seed.rng();
         let (mut samples, mut stored) = (Vec::new(), Histogram::default());
         let mut take = |sample: Sample, weight: f64, period: u32| {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use yonabe_records::ShardId;
 use yonabe_stage::Seed;
-use yonabe_storage::ShardId;
 
-use super::{Source, Window, worth};
+use super::window::{Source, Window, worth};
 use crate::Settings;
 
 /// The share of a shard that a visit aims to take. Less mixes more games into a pool, and costs
@@ -74,7 +74,7 @@ fn newest(sources: &[Source], mut room: u64) -> &[Source] {
 
 #[cfg(test)]
 mod tests {
-    use yonabe_storage::Counts;
+    use yonabe_records::Counts;
 
     use super::*;
 

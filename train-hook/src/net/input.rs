@@ -5,7 +5,8 @@
 //! summed in registers from the views that had the feature, and is applied on the spot.
 
 use super::adam::{Moments, Step};
-use super::model::{ACTIVATION, SLICES};
+use super::layout::ACTIVATION;
+use super::model::SLICES;
 use super::simd::kernel;
 use super::tile::{Line, SIDE, Tile};
 

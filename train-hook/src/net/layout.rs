@@ -6,7 +6,8 @@
 
 use yonabe_engine::Shape;
 
-use super::model::ACTIVATION;
+/// What the engine's activations are multiplied by.
+pub(super) const ACTIVATION: f32 = 127.0;
 
 /// No view uses more rows.
 pub(super) const MAX_ACTIVE: usize = 2 * Shape::MAX_ACTIVE + 1;

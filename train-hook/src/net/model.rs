@@ -3,12 +3,9 @@
 use yonabe_engine::{Net, Scale, Shape, Weights};
 use yonabe_stage::Seed;
 
-use super::layout::Layout;
+use super::layout::{ACTIVATION, Layout};
 use super::tile::{Line, SIDE};
 use crate::loss::UNIT;
-
-/// What the engine's activations are multiplied by.
-pub(super) const ACTIVATION: f32 = 127.0;
 
 /// A row of the input layer is stored in this many slices of two lines.
 pub(super) const SLICES: usize = Shape::WIDTH / (2 * SIDE);

@@ -2,12 +2,22 @@
 
 use yonabe_engine::{PositionError, Shape};
 
-use super::Learner;
-use super::input::{self, Feedback};
+use super::dense::Dense;
+use super::input::{self, Feedback, Rounded};
 use super::layout::{self, Layout};
 use super::model::SLICES;
 use super::tile::{self, Line, SIDE, Tile, ZERO_TILE};
 use crate::data::Sample;
+use crate::loss::Loss;
+
+/// What the passes read, which all threads share.
+pub(super) struct Parameters<'a> {
+    pub(super) shape: Shape,
+    pub(super) loss: Loss,
+    pub(super) rounded: &'a [Rounded],
+    pub(super) dense: &'a [Dense],
+    pub(super) numberings: &'a [Vec<u32>; 2],
+}
 
 /// The active rows of one view.
 #[derive(Clone, Copy)]
@@ -55,10 +65,10 @@ impl Share {
     /// Works out the gradient of `samples`, and gives their total loss.
     pub(super) fn differentiate(
         &mut self,
-        learner: &Learner,
+        net: &Parameters,
         samples: &[Sample],
     ) -> Result<f64, PositionError> {
-        let shape = learner.model.shape;
+        let shape = net.shape;
         let groups = samples.len().div_ceil(SIDE) * shape.views();
         self.feedback
             .slopes
@@ -68,14 +78,14 @@ impl Share {
         self.features.clear();
         let mut total = 0.0;
         for group in samples.chunks(SIDE) {
-            let outputs = self.forward(learner, group)?;
+            let outputs = self.forward(net, group)?;
             let mut slopes = ZERO_TILE;
             for ((sample, output), line) in group.iter().zip(outputs).zip(&mut slopes) {
-                let (loss, slope) = learner.loss.and_slope(output, sample.example.score);
+                let (loss, slope) = net.loss.and_slope(output, sample.example.score);
                 total += f64::from(loss);
                 line.0[0] = slope;
             }
-            self.backward(learner, slopes);
+            self.backward(net, slopes);
         }
         let views = self.features.as_flattened().iter().map(Features::as_slice);
         self.feedback.index(Layout::of(shape).rows(), views);
@@ -85,17 +95,17 @@ impl Share {
     /// The outputs for up to 32 samples.
     pub(super) fn forward(
         &mut self,
-        learner: &Learner,
+        net: &Parameters,
         group: &[Sample],
     ) -> Result<[f32; SIDE], PositionError> {
-        let (shape, first) = (learner.model.shape, self.features.len());
+        let (shape, first) = (net.shape, self.features.len());
         self.features.resize(first + shape.views(), [Features::NONE; SIDE]);
         let layout = Layout::of(shape);
         let outputs = self.values[0].as_chunks_mut::<2>().0.as_chunks_mut::<SLICES>().0;
         for (place, sample) in group.iter().enumerate() {
             let position = sample.example.position.unpack()?;
             let mover = position.side_to_move();
-            let numbering = &learner.numberings[usize::from(sample.mirrored)];
+            let numbering = &net.numberings[usize::from(sample.mirrored)];
             for (view, viewer) in [mover, !mover].into_iter().take(shape.views()).enumerate() {
                 let features = &mut self.features[first + view][place];
                 features.push(layout.bias() as u32);
@@ -106,26 +116,26 @@ impl Share {
                         features.push(factor as u32);
                     }
                 });
-                input::forward(&mut outputs[view], place, &learner.rounded, features.as_slice());
+                input::forward(&mut outputs[view], place, net.rounded, features.as_slice());
             }
         }
-        for (n, layer) in learner.dense.iter().enumerate() {
+        for (n, layer) in net.dense.iter().enumerate() {
             let (inputs, later) = self.values.split_at_mut(n + 1);
             layer.forward(&inputs[n], &mut later[0][0]);
-            if n + 1 < learner.dense.len() {
+            if n + 1 < net.dense.len() {
                 tile::clip(&mut later[0][0]);
             }
         }
-        Ok(self.values[learner.dense.len()][0].map(|line| line.0[0]))
+        Ok(self.values[net.dense.len()][0].map(|line| line.0[0]))
     }
 
-    fn backward(&mut self, learner: &Learner, slopes: Tile) {
-        self.values[learner.dense.len()][0] = slopes;
-        for (n, layer) in learner.dense.iter().enumerate().rev() {
+    fn backward(&mut self, net: &Parameters, slopes: Tile) {
+        self.values[net.dense.len()][0] = slopes;
+        for (n, layer) in net.dense.iter().enumerate().rev() {
             let (inputs, later) = self.values.split_at_mut(n + 1);
             layer.backward(&mut inputs[n], &later[0][0], &mut self.gradients[n]);
         }
-        let first = self.features.len() - learner.model.shape.views();
+        let first = self.features.len() - net.shape.views();
         for (n, tiles) in self.values[0].as_chunks().0.iter().enumerate() {
             input::pack(&mut self.feedback.slopes[n % SLICES][first + n / SLICES], tiles);
         }

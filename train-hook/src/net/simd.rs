@@ -1,6 +1,17 @@
 //! Compiling a kernel once for each instruction set.
 
-use super::tile::Line;
+pub(super) const SIDE: usize = 32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(64))]
+pub(super) struct Line(pub(super) [f32; SIDE]);
+
+impl Line {
+    #[inline(always)]
+    pub(super) fn add(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, value)| *sum += value);
+    }
+}
 
 /// Defines a function whose body, plain Rust over fixed-size arrays, is compiled for AVX-512, for
 /// AVX2 and for any CPU, and which runs the best of these that the CPU has.

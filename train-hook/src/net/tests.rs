@@ -1,10 +1,14 @@
 use yonabe_engine::{Layer, Net, Position, Score, Shape};
+use yonabe_records::Example;
 use yonabe_stage::Seed;
-use yonabe_storage::Example;
 
-use super::model::{ACTIVATION, SLICES};
+use super::layout::ACTIVATION;
+use super::model::SLICES;
+use super::share::Share;
+use super::tile::SIDE;
 use super::*;
-use crate::loss::UNIT;
+use crate::data::Sample;
+use crate::loss::{Loss, UNIT};
 
 const LOSS: Loss = Loss { huber_weight: 0.02 };
 
@@ -24,7 +28,7 @@ fn samples(count: usize) -> Vec<Sample> {
 
 fn differentiate(model: &Model, samples: &[Sample]) -> (f64, Share) {
     let mut share = Share::new(model.shape);
-    (share.differentiate(&Learner::new(model.clone(), LOSS), samples).unwrap(), share)
+    (share.differentiate(&Learner::new(model.clone(), LOSS).parameters(), samples).unwrap(), share)
 }
 
 /// Moves single weights by one integer step each way. Clipping puts kinks in the loss, so the

@@ -1,23 +1,11 @@
 //! 32 × 32 matrices. Every dense layer is a column of them, and positions go through 32 at a time.
 
+pub(super) use super::simd::{Line, SIDE};
 use super::simd::{Multiplier, kernel};
-
-pub(super) const SIDE: usize = 32;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C, align(64))]
-pub(super) struct Line(pub(super) [f32; SIDE]);
 
 pub(super) type Tile = [Line; SIDE];
 
 pub(super) const ZERO_TILE: Tile = [Line([0.0; SIDE]); SIDE];
-
-impl Line {
-    #[inline(always)]
-    pub(super) fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(sum, value)| *sum += value);
-    }
-}
 
 /// Lines as one run of floats. An optimiser would vectorise a loop over lines across them.
 #[inline(always)]

@@ -8,23 +8,25 @@ use std::time::Duration;
 use rayon::ThreadPoolBuilder;
 use tempfile::TempDir;
 use yonabe_engine::{Evaluator, Net, Nodes, Position, Score, Shape};
-use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_storage::{
-    DrawReason, Ending, GameRecord, Label, LabelKind, Origin, PlayedMove, Record, Shard, Store,
+use yonabe_records::{
+    Counts, DrawReason, Ending, GameRecord, Label, LabelKind, Origin, PlayedMove, Record, Shard,
+    ShardId,
 };
-use yonabe_train_hook::{Checkpoint, Error, Job, Settings, Source, Trained, Window};
+use yonabe_stage::{Cancel, Seed, Silent};
+use yonabe_train_hook::{Checkpoint, Error, Job, RunError, Settings, Source, Trained, Window};
 
 struct Data {
     dir: TempDir,
-    store: Store,
+    records: Vec<Record>,
+    read: Box<dyn Fn(ShardId) -> Result<Shard, RunError> + Sync>,
     window: Window,
     cancel: Cancel,
 }
 
 impl Data {
     fn job<'a>(&'a self, settings: &'a Settings) -> Job<'a> {
-        let Self { store, window, cancel, .. } = self;
-        Job { settings, store, window, seed: Seed(1), progress: &Silent, cancel }
+        let Self { read, window, cancel, .. } = self;
+        Job { settings, read, window, seed: Seed(1), progress: &Silent, cancel }
     }
 }
 
@@ -42,7 +44,7 @@ fn random_games(games: u32, plies: u16) -> Data {
             let Some(mv) = tries.max_by_key(|&mv| position.is_capture(mv)) else { break };
             played.push(PlayedMove {
                 mv,
-                source: yonabe_storage::Source::Search,
+                source: yonabe_records::Source::Search,
                 score: Some(Score::eval(Evaluator::Handwritten.evaluate(&position).get() + TEMPO)),
                 depth: 1,
                 nodes: Nodes(1),
@@ -61,10 +63,15 @@ fn random_games(games: u32, plies: u16) -> Data {
         });
     }
     let dir = tempfile::tempdir().unwrap();
-    let store = Store::new(dir.path());
-    let stored = store.put_shard(&shard).unwrap();
-    let fresh = vec![Source { id: stored.id, counts: stored.counts }];
-    Data { dir, store, window: Window { fresh, older: Vec::new() }, cancel: Cancel::default() }
+    let fresh = vec![Source { id: ShardId::of(b""), counts: Counts::of(&shard) }];
+    let (records, read) = (shard.records.clone(), Box::new(move |_| Ok(shard.clone())));
+    Data {
+        dir,
+        records,
+        read,
+        window: Window { fresh, older: Vec::new() },
+        cancel: Cancel::default(),
+    }
 }
 
 /// The outcome, and the file of each checkpoint on the way.
@@ -145,7 +152,7 @@ fn a_training_that_resumes_from_any_checkpoint_gives_the_same_net() {
 #[test]
 fn hindsight_teaches_what_the_games_know_and_the_labels_do_not() {
     let data = random_games(300, 60);
-    let records = data.store.records(data.window.fresh[0].id).unwrap().1;
+    let records = &data.records;
     let [without, with] = [false, true].map(|hindsight| {
         let net = trained(&data, &Settings { hindsight: Some(hindsight), ..brief() }, 1).net;
         let scores = records.iter().map(|it| net.evaluate(&it.position.unpack().unwrap()).get());
@@ -159,7 +166,7 @@ fn a_little_data_hardly_moves_a_strong_net() {
     let (data, shipped) = (random_games(100, 100), Net::shipped());
     let start = Checkpoint::from_net(&shipped).to_bytes();
     let net = try_train(data.job(&Settings::default()), Some(&start)).0.unwrap().net;
-    let records = data.store.records(data.window.fresh[0].id).unwrap().1;
+    let records = &data.records;
     let distance = |other: &dyn Fn(&Position) -> Score| -> i32 {
         let positions = records.iter().map(|record| record.position.unpack().unwrap());
         positions.map(|at| (other(&at).get() - shipped.evaluate(&at).get()).abs()).sum()

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use yonabe_engine::{Centipawns, Choice, Nodes, Position, Score};
 use yonabe_stage::Cancel;
-use yonabe_usi::{Answer, Bound, EVALUATION_BLOCK, Engine, EngineError, EngineSpec};
-use yonabe_usi::{Go, Problem, Value};
+use yonabe_usi::{
+    Answer, Bound, EVALUATION_BLOCK, Engine, EngineError, EngineSpec, Go, Problem, Value,
+};
 
 use crate::{PATIENCE, mock, opening, search, start};
 

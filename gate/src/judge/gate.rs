@@ -1,0 +1,75 @@
+//! What the gate's steps share.
+
+use std::time::Duration;
+
+use yonabe_engine::{Evaluator, Nodes};
+use yonabe_records::EvaluatorId;
+use yonabe_selfplay::Control;
+use yonabe_storage::{Generation, Purpose};
+
+use super::{Arena, GateError, Settings, speed};
+use crate::{Contestant, Side, Standing, Terms};
+
+/// Judges a generation's candidate, and rates the champion that results.
+///
+/// Every step keeps its work in the [`Ledger`](crate::Ledger), and carries on where it was
+/// when it is called again after a stop. In order: [`probe`](Self::probe), [`judge`](Self::judge),
+/// and once the verdict is recorded, [`play_anchors`](Self::play_anchors) and [`ratings`](crate::ratings).
+#[derive(Clone, Copy)]
+pub struct Gate<'a> {
+    /// The `[gate]` table.
+    pub settings: &'a Settings,
+    /// The generation, as it is once its candidate has been trained.
+    pub generation: &'a Generation,
+    /// Where its matches are played.
+    pub arena: Arena<'a>,
+}
+
+impl Gate<'_> {
+    pub(super) fn play(
+        &self,
+        purpose: Purpose,
+        names: [String; 2],
+        allowance: Option<Duration>,
+        terms: impl FnOnce() -> Result<Terms, GateError>,
+    ) -> Result<(Terms, Standing), GateError> {
+        self.arena.play((Some(self.generation.number), purpose), names, allowance, terms)
+    }
+
+    /// The terms of a match between two evaluators: `nodes` a move for the first, and for the
+    /// second as many as take the same time. Nets of one shape are equally fast by definition.
+    pub(super) fn own_terms(
+        &self,
+        ids: [EvaluatorId; 2],
+        nodes: u64,
+        max_games: u32,
+    ) -> Result<Terms, GateError> {
+        let [first, second] = &self.arena.ledger.evaluators(ids)?;
+        let shape = |evaluator: &Evaluator| match evaluator {
+            Evaluator::Handwritten => None,
+            Evaluator::Net(net) => Some(net.shape()),
+        };
+        let mut scaled = nodes;
+        if shape(first) != shape(second) {
+            let [first, second] = speed::nodes_per_second([first, second], self.arena.cancel)?;
+            scaled = (nodes as f64 * second / first).ceil() as u64;
+        }
+        Ok(self.terms([own_side(ids[0], nodes), own_side(ids[1], scaled)], max_games))
+    }
+
+    /// A generation's matches each get their own seed when they begin.
+    pub(super) fn terms(&self, sides: [Side; 2], max_games: u32) -> Terms {
+        Terms {
+            openings: self.settings.openings.clone(),
+            ..Terms::new(sides, max_games, self.arena.seed)
+        }
+    }
+
+    pub(super) fn pair_time_per_node(&self, id: EvaluatorId) -> Result<Duration, GateError> {
+        Ok(speed::pair_time_per_node(&self.arena.ledger.evaluator(id)?, self.arena.cancel)?)
+    }
+}
+
+pub(super) fn own_side(id: EvaluatorId, nodes: u64) -> Side {
+    Side::new(Contestant::Own(id), Control::Nodes(Nodes(nodes)))
+}

@@ -1,0 +1,186 @@
+//! Beginning a generation that fits the time and the disk.
+
+use std::time::Duration;
+
+use anyhow::ensure;
+use jiff::Timestamp;
+use yonabe_gate::{Ledger, Saturation, longest_test};
+use yonabe_relabel::Pool;
+use yonabe_storage::{Generation, Stage, StageTime, VerdictKind};
+
+use super::champion;
+use super::context::Context;
+use super::curriculum::{Attempt, Curriculum};
+use super::failure::Interruption;
+use super::pace::{Costs, Size, Sizing};
+use super::plan::Plan;
+use crate::schedule::Schedule;
+use crate::trial::Trial;
+
+/// The share of the time left that is planned for, since costs are only estimates.
+const PLANNED_SHARE: f64 = 0.92;
+
+/// When the work has to end.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Deadlines {
+    /// When `--for` runs out.
+    pub(super) end: Option<Timestamp>,
+    /// The deadline that the last generation finished under.
+    pub(super) met: Option<Timestamp>,
+}
+
+impl Deadlines {
+    /// The end of `--for` or of the window, whichever is first.
+    pub(super) fn next(self, schedule: &Schedule) -> Option<Timestamp> {
+        schedule.phase(Timestamp::now()).until.into_iter().chain(self.end).min()
+    }
+}
+
+pub(super) struct Planner<'a> {
+    pub(super) cx: Context<'a>,
+    pub(super) teachers: &'a mut Pool,
+    pub(super) deadlines: Deadlines,
+}
+
+impl Planner<'_> {
+    pub(super) fn begin_or_resume(&mut self) -> anyhow::Result<Generation> {
+        let history = self.history()?;
+        let curriculum =
+            Curriculum::new(self.cx.config, self.teachers.has_static_labels(), &history);
+        self.teachers.prepare(&champion(self.cx.catalogue)?, curriculum.search_share);
+        self.teachers.allow_doubling(self.cx.config.has_every_core());
+        let generation = match self.cx.catalogue.current_generation()? {
+            Some(generation) => self.amend(generation, curriculum)?,
+            None => {
+                ensure!(self.cx.disk().make_room()?, Interruption::OverBudget);
+                // Weights that were fitted to other targets, and rejected, are a poor start.
+                if history.first().is_some_and(|last| {
+                    last.curriculum.has_hindsight() != curriculum.has_hindsight()
+                }) {
+                    self.cx.catalogue.forget_checkpoint()?;
+                }
+                self.cx.catalogue.begin_generation(&self.plan(curriculum)?)?
+            }
+        };
+        let (number, games) = (generation.number, Plan::of(&generation)?.size.games);
+        tracing::info!("generation {number}: {games} games; now at {}", generation.stage);
+        Ok(generation)
+    }
+
+    /// Makes a resumed generation's stages follow today's settings, from relabelling on.
+    fn amend(&self, generation: Generation, curriculum: Curriculum) -> anyhow::Result<Generation> {
+        let mut plan = Plan::of(&generation)?;
+        if generation.stage <= Stage::Relabel {
+            plan.teacher = self.teachers.info().clone();
+            plan.curriculum.search_share = curriculum.search_share;
+        }
+        if generation.stage <= Stage::Train {
+            plan.curriculum.train = curriculum.train;
+            self.cx.catalogue.amend_generation(generation.number, &plan)?;
+        }
+        Ok(generation)
+    }
+
+    /// The judged generations, newest first, back to the last success or change of course or teacher.
+    fn history(&self) -> anyhow::Result<Vec<Attempt>> {
+        let generations = self.cx.catalogue.generations()?;
+        let judged =
+            generations.iter().rev().filter_map(|it| Some((it, it.verdict.as_ref()?.kind)));
+        let mut history = Vec::new();
+        for (generation, verdict) in judged {
+            let Plan { curriculum, teacher, .. } = Plan::of(generation)?;
+            if !self.teachers.is_same_as(&teacher) {
+                break;
+            }
+            history.push(Attempt {
+                curriculum,
+                has_failed: verdict != VerdictKind::Promoted && generation.champion.net().is_some(),
+                saturation: Saturation::of(&self.cx.catalogue.probes(generation.number)?),
+                time: Duration::from_secs_f64(self.learnt_for(Some(generation.number))?),
+            });
+            if !history.iter().all(|it| it.has_failed_like(&history[0])) {
+                break;
+            }
+        }
+        Ok(history)
+    }
+
+    /// The seconds from now in which a candidate has to be trained, if it is to be gated and rated
+    /// before the deadline even when its test runs to the cap.
+    pub(super) fn time_for_learning(&self) -> anyhow::Result<Option<f64>> {
+        let Some(deadline) = self.deadlines.next(&self.cx.config.schedule) else { return Ok(None) };
+        let (gate, threads) = (&self.cx.config.gate, self.cx.config.threads().get() as f64);
+        let left = PLANNED_SHARE * deadline.duration_since(Timestamp::now()).as_secs_f64();
+        let mut test = longest_test(gate, Ledger::new(self.cx.catalogue), self.cx.cancel)?
+            .as_secs_f64()
+            / threads;
+        if self.deadlines.met != Some(deadline) {
+            // The first generation gets half of the time at least, even if its gate has to resume.
+            test = test.min(left / 2.0);
+        }
+        Ok(Some((left - test) / (1.0 + gate.check_share + gate.anchor_share)))
+    }
+
+    fn plan(&self, curriculum: Curriculum) -> anyhow::Result<Plan> {
+        let (settings, threads) = (&self.cx.config.generation, self.cx.config.threads());
+        let (size, costs) = match (settings.games, self.deadlines.next(&self.cx.config.schedule)) {
+            (Some(games), None) => (Size::of(games, threads), None),
+            (_, deadline) => {
+                let costs = self
+                    .last_costs(&curriculum)?
+                    .map_or_else(|| self.trial_costs(&curriculum), Ok)?;
+                let learnt_for = self.learnt_for(None)?;
+                let sizing =
+                    Sizing { costs, threads, learnt_for, available: self.time_for_learning()? };
+                if let Some(deadline) = deadline.filter(|_| deadline == self.deadlines.met) {
+                    ensure!(sizing.is_worthwhile(settings), Interruption::NoTime { deadline });
+                }
+                (sizing.size(settings), Some(costs))
+            }
+        };
+        let reviews = self.cx.catalogue.reviews_until(u32::MAX, 1)?.pop().map_or(0, |it| it.id);
+        Ok(Plan { size, costs, teacher: self.teachers.info().clone(), reviews, curriculum })
+    }
+
+    /// The last generation's costs, if it was made as the next will be.
+    fn last_costs(&self, curriculum: &Curriculum) -> anyhow::Result<Option<Costs>> {
+        let last = self.cx.catalogue.generations_until(u32::MAX, 1)?.pop();
+        let number = last.as_ref().map_or(0, |last| last.number);
+        let counts = self.cx.catalogue.generation_counts(number)?;
+        let trained = last.filter(|last| last.candidate.is_some() && counts.games > 0);
+        let plan = trained.as_ref().map(Plan::of).transpose()?;
+        if !plan.is_some_and(|last| {
+            last.curriculum.costs_as_much_as(curriculum) && self.teachers.is_same_as(&last.teacher)
+        }) {
+            return Ok(None);
+        }
+        let per_game =
+            |stages| anyhow::Ok(self.thread_seconds(Some(number), stages)? / counts.games as f64);
+        let (play, learn) = (&[Stage::SelfPlay], &[Stage::Relabel, Stage::Train]);
+        Ok(Some(Costs { play: per_game(play)?, learn: per_game(learn)? }))
+    }
+
+    fn trial_costs(&self, curriculum: &Curriculum) -> anyhow::Result<Costs> {
+        let champion = champion(self.cx.catalogue)?;
+        let trial =
+            || Trial::run(self.cx.config, curriculum, &champion, self.teachers, self.cx.cancel);
+        let Trial { play, label, train, .. } = self.cx.workers.threads.install(trial)?;
+        Ok(Costs { play, learn: label + train })
+    }
+
+    /// The seconds on the clock that a generation's candidate took to make, or all of them did.
+    fn learnt_for(&self, generation: Option<u32>) -> anyhow::Result<f64> {
+        let stages = [Stage::SelfPlay, Stage::Relabel, Stage::Train];
+        Ok(self.thread_seconds(generation, &stages)? / self.cx.config.threads().get() as f64)
+    }
+
+    /// The time of the daemon's own threads. While a cluster works, they wait.
+    fn thread_seconds(&self, generation: Option<u32>, stages: &[Stage]) -> anyhow::Result<f64> {
+        let times = self.cx.catalogue.stage_times(generation)?.into_iter();
+        let seconds = |time: StageTime| match self.cx.workers.cluster {
+            Some(_) => time.wall_seconds * self.cx.config.threads().get() as f64,
+            None => time.core_seconds,
+        };
+        Ok(times.filter(|time| stages.contains(&time.stage)).map(seconds).sum())
+    }
+}

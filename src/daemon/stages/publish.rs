@@ -1,0 +1,50 @@
+//! The champion goes to the run's own site. The publisher takes it to the targets meanwhile.
+
+use yonabe_gate::{Ledger, has_beaten};
+use yonabe_storage::{Generation, Severity, VerdictKind};
+
+use crate::daemon::context::Context;
+use crate::daemon::publisher::Publisher;
+
+pub fn run(cx: Context, generation: &Generation, publisher: &Publisher) -> anyhow::Result<()> {
+    publisher.publish_own_site()?;
+    let is_promoted =
+        generation.verdict.as_ref().is_some_and(|it| it.kind == VerdictKind::Promoted);
+    if is_promoted && cx.config.publish.approval {
+        let message = "the new champion waits for `yonabe publish`";
+        cx.announce(Severity::News, Some(generation.number), message);
+    }
+    challenge_rivals(cx, generation)
+}
+
+/// A report that fails is no reason to stop learning.
+pub fn write_report(cx: Context) {
+    let folder = cx.store().site_dir().join("report");
+    if cx.config.publish.report
+        && let Err(error) = yonabe_dashboards::write_report(cx.catalogue, &folder)
+    {
+        cx.announce(Severity::Warning, None, &format!("no report was written: {error}"));
+    }
+}
+
+fn challenge_rivals(cx: Context, generation: &Generation) -> anyhow::Result<()> {
+    let targets = &cx.config.publish.targets;
+    for delivery in cx.catalogue.deliveries()? {
+        let is_current = targets.iter().any(|target| target.name == delivery.target);
+        let Some(rival) = delivery.rival.filter(|_| is_current) else { continue };
+        let meter = cx.meter(generation, None, "games");
+        let standing = cx.gate(generation, &meter).challenge(rival)?;
+        let has_won = has_beaten(Ledger::new(cx.catalogue), rival)?;
+        if let Some(standing) = standing {
+            let (outcome, name) =
+                (if has_won { "has beaten" } else { "has not beaten" }, &delivery.target);
+            let message =
+                format!("the champion {outcome} {}, the net on {name} ({standing})", rival.short());
+            cx.announce(Severity::Info, Some(generation.number), &message);
+        }
+        if has_won {
+            cx.catalogue.hasten(&delivery.target, false)?;
+        }
+    }
+    Ok(())
+}

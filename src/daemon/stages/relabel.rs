@@ -1,0 +1,75 @@
+//! The teacher labels the generation's positions, and any that were imported.
+
+use std::sync::Mutex;
+
+use indicatif::HumanCount;
+use yonabe_gate::Assets;
+use yonabe_relabel::{Pool, Settings, Summary};
+use yonabe_storage::{Generation, Severity, ShardKind};
+
+use crate::daemon::context::Context;
+use crate::daemon::plan::Plan;
+use crate::daemon::units::Batch;
+use crate::work::{TeacherSpec, Work};
+
+pub fn run(cx: Context, generation: &Generation, teachers: &Pool) -> anyhow::Result<()> {
+    let number = generation.number;
+    take_up_imports(cx, number)?;
+    let mut shards = cx.catalogue.shards(number)?;
+    shards.retain(|shard| shard.kind == ShardKind::Positions);
+
+    let total = Mutex::new(Summary::default());
+    let positions = shards.iter().map(|shard| shard.counts.records).sum();
+    let meter = cx.meter(generation, Some(positions), "positions");
+    let search_share = Some(Plan::of(generation)?.curriculum.search_share);
+    let teacher = TeacherSpec {
+        settings: Settings { search_share, ..cx.config.teacher.clone() },
+        student: generation.champion,
+        info: teachers.info().clone(),
+    };
+    let run = std::path::absolute(cx.store().dir())?;
+    let work = |shard| Work::Relabel { run: run.clone(), shard, teacher: teacher.clone() };
+    let outcome = Batch {
+        units: &shards.iter().map(|entry| work(entry.id)).collect::<Vec<_>>(),
+        assets: &Assets::default(),
+        teachers: Some(teachers),
+        progress: &meter,
+        wants_more: &|_| true,
+        record: &|index, shard, summary, spent| {
+            *total.lock().expect("adding does not panic") += summary;
+            cx.catalogue.record_labels(number, shards[index].unit, shard, spent).map(drop)
+        },
+    }
+    .run(cx);
+    teachers.rest();
+
+    let total = total.into_inner()?;
+    let (labels, unusable) = (HumanCount(total.labels()), HumanCount(total.unusable));
+    tracing::info!("{labels} labels; {unusable} answers were no use as one");
+    if total.restarts > 0 {
+        let Summary { restarts, set_aside, .. } = total;
+        let message = format!(
+            "the teacher failed {restarts} times, and {set_aside} positions were set aside"
+        );
+        cx.announce(Severity::Warning, Some(number), &message);
+    }
+    outcome.map(drop)
+}
+
+fn take_up_imports(cx: Context, generation: u32) -> anyhow::Result<()> {
+    let shards = cx.catalogue.take_up_imports(generation)?;
+    let labels: u64 = shards.iter().map(|shard| shard.counts.labels()).sum();
+    let positions = shards.iter().map(|shard| shard.counts.records).sum::<u64>() - labels;
+    if positions > 0 {
+        let message = format!("took up {} imported and reviewed positions", HumanCount(positions));
+        cx.announce(Severity::Info, Some(generation), &message);
+    }
+    if labels > 0 {
+        let message = format!(
+            "took up {} imported labels, which will be trained on together with the teacher's",
+            HumanCount(labels)
+        );
+        cx.announce(Severity::Warning, Some(generation), &message);
+    }
+    Ok(())
+}

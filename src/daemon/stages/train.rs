@@ -1,0 +1,159 @@
+//! From labels to a candidate.
+
+use std::time::Instant;
+
+use indicatif::HumanCount;
+use yonabe_records::NetId;
+use yonabe_storage::{Generation, Severity, Spent, Stage, StoredNet, Training, VerdictKind};
+use yonabe_train_hook::{Checkpoint, Hook, Job, Settings, Source, Trained, Window};
+
+use crate::daemon::context::Context;
+use crate::daemon::plan::Plan;
+
+/// A net that is stored, and has yet to be recorded.
+pub struct Candidate {
+    pub net: StoredNet,
+    /// The net that its training began from.
+    pub parent: Option<NetId>,
+    pub training: Training,
+    pub spent: Spent,
+}
+
+/// Has the generation's training begin from random weights.
+pub fn reset(cx: Context, generation: &Generation) -> anyhow::Result<()> {
+    anyhow::ensure!(cx.config.train.command.is_none(), "only the built-in trainer begins afresh");
+    let blank = Checkpoint::random(cx.config.train.shape, cx.seed.derive("model", 0));
+    let id = cx.store().put_checkpoint(&blank.to_bytes())?;
+    Ok(cx.catalogue.record_checkpoint(generation.number, id, Spent::default())?)
+}
+
+pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<Candidate> {
+    let (number, settings) = (generation.number, &Plan::of(generation)?.curriculum.train);
+    let window = &window(cx)?;
+    let job = Job {
+        settings,
+        read: &|id| Ok(cx.store().shard(id)?),
+        window,
+        seed: cx.seed.derive("train", number.into()),
+        progress: &cx.meter(generation, Some(window.positions(settings)), "positions"),
+        cancel: cx.cancel,
+    };
+    let mut clock = Clock { since: Instant::now(), threads: cx.config.threads().get() as u32 };
+    let (trained, parent) = cx.workers.threads.install(|| match &settings.command {
+        Some(command) => delegate(cx, &job, command, generation, &mut clock),
+        None => train_here(cx, &job, generation, &mut clock),
+    })?;
+    store(cx, number, trained, parent, settings, clock.lap())
+}
+
+/// Goes on from the last candidate even if it was rejected, so that no learning is lost.
+fn train_here(
+    cx: Context,
+    job: &Job,
+    generation: &Generation,
+    clock: &mut Clock,
+) -> anyhow::Result<(Trained, Option<NetId>)> {
+    let (start, parent) = match (cx.catalogue.checkpoint()?, sound_net(cx, generation)?) {
+        (Some(id), _) => {
+            let start = Checkpoint::from_bytes(&cx.store().checkpoint(id)?)?;
+            let parent = last_candidate(cx)?.filter(|_| !start.is_blank());
+            (start, parent)
+        }
+        (None, Some(id)) => (Checkpoint::from_net(&cx.store().net(id)?), Some(id)),
+        (None, None) => (Checkpoint::random(job.settings.shape, cx.seed.derive("model", 0)), None),
+    };
+    let trained = job.train(start, |checkpoint| {
+        let id = cx.store().put_checkpoint(&checkpoint.to_bytes())?;
+        Ok(cx.catalogue.record_checkpoint(generation.number, id, clock.lap())?)
+    })?;
+    Ok((trained, parent))
+}
+
+fn delegate(
+    cx: Context,
+    job: &Job,
+    command: &str,
+    generation: &Generation,
+    clock: &mut Clock,
+) -> anyhow::Result<(Trained, Option<NetId>)> {
+    let parent = sound_net(cx, generation)?;
+    let start = parent.map(|id| cx.store().net(id)).transpose()?;
+    let (start, threads) = (start.as_ref(), cx.config.threads().get());
+    let (here, room) = (cx.store().dir(), cx.disk().room()?);
+    let trained =
+        job.delegate(&Hook { command, here, start, room, threads }, &cx.store().hook_dir());
+    cx.catalogue.add_time(generation.number, clock.lap())?;
+    let trained = trained?;
+    cx.catalogue.forget_checkpoint()?;
+    Ok((trained, parent))
+}
+
+fn store(
+    cx: Context,
+    number: u32,
+    trained: Trained,
+    parent: Option<NetId>,
+    settings: &Settings,
+    spent: Spent,
+) -> anyhow::Result<Candidate> {
+    let net = cx.store().put_net(&trained.net.to_bytes())?;
+    let times = cx.catalogue.stage_times(Some(number))?;
+    let before = times.iter().find(|time| time.stage == Stage::Train);
+    let seconds = spent.wall.as_secs_f64() + before.map_or(0.0, |time| time.wall_seconds);
+    let Trained { positions, loss_curve, holdout_loss, quantization_error, bands, .. } = trained;
+    let training =
+        Training { positions, seconds, loss_curve, holdout_loss, quantization_error, bands };
+
+    let loss = holdout_loss.map(|loss| format!("; holdout loss {loss:.5}")).unwrap_or_default();
+    let (id, positions) = (net.id.short(), HumanCount(positions));
+    tracing::info!("trained {id} on {positions} positions in {seconds:.0} s{loss}");
+    if let Some(share) = trained.decided_shortfall {
+        let (drawn, set) = (100.0 * share, 100.0 * settings.decided_share);
+        let message = format!(
+            "{drawn:.0}% of the positions trained on were decided, not {set:.0}%, since more \
+                 would repeat the same few; selfplay.played_out_share sets their supply"
+        );
+        cx.announce(Severity::Warning, Some(number), &message);
+    }
+    Ok(Candidate { net, parent, training, spent })
+}
+
+/// Labels are fresh until a candidate has come of them.
+fn window(cx: Context) -> anyhow::Result<Window> {
+    let trained = cx.catalogue.generations()?.into_iter().rfind(|it| it.candidate.is_some());
+    let (mut window, trained) = (Window::default(), trained.map(|it| it.number));
+    for shard in cx.catalogue.labelled_shards()? {
+        let part = if shard.generation > trained { &mut window.fresh } else { &mut window.older };
+        part.push(Source { id: shard.id, counts: shard.counts });
+    }
+    Ok(window)
+}
+
+fn last_candidate(cx: Context) -> anyhow::Result<Option<NetId>> {
+    let generations = cx.catalogue.generations()?;
+    let first = generations.first().and_then(|first| first.champion.net());
+    Ok(generations.iter().rev().find_map(|generation| generation.candidate).or(first))
+}
+
+/// The last candidate if the gate found no fault with it, and otherwise the champion.
+fn sound_net(cx: Context, generation: &Generation) -> anyhow::Result<Option<NetId>> {
+    let last = cx.catalogue.generations()?.into_iter().rfind(|it| it.candidate.is_some());
+    let is_open =
+        |it: &Generation| it.verdict.as_ref().is_some_and(|v| v.kind == VerdictKind::Undecided);
+    let net = last.filter(is_open).and_then(|last| last.candidate);
+    let entry = net.map(|id| cx.catalogue.net(id)).transpose()?.flatten();
+    Ok(entry.filter(|net| net.kept).map(|net| net.id).or(generation.champion.net()))
+}
+
+/// Times work that keeps all the threads busy.
+struct Clock {
+    since: Instant,
+    threads: u32,
+}
+
+impl Clock {
+    fn lap(&mut self) -> Spent {
+        let wall = std::mem::replace(&mut self.since, Instant::now()).elapsed();
+        Spent { wall, core: wall * self.threads }
+    }
+}

@@ -1,0 +1,39 @@
+use yonabe_engine::{Position, PositionError};
+use yonabe_records::{Example, LabelKind, Record, Shard};
+
+/// An example, or its mirror image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sample {
+    pub(crate) example: Example,
+    pub(crate) mirrored: bool,
+}
+
+impl Sample {
+    /// `None` for a record that a static evaluation should not be fitted to: a mate, or a search
+    /// score that comes of a capture which has yet to happen.
+    pub(crate) fn of(record: &Record, shard: &Shard) -> Option<Self> {
+        let example = shard.example(record).filter(|example| !example.score.is_mate())?;
+        let captures =
+            |best| record.position.unpack().is_ok_and(|position| position.is_capture(best));
+        let unsettled = is_searched(record) && example.best.is_some_and(captures);
+        (!unsettled).then_some(Self { example, mirrored: false })
+    }
+
+    pub(crate) fn position(&self) -> Result<Position, PositionError> {
+        let position = self.example.position.unpack()?;
+        Ok(if self.mirrored { position.mirrored() } else { position })
+    }
+
+    /// The example with any mirroring done.
+    pub(crate) fn resolved(&self) -> Result<Example, PositionError> {
+        if !self.mirrored {
+            return Ok(self.example);
+        }
+        let position = self.position()?.pack().expect("a packed position has its kings");
+        Ok(Example { position, best: self.example.best.map(|mv| mv.mirrored()), ..self.example })
+    }
+}
+
+pub(super) fn is_searched(record: &Record) -> bool {
+    record.label.is_some_and(|label| label.kind == LabelKind::Search)
+}
