@@ -56,8 +56,8 @@ pub enum Error {
         /// Its version.
         found: usize,
     },
-    /// The catalogue needs a migration, which a reader may not make.
-    #[error("{} has an older format; `yonabe run` brings it up to date", .0.display())]
+    /// The catalogue needs a migration, which would take it from under its daemon.
+    #[error("{} is in use by an older yonabe; stop that, and try again", .0.display())]
     Older(PathBuf),
     /// The catalogue fails SQLite's own checks.
     #[error("the catalogue is damaged ({0}); restore it from a backup, or try sqlite3's .recover")]

@@ -4,10 +4,12 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use yonabe_stage::files;
 
 use super::{Catalogue, path};
+use crate::lock::Lock;
 use crate::{Error, Result, Store};
 
 /// A new catalogue is built under this name, so that one under the real name is always complete.
@@ -15,27 +17,47 @@ pub const DRAFT: &str = "catalogue.draft";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"YNBE");
 /// `user_version` counts how many of these have run. One that has been released never changes.
 /// The JSON in the columns is part of the format too, settings included.
-const MIGRATIONS: [&str; 1] = [include_str!("1.sql")];
+const MIGRATIONS: [&str; 2] = [
+    include_str!("1.sql"),
+    concat!(
+        include_str!("2-sources.sql"),
+        include_str!("2-publishing.sql"),
+        include_str!("2-nights.sql")
+    ),
+];
 
 impl Catalogue {
-    /// Opens the run in `dir` for reading, whether or not a daemon is writing to it.
+    /// Opens the run in `dir` for reading, whether or not a daemon is writing to it. An older
+    /// catalogue is left as it is, and read through an up-to-date copy in memory.
     pub fn open_read_only(dir: &Path) -> Result<Self> {
-        Self::open_beside_daemon(dir, OpenFlags::SQLITE_OPEN_READ_ONLY)
+        let (db, version) = Self::open_existing(dir, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        if version == MIGRATIONS.len() {
+            return Ok(Self::new(db, dir));
+        }
+        let copy = || {
+            let mut copy = Connection::open_in_memory()?;
+            Backup::new(&db, &mut copy)?.run_to_completion(i32::MAX, Duration::ZERO, None)?;
+            migrate(&mut copy, version)?;
+            copy.pragma_update(None, "query_only", true).map(|()| copy)
+        };
+        Ok(Self::new(copy().map_err(|cause| Error::Sqlite { path: path(dir), cause })?, dir))
     }
 
     /// Opens the run in `dir` to leave word for its daemon, such as which net to publish, or to
     /// import. Any other file is for the holder of the [`Run`](crate::Run) alone to add or remove.
     pub fn open_read_write(dir: &Path) -> Result<Self> {
-        Self::open_beside_daemon(dir, OpenFlags::SQLITE_OPEN_READ_WRITE)
+        match Self::open_existing(dir, OpenFlags::SQLITE_OPEN_READ_WRITE)? {
+            (db, version) if version == MIGRATIONS.len() => Ok(Self::new(db, dir)),
+            _ if Lock::is_held(dir)? => Err(Error::Older(path(dir))),
+            _ => Lock::take(dir).and_then(|_lock| Self::open_or_create(dir)),
+        }
     }
 
-    fn open_beside_daemon(dir: &Path, flags: OpenFlags) -> Result<Self> {
-        if !Self::exists(dir)? {
-            return Err(Error::NoRun(dir.to_owned()));
-        }
-        match recognise(&path(dir), flags)? {
-            (_, version) if version < MIGRATIONS.len() => Err(Error::Older(path(dir))),
-            (db, _) => Ok(Self::new(db, dir)),
+    fn open_existing(dir: &Path, flags: OpenFlags) -> Result<(Connection, usize)> {
+        if Self::exists(dir)? {
+            recognise(&path(dir), flags)
+        } else {
+            Err(Error::NoRun(dir.into()))
         }
     }
 
