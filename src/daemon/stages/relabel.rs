@@ -31,7 +31,7 @@ pub fn run(cx: Context, generation: &Generation, teachers: &Pool) -> anyhow::Res
     let work = |shard| Work::Relabel { run: run.clone(), shard, teacher: teacher.clone() };
     let outcome = Batch {
         units: &shards.iter().map(|entry| work(entry.id)).collect::<Vec<_>>(),
-        assets: &Assets::default(),
+        assets: &Assets::of(generation.champion, cx.store().evaluator(generation.champion)?),
         teachers: Some(teachers),
         progress: &meter,
         wants_more: &|_| true,
