@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tokio::runtime::{Builder, Runtime};
 use yonabe_dashboards::Dashboards;
+use yonabe_http::runtime;
 use yonabe_stage::Cancel;
 
 use crate::daemon::{Control, Order};
@@ -18,7 +18,6 @@ const INTERRUPTED: i32 = 130;
 const POLL: Duration = Duration::from_millis(100);
 
 pub struct Watch {
-    runtime: Runtime,
     signals: Signals,
 }
 
@@ -39,23 +38,20 @@ impl Stop {
 impl Watch {
     /// From now on, Ctrl-C and SIGTERM wait for the watch rather than end the process.
     pub fn new() -> io::Result<Self> {
-        let runtime = Builder::new_current_thread().enable_all().build()?;
-        let signals = runtime.block_on(async { Signals::new() })?;
-        Ok(Self { runtime, signals })
+        Ok(Self { signals: runtime().block_on(async { Signals::new() })? })
     }
 
     /// For work that a closed terminal or a lost connection must not end.
     pub fn outliving_terminal(self) -> io::Result<Self> {
-        self.runtime.block_on(async { self.signals.ignore_hangups() }).map(|()| self)
+        runtime().block_on(async { self.signals.ignore_hangups() }).map(|()| self)
     }
 
     /// Serves `dashboards` until a signal.
-    pub fn serve(self, dashboards: Dashboards) -> io::Result<()> {
-        let Self { runtime, mut signals } = self;
-        runtime.block_on(dashboards.serve(async move { signals.next().await }))
+    pub fn serve(mut self, dashboards: Dashboards) -> io::Result<()> {
+        runtime().block_on(dashboards.serve(async move { self.signals.next().await }))
     }
 
-    /// On a thread of its own, serves `dashboards` and stops the work at a signal, at an order or
+    /// In the background, serves `dashboards` and stops the work at a signal, at an order or
     /// at `end`. A signal after that ends the process, which stored work survives too.
     pub fn guard(
         self,
@@ -63,7 +59,7 @@ impl Watch {
         control: Control,
         end: Option<Timestamp>,
     ) -> Stop {
-        let (Self { runtime, mut signals }, stop) = (self, Stop::default());
+        let (Self { mut signals }, stop) = (self, Stop::default());
         let told = stop.clone();
         let watch = async move {
             let reason = tokio::select! {
@@ -77,7 +73,7 @@ impl Watch {
             signals.next().await;
             std::process::exit(INTERRUPTED)
         };
-        std::thread::spawn(move || runtime.block_on(watch));
+        runtime().spawn(watch);
         stop
     }
 }

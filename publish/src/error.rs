@@ -42,7 +42,7 @@ pub enum Error {
         /// Its method and file.
         request: String,
         /// The status, or what broke.
-        cause: String,
+        cause: yonabe_http::Error,
     },
     /// The files were delivered, and the public address does not show them.
     #[error("it was sent, but the public address still has another {0}, or none")]
@@ -57,6 +57,13 @@ impl Error {
         move |cause| match cause {
             ProgramError::Cancelled(cancelled) => cancelled.into(),
             cause => Self::Program { action: action.into(), cause },
+        }
+    }
+
+    pub(crate) fn http(request: &str) -> impl FnOnce(yonabe_http::Error) -> Self {
+        move |cause| match cause {
+            yonabe_http::Error::Cancelled(cancelled) => cancelled.into(),
+            cause => Self::Http { request: request.into(), cause },
         }
     }
 

@@ -6,9 +6,9 @@
 
 mod error;
 mod host;
-mod http;
 mod manifest;
 mod release;
+mod remote;
 mod secrets;
 mod settings;
 mod site;

@@ -4,13 +4,14 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use yonabe_engine::{Net, Weights};
+use yonabe_http::Login;
 use yonabe_records::{BookId, NetId};
 use yonabe_stage::{Cancel, expand_home};
 use yonabe_web::App;
 
 use crate::host::{Directory, Git, Host, Put, Uploader};
-use crate::http::{Login, Remote};
 use crate::manifest::MANIFEST;
+use crate::remote::Remote;
 use crate::secrets::expand;
 use crate::settings::is_plain;
 use crate::{Error, Release, Target};
@@ -67,7 +68,7 @@ impl Target {
         Ok(Shipment {
             target: self,
             host,
-            public: url.map(|url| Remote::folder(&url, Login::Nobody, cancel)),
+            public: url.map(|url| Remote::folder(&url, None, cancel)),
         })
     }
 
@@ -77,11 +78,11 @@ impl Target {
         NetId::of(facts.to_string().as_bytes()).short()
     }
 
-    fn login(&self) -> Result<Login, Error> {
+    fn login(&self) -> Result<Option<Login>, Error> {
         Ok(match (&self.user, &self.password, &self.token) {
-            (Some(user), Some(password), _) => Login::Basic(expand(user)?, expand(password)?),
-            (_, _, Some(token)) => Login::Bearer(expand(token)?),
-            _ => Login::Nobody,
+            (Some(user), Some(password), _) => Some(Login::Basic(expand(user)?, expand(password)?)),
+            (_, _, Some(token)) => Some(Login::Bearer(expand(token)?)),
+            _ => None,
         })
     }
 }

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use reqwest::{Method, Url};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use yonabe_http::{Method, Request, Response, Url};
 use yonabe_stage::Cancel;
 use yonabe_storage::{Event, Severity};
 
-use crate::http::{Login, Remote};
 use crate::secrets::expand;
 use crate::{Error, Settings};
 
@@ -49,14 +48,15 @@ impl Webhook {
 
     /// Sends some events as one message.
     pub fn post(&self, events: &[Event], cancel: &Cancel) -> Result<(), Error> {
-        let remote = Remote {
-            address: self.address.clone(),
-            login: Login::Nobody,
-            patience: PATIENCE,
-            cancel,
+        let json = self.style.message(events).to_string();
+        let body = Some(("application/json", json.as_bytes()));
+        let post = Request {
+            method: Method::POST,
+            body,
+            timeout: PATIENCE,
+            ..Request::get(&self.address)
         };
-        let body = self.style.message(events).to_string();
-        remote.send(Method::POST, "", Some(body.as_bytes()))?.body().map(drop)
+        post.send(cancel).and_then(Response::success).map(drop).map_err(Error::http("POST"))
     }
 }
 

@@ -116,7 +116,10 @@ fn serve(
 
     let port = match conduct {
         Conduct::Answer(status) => {
-            return write!(client, "HTTP/1.1 {status} So\r\ncontent-length: 0\r\n\r\n");
+            return write!(
+                client,
+                "HTTP/1.1 {status} So\r\nconnection: close\r\ncontent-length: 0\r\n\r\n"
+            );
         }
         Conduct::Relay(port) | Conduct::Cut(port) => port,
     };

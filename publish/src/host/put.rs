@@ -1,10 +1,10 @@
 //! A folder on a server that takes `PUT` and `DELETE`, as WebDAV does.
 
-use reqwest::{Method, StatusCode};
+use yonabe_http::{Method, StatusCode};
 
 use super::Host;
 use crate::Error;
-use crate::http::Remote;
+use crate::remote::Remote;
 
 pub(crate) struct Put<'a>(pub(crate) Remote<'a>);
 
@@ -17,7 +17,7 @@ impl Host for Put<'_> {
         let put = || self.0.send(Method::PUT, name, Some(bytes));
         let mut reply = put()?;
         // That is how WebDAV says that the folder is missing.
-        if reply.status == StatusCode::CONFLICT {
+        if reply.status() == StatusCode::CONFLICT {
             self.0.send(Method::from_bytes(b"MKCOL").expect("it is a method"), "", None)?;
             reply = put()?;
         }
