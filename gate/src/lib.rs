@@ -11,8 +11,8 @@ mod probes;
 mod stats;
 
 pub use judge::{
-    Arena, Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, has_beaten,
-    longest_test, ratings,
+    Arena, Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, direct_result,
+    has_beaten, longest_test, ratings,
 };
 pub use matches::{
     Assets, Conclusion, Conduct, Contestant, Executor, Faults, FolderError, Match, MatchError,

@@ -1,13 +1,14 @@
 //! `yonabe run`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 use jiff::Timestamp;
 use yonabe_engine::Net;
-use yonabe_storage::{Activity, LiveStatus, Run, Severity, State};
+use yonabe_stage::Cancel;
+use yonabe_storage::{Activity, LiveStatus, Run, Severity, State, Subject};
 
 use super::Place;
 use crate::config::{ConfigFile, Listen, Overrides};
@@ -78,7 +79,7 @@ impl RunArgs {
     ) -> anyhow::Result<()> {
         let dir = &self.place.dir;
         let mut file = ConfigFile::new(dir, self.overrides);
-        let config = file.load()?;
+        let config = file.load().inspect_err(|error| refuse(dir, error))?;
         if config.low_priority
             && let Err(error) = platform::lower_priority()
         {
@@ -94,9 +95,11 @@ impl RunArgs {
         }
         let (run, publish) = (Arc::new(Run::open(dir)?), &config.publish.clone());
         let journal = Journal { catalogue: run.catalogue(), publish };
-        let dashboards = Listen::bind(config.listen.as_ref(), dir)?;
+        let dashboards = Listen::bind(config.listen.as_ref(), dir).inspect_err(|error| {
+            journal.report(State::Stopped, &error.to_string(), Some(Subject::Stopped));
+        })?;
         output::keep_logs(&dir.join("logs"));
-        journal.report(State::Working, "");
+        journal.report(State::Working, "", None);
         if let Some(Activity { state: State::Killed, reason, .. }) = before {
             let message = format!("the last daemon did not stop cleanly: {reason}");
             journal.announce(Severity::Warning, None, &message);
@@ -106,7 +109,11 @@ impl RunArgs {
         let publisher = Arc::new(Publisher::new(Arc::clone(&run), publish.clone()));
         let shared = (Arc::clone(&run), Arc::clone(&publisher));
         let outcome = Daemon::start(shared, (file, config), start, end, stop.cancel.clone())
-            .and_then(|mut daemon| publisher.run_beside(&stop.cancel, || work(&mut daemon)))
+            .and_then(|mut daemon| {
+                let outcome = publisher.run_beside(&stop.cancel, || work(&mut daemon));
+                daemon.end_night();
+                outcome
+            })
             // Whatever is reported once the work has been told to stop is the stop itself.
             .or_else(|error| {
                 stop.reason().ok_or_else(|| anyhow!(publish.secrets().hide(&format!("{error:#}"))))
@@ -116,10 +123,20 @@ impl RunArgs {
             Err(error) => (Severity::Error, format!("{error:#}")),
         };
         journal.announce(severity, None, &format!("stopped: {reason}"));
-        if outcome.is_err() {
-            publisher.notify(&stop.cancel);
-        }
-        journal.report(State::Stopped, &reason);
+        // The night's summary is sent even after a stop. A second signal cuts that short.
+        publisher.notify(&Cancel::default());
+        journal.report(State::Stopped, &reason, outcome.is_err().then_some(Subject::Stopped));
         outcome.map(drop)
+    }
+}
+
+/// Leaves word that the settings kept a run from starting. Under cron, nobody sees the error.
+fn refuse(dir: &Path, error: &anyhow::Error) {
+    let live = LiveStatus::new(dir);
+    if matches!((Run::inspect(dir), live.is_running()), (Ok(true), Ok(false)))
+        && let Err(error) =
+            live.report_with(State::Stopped, &format!("{error:#}"), Some(Subject::Settings))
+    {
+        tracing::warn!("`yonabe status` will be out of date: {error}");
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use jiff::Timestamp;
-use yonabe_storage::{Severity, State};
+use yonabe_storage::{Severity, State, Subject};
 
 use super::{Control, Order};
 use crate::config::Config;
@@ -16,11 +16,16 @@ pub(super) struct Wait {
     pub(super) state: State,
     pub(super) severity: Severity,
     pub(super) reason: String,
+    pub(super) problem: Option<Subject>,
 }
 
 impl Wait {
     pub(super) fn new(severity: Severity, reason: String) -> Self {
-        Self { state: State::Waiting, severity, reason }
+        Self { state: State::Waiting, severity, reason, problem: None }
+    }
+
+    pub(super) fn for_room(self) -> Self {
+        Self { problem: Some(Subject::Disk), ..self }
     }
 }
 
@@ -51,6 +56,7 @@ impl Conditions {
             state: State::Paused,
             severity: Severity::Info,
             reason: "`yonabe resume` goes on".into(),
+            problem: None,
         })
     }
 
@@ -69,7 +75,7 @@ impl Conditions {
                 "the disk has less than {least} free; make room, or lower `disk.budget` or \
                  `disk.min_free`"
             );
-            Wait::new(Severity::Warning, reason)
+            Wait::new(Severity::Warning, reason).for_room()
         })
     }
 }

@@ -6,6 +6,7 @@ use yonabe_storage::{Generation, Severity, Stage};
 
 use super::context::Context;
 use super::planner::Planner;
+use super::problems;
 use super::publisher::Publisher;
 use super::stages::train::Candidate;
 use super::stages::{anchors, gate, publish, relabel, selfplay, train};
@@ -52,7 +53,9 @@ pub(super) fn advance(
         }
         Stage::Done => Ok(()),
     };
-    work().with_context(|| format!("generation {number}, {stage}"))
+    work().with_context(|| format!("generation {number}, {stage}"))?;
+    problems::stage_has_finished(cx, stage);
+    Ok(())
 }
 
 /// Ends the generation under way with no verdict. Its labels stay, for the next to train on.

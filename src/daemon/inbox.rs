@@ -7,7 +7,7 @@ use std::time::Duration;
 use yonabe_records::ForeignGame;
 use yonabe_review::{ReviewError, Reviewer};
 use yonabe_stage::Silent;
-use yonabe_storage::{Error, Imported, Importer, Severity};
+use yonabe_storage::{Error, Imported, Importer, Severity, Subject};
 
 use super::context::Context;
 use crate::intake::{self, Intake, name_of};
@@ -21,6 +21,7 @@ const SETTLED: Duration = Duration::from_secs(2);
 pub(super) fn read(cx: Context) -> anyhow::Result<()> {
     let inbox = cx.store().inbox_dir();
     fs::create_dir_all(&inbox).map_err(Error::io("create", &inbox))?;
+    cx.journal().clear_problems(Subject::Inbox, |name| !inbox.join("failed").join(name).exists());
     let files: Vec<_> = intake::visible(&inbox)?.filter(|path| path.is_file()).collect();
     // Until a net has been promoted, the site has no engine to review.
     let Some(served) =
@@ -81,10 +82,11 @@ fn import_and_review(
     );
     cx.announce(Severity::Info, None, &message);
     let unreviewed = failure.map(|error| format!("{name} could not be reviewed: {error}"));
-    for complaint in reading.complaints(&name).iter().chain(&unreviewed) {
-        cx.announce(Severity::Warning, None, complaint);
-    }
-    Ok(reading.fault_count == 0 && unreviewed.is_none())
+    let is_sound = reading.fault_count == 0 && unreviewed.is_none();
+    let complaints: Vec<_> = reading.complaints(&name).into_iter().chain(unreviewed).collect();
+    complaints.iter().for_each(|complaint| cx.announce(Severity::Warning, None, complaint));
+    cx.journal().set_problem(Subject::Inbox, &name, (!is_sound).then_some(&complaints.join("\n")));
+    Ok(is_sound)
 }
 
 /// The inner error is the review's own, which must not hold up the training.

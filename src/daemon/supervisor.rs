@@ -8,20 +8,21 @@ use anyhow::ensure;
 use jiff::Timestamp;
 use yonabe_relabel::Pool;
 use yonabe_stage::{Backoff, Cancel, Cancelled, Seed};
-use yonabe_storage::{Run, Severity, Stage, State, Thoroughness};
+use yonabe_storage::{Run, Severity, Stage, State, Subject, Thoroughness};
 use yonabe_train_hook::Error as TrainError;
 
 use super::book::{self, BookOrder, BookOutcome};
 use super::conditions::{Conditions, Wait};
 use super::context::Context;
 use super::failure::Failure;
+use super::night::Nights;
 use super::planner::{Deadlines, Planner};
 use super::publisher::Publisher;
 use super::stages::{publish, train};
 use super::start::{self, Start, check_surroundings};
 use super::workers::Workers;
-use super::{champion, generation, inbox, teachers};
-use crate::config::{Config, ConfigFile};
+use super::{champion, generation, inbox, problems, teachers};
+use crate::config::{Config, ConfigFile, Listen};
 use crate::platform;
 use crate::schedule::Schedule;
 
@@ -35,6 +36,9 @@ pub struct Daemon {
     teachers: Pool,
     publisher: Arc<Publisher>,
     deadlines: Deadlines,
+    nights: Nights,
+    /// `listen` and `low_priority` at the start, which no edit can change.
+    fixed: (Option<Listen>, bool),
     /// Cancelled when the daemon is to end.
     stop: Cancel,
 }
@@ -98,9 +102,19 @@ impl Daemon {
         let (seed, teachers) = start::open(&run, &config, start, &stop)?;
         publisher.forget_removed_targets()?;
         publisher.publish_own_site()?;
+        let fixed = (config.listen.clone(), config.low_priority);
         let (setup, deadlines) =
             (Setup { run, file, config, seed, workers }, Deadlines { end, met: None });
-        Ok(Self { setup, teachers, publisher, deadlines, stop })
+        let cx = setup.context(&stop);
+        problems::settings_are_in_use(cx);
+        cx.journal().clear_problem(Subject::Restart, "");
+        let nights = Nights::new(cx.journal());
+        Ok(Self { setup, teachers, publisher, deadlines, nights, fixed, stop })
+    }
+
+    /// Sums up the night, if one is under way. Call it once the publisher has had its last round.
+    pub fn end_night(&mut self) {
+        self.nights.end(self.setup.context(&self.stop).journal());
     }
 
     /// Works until `generations` more have finished or the time is up, and says which it was.
@@ -181,20 +195,22 @@ impl Daemon {
                 delay = None;
             }
             self.teachers.rest();
+            let cx = self.setup.context(&self.stop);
+            self.nights.end_if_over(cx.journal(), &cx.config.schedule);
             let own =
                 delay.as_ref().filter(|it| Timestamp::now() < it.until).map(|it| it.wait.clone());
             let Some(wait) = self.conditions().reason_to_wait().or(own) else { break };
             if reported.as_ref() != Some(&wait) {
                 self.context().announce(wait.severity, None, &wait.to_string());
                 platform::release_memory();
-                self.context().journal().report(wait.state, &wait.reason);
+                self.context().journal().report(wait.state, &wait.reason, wait.problem);
                 reported = Some(wait);
             }
             self.stop.sleep(POLL)?;
         }
         if reported.is_some() {
             self.context().announce(Severity::Info, None, "working again");
-            self.context().journal().report(State::Working, "");
+            self.context().journal().report(State::Working, "", None);
         }
         Ok(())
     }
@@ -203,6 +219,7 @@ impl Daemon {
     fn attempt(&mut self, cancel: &Cancel) -> anyhow::Result<()> {
         let (conditions, over) = (self.conditions(), Cancel::default());
         let cx = self.setup.context(cancel);
+        self.nights.begin(cx.journal(), &cx.config.schedule)?;
         let mut planner = Planner { cx, teachers: &mut self.teachers, deadlines: self.deadlines };
         let work = || {
             inbox::read(cx)?;
@@ -215,6 +232,7 @@ impl Daemon {
                             Some(generation.number),
                             &format!("{error:#}"),
                         );
+                        cx.journal().open_problem(Subject::Trainer, "", &format!("{error:#}"));
                         generation::abandon(cx)?;
                     }
                     outcome => outcome?,
@@ -238,7 +256,8 @@ impl Daemon {
         error: anyhow::Error,
         streak: &mut Streak,
     ) -> anyhow::Result<Option<Delay>> {
-        let remedy = match Failure::of(&error) {
+        let failure = Failure::of(&error);
+        let remedy = match failure {
             Failure::Edited => return Ok(None),
             Failure::NoTime(until) => {
                 return Ok(Some(Delay {
@@ -250,7 +269,8 @@ impl Daemon {
                 self.sweep();
                 streak.lacks_of_room += 1;
                 let reason = format!("no room: {error:#}");
-                return Ok(Some(Delay::after(streak.lacks_of_room + 1, &reason)));
+                let delay = Delay::after(streak.lacks_of_room + 1, &reason);
+                return Ok(Some(Delay { wait: delay.wait.for_room(), ..delay }));
             }
             Failure::Damage => match self.mend() {
                 Ok(true) => return Ok(None),
@@ -266,6 +286,9 @@ impl Daemon {
         if streak.failures >= retries {
             return Err(error.context(format!("gave up, since `retries` is {retries}")));
         }
+        let is_teachers = matches!(failure, Failure::Teacher);
+        let subject = if is_teachers { Subject::Teacher } else { Subject::Generation };
+        self.context().journal().open_problem(subject, "", &format!("{error:#}"));
         streak.failures += 1;
         let reason = format!("then comes retry {} of {retries}: {error:#}", streak.failures);
         Ok(Some(Delay::after(streak.failures, &reason)))
@@ -291,8 +314,14 @@ impl Daemon {
     /// Takes up all of the edited settings, or none.
     fn reload(&mut self) {
         let (severity, message) = match self.setup.file.load().and_then(|it| self.adopt(it)) {
-            Ok(()) => (Severity::Info, "took up the edited settings".into()),
-            Err(error) => (Severity::Warning, format!("kept the old settings: {error:#}")),
+            Ok(()) => {
+                problems::settings_are_in_use(self.context());
+                (Severity::Info, "took up the edited settings".into())
+            }
+            Err(error) => {
+                self.context().journal().open_problem(Subject::Settings, "", &format!("{error:#}"));
+                (Severity::Warning, format!("kept the old settings: {error:#}"))
+            }
         };
         self.context().announce(severity, None, &message);
         // A lower budget may be the user's answer to a full disk, and so cannot wait for work.
@@ -308,11 +337,10 @@ impl Daemon {
         if config.teacher != self.setup.config.teacher {
             self.replace_teacher(&config.teacher)?;
         }
-        let old = &self.setup.config;
-        if (&old.listen, old.low_priority) != (&config.listen, config.low_priority) {
-            let message = "`listen` and `low_priority` need a restart";
-            self.context().announce(Severity::Warning, None, message);
-        }
+        let restart = (self.fixed != (config.listen.clone(), config.low_priority))
+            .then_some("`listen` and `low_priority` need a restart");
+        restart.inspect(|message| self.context().announce(Severity::Warning, None, message));
+        self.context().journal().set_problem(Subject::Restart, "", restart);
         self.publisher.set_settings(config.publish.clone());
         (self.setup.config, self.setup.workers) = (config, workers);
         Ok(())

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use yonabe_stage::files;
 
 use crate::lock::Lock;
-use crate::{Error, Result, Timestamp};
+use crate::{Error, Result, Subject, Timestamp};
 
 const REPORT: &str = "yonabe.state";
 const PROGRESS: &str = "yonabe.progress";
@@ -55,11 +55,14 @@ pub struct Activity {
     pub reason: String,
     /// When the daemon last reported a change.
     pub since: Timestamp,
+    /// The problem that it stopped or waits for. A full disk could not take that as a row.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Subject>,
 }
 
 impl fmt::Display for Activity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { state, reason, since } = self;
+        let Self { state, reason, since, .. } = self;
         match state {
             State::Working => write!(f, "working since {since}"),
             State::Paused | State::Waiting => write!(f, "{state} since {since}: {reason}"),
@@ -110,8 +113,13 @@ impl LiveStatus {
 
     /// For the daemon: says what it is doing from now on.
     pub fn report(&self, state: State, reason: &str) -> Result<()> {
+        self.report_with(state, reason, None)
+    }
+
+    /// The same, with the problem that is the `reason`, if one is.
+    pub fn report_with(&self, state: State, reason: &str, problem: Option<Subject>) -> Result<()> {
         let reason = reason.chars().take(REASON_CHARS).collect();
-        self.write(REPORT, Activity { state, reason, since: Timestamp::now() })
+        self.write(REPORT, Activity { state, reason, since: Timestamp::now(), problem })
     }
 
     /// For the daemon: says how far the stage has got, or that none is being counted.
@@ -156,7 +164,7 @@ impl LiveStatus {
                 return activity;
             }
             let reason = "it was killed, or the machine went down".into();
-            Activity { state: State::Killed, reason, ..activity }
+            Activity { state: State::Killed, reason, problem: Some(Subject::Killed), ..activity }
         }))
     }
 

@@ -15,6 +15,7 @@ mod learning;
 #[path = "../../usi/tests/usi/mock.rs"]
 mod mock;
 mod nets;
+mod nights;
 mod publishing;
 mod released;
 mod review;

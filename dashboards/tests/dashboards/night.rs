@@ -106,6 +106,7 @@ pub fn rate(run: &Run, ratings: &[(&str, f64, f64)]) {
         elo,
         elo_error,
         games: 80,
+        ..Rating::default()
     };
     run.catalogue().replace_ratings(&ratings.iter().map(rating).collect::<Vec<_>>()).unwrap();
 }

@@ -1,5 +1,6 @@
 //! Rates champions by games that had no say in their promotion.
 
+use std::array;
 use std::time::Duration;
 
 use yonabe_engine::Nodes;
@@ -10,8 +11,9 @@ use yonabe_usi::EngineSpec;
 
 use super::arena::usable_pairs;
 use super::gate::own_side;
+use super::rating_ladder::{SHIPPED, Step, TOP_NODES, ladder_ratings, links};
 use super::{Gate, GateError, Ledger, OutsideAnchor};
-use crate::{Contestant, Encounter, MatchError, Side, Terms, fit_ratings};
+use crate::{Contestant, Elo, Encounter, MatchError, Pentanomial, Side, Terms, fit_ratings};
 
 /// An anchor is not worth starting on for fewer pairs than this.
 const MIN_PAIRS: f64 = 6.0;
@@ -21,6 +23,8 @@ const ENOUGH_GAMES: u64 = 2_000;
 const WIDEST_GAP: f64 = 600.0;
 /// A link to an older champion about this far down keeps errors from adding up along the line.
 const LONG_LINK: f64 = 200.0;
+/// The ladder gets one part in this many of the anchors' time.
+const LADDER_PARTS: u32 = 3;
 
 /// Whom a champion should play in the time there is, most useful first.
 ///
@@ -52,22 +56,41 @@ pub fn choose_anchors<A: Clone + PartialEq>(
     chosen
 }
 
-/// Ratings fitted to all of a run's anchor games, with generation zero at 0.
+/// Ratings fitted to all of a run's anchor games: over generation zero, and on the ladder.
 pub fn ratings(ledger: Ledger) -> storage::Result<Vec<Rating>> {
-    let Some(&zero) = ledger.champions()?.first() else { return Ok(Vec::new()) };
+    let Some(zero) = ledger.champions()?.first().map(EvaluatorId::to_string) else {
+        return Ok(Vec::new());
+    };
+    let played = encounters(ledger)?;
+    let on_ladder = ladder_ratings(&played);
+    let fit = fit_ratings(&played.iter().cloned().chain(links()).collect::<Vec<_>>(), &zero);
+    let rating = |(player, elo): (String, Elo)| {
+        let own = played.iter().filter(|encounter| encounter.players.contains(&player));
+        let games = own.map(|encounter| 2 * encounter.pairs.pairs()).sum();
+        let (ladder_elo, ladder_error) =
+            on_ladder.get(&player).map(|it| (it.value, it.error)).unzip();
+        Rating { player, elo: elo.value, elo_error: elo.error, games, ladder_elo, ladder_error }
+    };
+    Ok(fit.into_iter().map(rating).filter(|it| it.games > 0 || it.player == zero).collect())
+}
+
+/// All the anchor games of a champion against an earlier one, if they have met.
+pub fn direct_result(
+    ledger: Ledger,
+    champions: [EvaluatorId; 2],
+) -> storage::Result<Option<Pentanomial>> {
+    let players = champions.map(|id| id.to_string());
+    let theirs = encounters(ledger)?.into_iter().filter(|it| it.players == players);
+    let add = |a: Pentanomial, b: Pentanomial| Pentanomial(array::from_fn(|n| a.0[n] + b.0[n]));
+    Ok(theirs.map(|it| it.pairs).reduce(add).filter(|pairs| pairs.pairs() > 0))
+}
+
+fn encounters(ledger: Ledger) -> storage::Result<Vec<Encounter<String>>> {
     let encounter = |entry: storage::Match| {
         let pairs = usable_pairs(&entry)?;
         Some(Encounter { players: [entry.pairing.first, entry.pairing.second], pairs })
     };
-    let played: Vec<_> =
-        ledger.matches_for(Purpose::Anchor)?.into_iter().filter_map(encounter).collect();
-    let fit = fit_ratings(&played, &zero.to_string());
-    let rating = |(player, elo): (String, crate::Elo)| {
-        let own = played.iter().filter(|encounter| encounter.players.contains(&player));
-        let games = own.map(|encounter| 2 * encounter.pairs.pairs()).sum();
-        Rating { player, elo: elo.value, elo_error: elo.error, games }
-    };
-    Ok(fit.into_iter().map(rating).collect())
+    Ok(ledger.matches_for(Purpose::Anchor)?.into_iter().filter_map(encounter).collect())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,8 +106,34 @@ impl Gate<'_> {
         Ok(Duration::from_secs_f64(seconds * self.settings.anchor_share))
     }
 
+    /// Plays the champion against the nearest step of the rating ladder, if that fits in a part of
+    /// `allowance` and its other games do not place it as well. Returns the time that is left.
+    pub fn play_ladder(&self, allowance: Duration) -> Result<Duration, GateError> {
+        let (line, ratings) = (self.arena.ledger.champions()?, ratings(self.arena.ledger)?);
+        let rated = |id: &EvaluatorId| ratings.iter().find(|it| it.player == id.to_string());
+        let champion = self.arena.ledger.champion()?;
+        let is_from_scratch = line.contains(&EvaluatorId::Handwritten);
+        let latest = line.iter().rev().find_map(|id| rated(id)?.ladder_elo);
+        let step = Step::nearest(latest.unwrap_or(if is_from_scratch { -2000.0 } else { 0.0 }));
+        let time = allowance / LADDER_PARTS;
+        let is_placed = rated(&champion)
+            .is_some_and(|rating| rating.ladder_elo.is_some() && rating.games >= ENOUGH_GAMES);
+        if is_placed
+            || (step == Step::TOP && line.contains(&SHIPPED))
+            || time < self.least_time_per_node(champion)?.mul_f64(TOP_NODES.midpoint(step.0) as f64)
+        {
+            return Ok(allowance);
+        }
+        self.play(Purpose::Anchor, [champion.to_string(), step.name()], Some(time), || {
+            let games = ENOUGH_GAMES as u32;
+            let [_, ours] = self.own_terms([*SHIPPED, champion], TOP_NODES, games)?.sides;
+            Ok(Terms::new([ours, own_side(*SHIPPED, step.0)], games, self.arena.seed))
+        })?;
+        Ok(allowance - time)
+    }
+
     /// Plays the run's present champion against anchors for about `allowance`. Unless that is zero,
-    /// a champion with no rating gets the few pairs that give it one.
+    /// a new champion gets the few pairs that give it a rating, and its night a measured gain.
     ///
     /// Returns a warning for each anchor that did not start or whose match was void. A broken
     /// anchor costs a rating, and is no reason to stop a night's training.
@@ -107,21 +156,36 @@ impl Gate<'_> {
         outside.rotate_left(turn);
 
         let nodes = self.settings.nodes;
-        let rounds = (MIN_PAIRS / self.arena.threads.get() as f64).max(2.0);
-        let per_node = self.pair_time_per_node(champion)?.mul_f64(rounds);
+        let per_node = self.least_time_per_node(champion)?;
         let cost = |anchor: &Anchor| match anchor {
             Anchor::Champion(_) => per_node.mul_f64(nodes as f64),
             Anchor::Outside(engine) => per_node.mul_f64(nodes.midpoint(engine.nodes) as f64),
         };
-        let chosen = choose_anchors(&earlier, &outside, allowance, cost);
+        let mut chosen = choose_anchors(&earlier, &outside, allowance, cost);
+        let mut is_measured = rated(champion).is_some();
+        if let Some(first) = self.arena.ledger.nights_first_champion()?
+            && first != champion
+            && self.arena.ledger.can_load(first)?
+        {
+            is_measured &= direct_result(self.arena.ledger, [champion, first])?.is_some();
+            chosen.retain(|&anchor| anchor != Anchor::Champion(first));
+            chosen.insert(0, Anchor::Champion(first));
+        }
         let least: Duration = chosen.iter().map(cost).sum();
-        if rated(champion).is_some_and(|rating| rating.games >= ENOUGH_GAMES || allowance < least) {
+        let has_enough = rated(champion).is_some_and(|rating| rating.games >= ENOUGH_GAMES);
+        if is_measured && (has_enough || allowance < least) {
             return Ok(Vec::new());
         }
 
         let stretch = allowance.div_duration_f64(least).max(1.0);
         let play = |anchor| self.play_anchor(champion, anchor, cost(&anchor).mul_f64(stretch));
         chosen.into_iter().map(play).filter_map(Result::transpose).collect()
+    }
+
+    /// The time on the clock for the fewest pairs that are worth playing, at one node a move.
+    fn least_time_per_node(&self, champion: EvaluatorId) -> Result<Duration, GateError> {
+        let rounds = (MIN_PAIRS / self.arena.threads.get() as f64).max(2.0);
+        Ok(self.pair_time_per_node(champion)?.mul_f64(rounds))
     }
 
     fn play_anchor(

@@ -1,11 +1,12 @@
 //! All that the gate reads from a run, and all that it writes there.
 
-use yonabe_engine::Evaluator;
+use yonabe_engine::{Evaluator, Net};
 use yonabe_records::{BookId, EvaluatorId, GameRecord, Provenance, Record, Shard};
 use yonabe_storage::{
     Blunder, Catalogue, Match, MatchId, Pairing, Purpose, Result, ShardSource, Spent, Standing,
 };
 
+use super::rating_ladder::SHIPPED;
 use crate::{Assets, Terms};
 
 /// The gate's view of a run.
@@ -36,8 +37,14 @@ impl<'a> Ledger<'a> {
         id.net().map_or(Ok(true), |id| Ok(self.0.net(id)?.is_some_and(|net| net.kept)))
     }
 
+    /// The champion that the night of the last promotion began with.
+    pub(super) fn nights_first_champion(self) -> Result<Option<EvaluatorId>> {
+        Ok(self.0.champions_night()?.map(|night| night.first_champion))
+    }
+
+    /// Every run has the shipped net, as the rating ladder.
     pub(super) fn evaluator(self, id: EvaluatorId) -> Result<Evaluator> {
-        self.0.store().evaluator(id)
+        if id == *SHIPPED { Ok(Net::shipped().into()) } else { self.0.store().evaluator(id) }
     }
 
     pub(super) fn evaluators(self, [a, b]: [EvaluatorId; 2]) -> Result<[Evaluator; 2]> {

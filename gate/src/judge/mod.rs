@@ -8,11 +8,12 @@ mod error;
 mod forecast;
 mod gate;
 mod ledger;
+mod rating_ladder;
 mod settings;
 mod speed;
 mod verdict;
 
-pub use self::anchors::{choose_anchors, ratings};
+pub use self::anchors::{choose_anchors, direct_result, ratings};
 pub use self::arena::Arena;
 pub use self::challenge::has_beaten;
 pub use self::error::GateError;

@@ -9,9 +9,9 @@ use yonabe_engine::Shape;
 use yonabe_publish::{Error, Release, Settings, Site, Webhook};
 use yonabe_records::{BookId, NetId};
 use yonabe_stage::{Backoff, Cancel};
-use yonabe_storage::{Catalogue, Delivery, OWN_SITE, Run, Severity};
+use yonabe_storage::{Catalogue, Delivery, OWN_SITE, Run, Severity, Subject};
 
-use crate::daemon::announce;
+use crate::daemon::{Journal, announce};
 
 pub(super) const BACKOFF: Backoff = Backoff::seconds(2, 1800);
 /// Between looks at the catalogue, where `yonabe publish` and `rollback` leave word.
@@ -91,7 +91,11 @@ impl Publisher {
         *tried = self.payload(false)?;
         let (Some(id), book) = *tried else { return Ok(()) };
         let last = catalogue.last_publication(OWN_SITE)?;
-        match Site::new(catalogue.store().site_dir()).publish(&self.release(id, book)?) {
+        let outcome = Site::new(catalogue.store().site_dir()).publish(&self.release(id, book)?);
+        let failure = outcome.as_ref().err().map(Error::to_string);
+        let journal = Journal { catalogue, publish: &lock(&self.settings).clone() };
+        journal.set_problem(Subject::Site, "", failure.as_deref());
+        match outcome {
             Ok(_) if last.is_some_and(|last| last.net == id && last.failure.is_none()) => {}
             Ok(_) => {
                 catalogue.record_publication(id, OWN_SITE, Ok(()))?;
@@ -124,11 +128,16 @@ impl Publisher {
         if Instant::now() < *due {
             return;
         }
+        let journal = Journal { catalogue: self.catalogue(), publish: &settings };
         match post_all() {
-            Ok(()) => *failures = 0,
+            Ok(()) => {
+                *failures = 0;
+                journal.clear_problem(Subject::Webhook, "");
+            }
             Err(_) if cancel.is_cancelled() => {}
             Err(error) => {
                 (*due, *failures) = (Instant::now() + BACKOFF.after(*failures + 1), *failures + 1);
+                journal.open_problem(Subject::Webhook, "", &error.to_string());
                 // Not an event, which would be one more for it to fail on.
                 tracing::warn!(
                     "the webhook will be tried again: {}",

@@ -7,10 +7,10 @@ use yonabe_gate::{Ledger, has_beaten};
 use yonabe_publish::{Error, Incumbent, Release, Settings, Target};
 use yonabe_records::NetId;
 use yonabe_stage::Cancel;
-use yonabe_storage::{Catalogue, Delivery, Severity, Timestamp};
+use yonabe_storage::{Catalogue, Delivery, Severity, Subject, Timestamp};
 
 use super::rounds::{BACKOFF, Payload, Publisher};
-use crate::daemon::announce;
+use crate::daemon::{Journal, announce};
 
 /// After this many failures, which take some eight minutes, a host is not merely slow.
 const ALARM: u32 = 9;
@@ -63,6 +63,7 @@ impl Publisher {
         cancel.check()?;
         let failures = repeat.map_or(0, |last| last.failures);
         let retry = |wait| (failures + 1, Some(Timestamp::now().after(wait)));
+        let is_held = matches!(outcome, Ok(Outcome::Held(_)));
         let (rival, (failures, due), trouble) = match outcome {
             Ok(Outcome::Done) => (None, (0, None), None),
             Ok(Outcome::Held(what)) => {
@@ -78,6 +79,10 @@ impl Publisher {
                 )
             }
         };
+        let journal = Journal { catalogue, publish: settings };
+        let cause = trouble.as_ref().map(|(_, reason)| reason.as_str());
+        journal.set_problem(Subject::Held, name, cause.filter(|_| is_held));
+        journal.set_problem(Subject::Target, name, cause.filter(|_| !is_held));
         self.report(name, net, trouble)?;
         Ok(catalogue.record_delivery(&Delivery {
             target: name.clone(),

@@ -1,7 +1,7 @@
 //! The champion goes to the run's own site. The publisher takes it to the targets meanwhile.
 
 use yonabe_gate::{Ledger, has_beaten};
-use yonabe_storage::{Generation, Severity, VerdictKind};
+use yonabe_storage::{Generation, Severity, Subject, VerdictKind};
 
 use crate::daemon::context::Context;
 use crate::daemon::publisher::Publisher;
@@ -13,6 +13,7 @@ pub fn run(cx: Context, generation: &Generation, publisher: &Publisher) -> anyho
     if is_promoted && cx.config.publish.approval {
         let message = "the new champion waits for `yonabe publish`";
         cx.announce(Severity::News, Some(generation.number), message);
+        cx.journal().open_problem(Subject::Approval, "", message);
     }
     challenge_rivals(cx, generation)
 }
@@ -20,10 +21,11 @@ pub fn run(cx: Context, generation: &Generation, publisher: &Publisher) -> anyho
 /// A report that fails is no reason to stop learning.
 pub fn write_report(cx: Context) {
     let folder = cx.store().site_dir().join("report");
-    if cx.config.publish.report
-        && let Err(error) = yonabe_dashboards::write_report(cx.catalogue, &folder)
-    {
-        cx.announce(Severity::Warning, None, &format!("no report was written: {error}"));
+    if cx.config.publish.report {
+        let outcome = yonabe_dashboards::write_report(cx.catalogue, &folder);
+        let failure = outcome.err().map(|error| format!("no report was written: {error}"));
+        failure.iter().for_each(|message| cx.announce(Severity::Warning, None, message));
+        cx.journal().set_problem(Subject::Report, "", failure.as_deref());
     }
 }
 

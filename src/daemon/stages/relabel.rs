@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use indicatif::HumanCount;
 use yonabe_gate::Assets;
 use yonabe_relabel::{Pool, Settings, Summary};
-use yonabe_storage::{Generation, Severity, ShardKind};
+use yonabe_storage::{Generation, Severity, ShardKind, Subject};
 
 use crate::daemon::context::Context;
 use crate::daemon::plan::Plan;
@@ -52,6 +52,9 @@ pub fn run(cx: Context, generation: &Generation, teachers: &Pool) -> anyhow::Res
             "the teacher failed {restarts} times, and {set_aside} positions were set aside"
         );
         cx.announce(Severity::Warning, Some(number), &message);
+        cx.journal().open_problem(Subject::Teacher, "", &message);
+    } else if outcome.is_ok() {
+        cx.journal().clear_problem(Subject::Teacher, "");
     }
     outcome.map(drop)
 }
@@ -69,7 +72,7 @@ fn take_up_imports(cx: Context, generation: u32) -> anyhow::Result<()> {
             "took up {} imported labels, which will be trained on together with the teacher's",
             HumanCount(labels)
         );
-        cx.announce(Severity::Warning, Some(generation), &message);
+        cx.announce(Severity::Info, Some(generation), &message);
     }
     Ok(())
 }

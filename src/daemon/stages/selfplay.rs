@@ -5,7 +5,7 @@ use std::time::Instant;
 use indicatif::HumanCount;
 use yonabe_gate::Assets;
 use yonabe_selfplay::{Starts, Unit};
-use yonabe_storage::{Generation, Severity};
+use yonabe_storage::{Generation, Severity, Subject};
 
 use crate::daemon::context::Context;
 use crate::daemon::plan::Plan;
@@ -66,6 +66,9 @@ pub fn run(cx: Context, generation: &Generation, seconds: Option<f64>) -> anyhow
         let message =
             format!("{faults} games ended in a fault of our own engine, and gave no positions");
         cx.announce(Severity::Warning, Some(number), &message);
+        cx.journal().open_problem(Subject::Games, "", &message);
+    } else {
+        cx.journal().clear_problem(Subject::Games, "");
     }
     Ok(())
 }

@@ -1,0 +1,75 @@
+CREATE TABLE problems (
+    subject TEXT NOT NULL,
+    name    TEXT NOT NULL, -- of the target, the anchor or the file; empty if there is only one
+    since   INTEGER NOT NULL,
+    cause   TEXT NOT NULL,
+    PRIMARY KEY (subject, name)
+) STRICT;
+
+INSERT INTO problems
+SELECT iif(rival IS NULL, 'target', 'held'), target, time, failure
+FROM deliveries JOIN publications USING (target)
+WHERE failures > 0 AND failure NOT NULL AND id IN (SELECT max(id) FROM publications GROUP BY target);
+
+ALTER TABLE ratings ADD COLUMN ladder_elo REAL; -- NULL if no games link the player to the ladder
+ALTER TABLE ratings ADD COLUMN ladder_error REAL;
+
+CREATE INDEX events_by_generation ON events (generation);
+CREATE INDEX promotions ON generations (number) WHERE verdict = 'promoted';
+CREATE INDEX publications_by_net ON publications (net);
+
+-- A night has the generations that follow `after_generation`, up to those of the next night.
+CREATE TABLE nights (
+    number           INTEGER PRIMARY KEY,
+    started          INTEGER NOT NULL,
+    ended            INTEGER,
+    window_closes    INTEGER, -- NULL with no schedule
+    after_generation INTEGER NOT NULL,
+    measured         TEXT REFERENCES nets, -- the champion whose gain the next three columns give
+    elo              REAL,
+    elo_error        REAL,
+    games            INTEGER
+) STRICT;
+
+-- Format 1 has its nights in its events. Each runs from a start, or from the opening of a window,
+-- to the next stop or closing. Those in which a generation got its verdict are kept.
+WITH marks AS (
+    SELECT id, time, message,
+           message GLOB 'began on *' OR message GLOB 'resumed on *' AS is_start,
+           message GLOB 'waiting: the next window opens *' AS is_closed,
+           max(iif(substr(message, 1, instr(message, ':')) IN
+                       ('promoted:', 'rejected:', 'undecided:', 'vetoed:', 'void:')
+                   OR message GLOB 'given up, *', generation, 0)) OVER (ORDER BY id) AS judged
+    FROM events
+), edges AS (
+    SELECT *, lag(is_closed) OVER (ORDER BY id) AS was_closed FROM marks
+    WHERE is_start OR is_closed OR message = 'working again' OR message GLOB 'stopped: *'
+       OR id = (SELECT max(id) FROM events)
+), spans AS (
+    SELECT *, lead(id) OVER later - lead(is_start) OVER later AS last_event,
+           lead(judged) OVER later AS judged_by_end
+    FROM edges WHERE message <> 'working again' OR was_closed OR id = (SELECT max(id) FROM events)
+    WINDOW later AS (ORDER BY id)
+)
+INSERT INTO nights (started, ended, after_generation)
+SELECT time, (SELECT time FROM events WHERE id = last_event), judged FROM spans
+WHERE judged_by_end > judged ORDER BY id;
+
+-- Their gains are those of the longest anchor match between their last champion and their first.
+WITH ends AS (
+    SELECT number AS night, after_generation,
+           lead(after_generation, 1, 1 << 32) OVER (ORDER BY number) AS last_generation FROM nights
+), champions AS (
+    SELECT night,
+           (SELECT coalesce(champion, 'handwritten') FROM generations
+            WHERE number = after_generation + 1) AS earlier,
+           (SELECT candidate FROM generations WHERE verdict = 'promoted'
+            AND number > after_generation AND number <= last_generation ORDER BY number DESC) AS later
+    FROM ends
+), longest AS (
+    SELECT night, later, elo, elo_error, max(wins + draws + losses) AS games
+    FROM champions JOIN matches ON (purpose, first, second) = ('anchor', later, earlier)
+    WHERE elo NOT NULL AND conclusion IS NOT 'void' GROUP BY night
+)
+UPDATE nights SET (measured, elo, elo_error, games) = (later, longest.elo, longest.elo_error, longest.games)
+FROM longest WHERE night = number;

@@ -44,9 +44,9 @@ impl Catalogue {
 
     /// The last `limit` events of one generation, or with `None` of the whole run; newest first.
     pub fn events(&self, generation: Option<u32>, limit: u32) -> Result<Vec<Event>> {
-        let sql = "SELECT time, severity, generation, message FROM events
-                   WHERE ?1 IS NULL OR generation = ?1 ORDER BY id DESC LIMIT ?2";
-        self.read(|db| all(db, sql, params![generation, limit], read))
+        let wanted = if generation.is_some() { "generation = ?1" } else { "?1 IS NULL" };
+        let sql = format!("SELECT * FROM events WHERE {wanted} ORDER BY id DESC LIMIT ?2");
+        self.read(|db| all(db, &sql, params![generation, limit], read))
     }
 
     /// The last `limit` events that matter at least this much, newest first.

@@ -10,6 +10,8 @@ mod imports;
 mod inventory;
 mod matches;
 mod nets;
+mod nights;
+mod problems;
 mod pruning;
 mod publications;
 mod ratings;
@@ -32,6 +34,8 @@ pub use generations::{Generation, Spent, Stage, StageTime, Verdict, VerdictKind}
 pub(crate) use inventory::Files;
 pub use matches::{Conclusion, LlrPoint, Match, Pairing, Purpose, Standing};
 pub use nets::NetEntry;
+pub use nights::Night;
+pub use problems::{Problem, Subject};
 pub use pruning::Pruned;
 pub use publications::{OWN_SITE, Publication};
 pub use ratings::Rating;

@@ -8,7 +8,7 @@ use super::{Catalogue, all};
 use crate::Result;
 
 /// A player's fitted strength.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Rating {
     /// The player, named as in its matches.
     pub player: String,
@@ -18,6 +18,10 @@ pub struct Rating {
     pub elo_error: f64,
     /// The games that it has in the fit.
     pub games: u64,
+    /// Its Elo on the ladder that all runs share, if games link it to that.
+    pub ladder_elo: Option<f64>,
+    /// Half the width of that one's 95% interval.
+    pub ladder_error: Option<f64>,
 }
 
 impl Catalogue {
@@ -25,9 +29,9 @@ impl Catalogue {
     pub fn replace_ratings(&self, ratings: &[Rating]) -> Result<()> {
         self.write(|db| {
             db.execute("DELETE FROM ratings", [])?;
-            let mut insert = db.prepare("INSERT INTO ratings VALUES (?, ?, ?, ?)")?;
-            for Rating { player, elo, elo_error, games } in ratings {
-                insert.execute(params![player, elo, elo_error, games])?;
+            let mut insert = db.prepare("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?)")?;
+            for Rating { player, elo, elo_error, games, ladder_elo, ladder_error } in ratings {
+                insert.execute(params![player, elo, elo_error, games, ladder_elo, ladder_error])?;
             }
             Ok(())
         })
@@ -36,8 +40,14 @@ impl Catalogue {
     /// Every rating, weakest first.
     pub fn ratings(&self) -> Result<Vec<Rating>> {
         let read = |row: &Row| {
-            let (elo, elo_error) = (real(row, "elo")?, real(row, "elo_error")?);
-            Ok(Rating { player: row.get("player")?, elo, elo_error, games: row.get("games")? })
+            Ok(Rating {
+                player: row.get("player")?,
+                elo: real(row, "elo")?,
+                elo_error: real(row, "elo_error")?,
+                games: row.get("games")?,
+                ladder_elo: row.get("ladder_elo")?,
+                ladder_error: row.get("ladder_error")?,
+            })
         };
         self.read(|db| all(db, "SELECT * FROM ratings ORDER BY elo, player", [], read))
     }

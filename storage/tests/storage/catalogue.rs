@@ -206,8 +206,13 @@ fn numbers_that_are_not_finite_do_not_spoil_later_reads() {
 #[test]
 fn a_new_fit_replaces_every_rating() {
     let (_dir, run) = samples::run();
-    let rating =
-        |player: &str, elo| Rating { player: player.into(), elo, elo_error: 9.0, games: 4 };
+    let rating = |player: &str, elo| Rating {
+        player: player.into(),
+        elo,
+        elo_error: 9.0,
+        games: 4,
+        ..Rating::default()
+    };
     run.catalogue().replace_ratings(&[rating("a", 1.0), rating("b", 2.0)]).unwrap();
     run.catalogue().replace_ratings(&[rating("b", 5.0), rating("c", 3.0)]).unwrap();
     assert_eq!(run.catalogue().ratings().unwrap(), [rating("c", 3.0), rating("b", 5.0)]);

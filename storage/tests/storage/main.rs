@@ -5,6 +5,7 @@ mod crash;
 mod directory;
 mod import;
 mod live;
+mod nights;
 mod pruning;
 mod samples;
 #[path = "../../../records/tests/records/samples.rs"]
