@@ -4,6 +4,8 @@ use yonabe_engine::PositionError;
 use yonabe_stage::{Cancelled, InvalidSetting};
 use yonabe_usi::EngineError;
 
+use crate::Disagreement;
+
 /// Why a teacher could not start, or a unit could not be finished.
 #[derive(Debug, thiserror::Error)]
 pub enum RelabelError {
@@ -16,6 +18,9 @@ pub enum RelabelError {
     /// The engine failed, with its own words.
     #[error("the teacher does not work: {0}")]
     Engine(Box<EngineError>),
+    /// The engine's scores would teach the wrong thing.
+    #[error("the teacher is refused, since {0}; check that its net is made for its edition")]
+    Unsound(#[from] Disagreement),
     /// The engine answered only when told to stop.
     #[error(
         "the teacher was still searching after {0} s; \

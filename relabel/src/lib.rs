@@ -3,6 +3,7 @@
 //! A [`Teacher`] is one worker, and [`Teacher::label`] is the unit of work. A [`Pool`] lends a
 //! teacher to each thread that asks, and keeps the processes alive between units.
 
+mod calibration;
 mod checkup;
 mod consult;
 mod dispute;
@@ -16,6 +17,7 @@ mod profile;
 mod settings;
 mod teacher;
 
+pub use calibration::{Disagreement, Magnitude, Rescaling};
 pub use checkup::checkup;
 pub use error::RelabelError;
 pub use outcome::Summary;

@@ -7,7 +7,7 @@ use yonabe_engine::{Choice, Move, PackedSfen, Position, Score};
 use yonabe_records::{Label, LabelKind, Origin, Record, is_reserved};
 use yonabe_usi::{Answer, Bound};
 
-use crate::RelabelError;
+use crate::{RelabelError, Rescaling};
 
 /// How a unit went. Every record of its shard is in one of the first four counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,6 +116,12 @@ impl Outcome {
             position: quiet.pack().expect("legal moves take no king"),
             ply: quiet.ply(),
             label: Label { score, best, kind: LabelKind::Search },
+        }
+    }
+
+    pub fn rescale(&mut self, rescaling: Rescaling) {
+        if let Self::Label(label) | Self::Farther { label, .. } = self {
+            label.score = rescaling.apply(label.score);
         }
     }
 

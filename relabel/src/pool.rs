@@ -8,7 +8,7 @@ use yonabe_records::{Record, Shard, TeacherInfo};
 use yonabe_stage::{Cancel, Progress};
 
 use crate::profile::Profile;
-use crate::{Champion, RelabelError, Settings, Summary, Teacher};
+use crate::{Champion, RelabelError, Rescaling, Settings, Summary, Teacher};
 
 /// As many copies of one teacher as there are threads that use it at once.
 ///
@@ -44,6 +44,11 @@ impl Pool {
         self.profile.identity.static_labels
     }
 
+    /// What puts the teacher's scores on the run's scale. Its labels have had that done.
+    pub fn rescaling(&self) -> Rescaling {
+        self.profile.rescaling
+    }
+
     /// Whether the teacher is the champion's own search.
     pub fn is_built_in(&self) -> bool {
         self.profile.spec.is_none()
@@ -64,7 +69,8 @@ impl Pool {
             self.profile = Profile::built_in(&settings, champion);
         } else {
             self.profile.identity.note_search(&settings);
-            (self.profile.settings, self.profile.student) = (settings, champion.evaluator.clone());
+            self.profile.settings = settings;
+            self.profile.set_student(champion);
         }
         self.rest();
     }
@@ -136,6 +142,12 @@ impl fmt::Display for Pool {
             ),
             (_, true) => write!(f, "the teacher is {name}, with static labels"),
             (_, false) => write!(f, "the teacher is {name}, with search labels only"),
+        }?;
+        match self.rescaling() {
+            Rescaling::NONE => Ok(()),
+            Rescaling(factor) => {
+                write!(f, "; its scores are multiplied by {factor:.2}, to be on the run's scale")
+            }
         }
     }
 }

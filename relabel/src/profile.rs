@@ -4,7 +4,7 @@ use yonabe_engine::Evaluator;
 use yonabe_usi::EngineSpec;
 
 use crate::identity::Identity;
-use crate::{Champion, Settings};
+use crate::{Champion, Magnitude, Rescaling, Settings};
 
 #[derive(Clone)]
 pub(crate) struct Profile {
@@ -14,6 +14,9 @@ pub(crate) struct Profile {
     pub student: Evaluator,
     /// `None` for the built-in teacher.
     pub spec: Option<EngineSpec>,
+    /// The size of its scores. `None` if they are the champion's own, or have yet to be measured.
+    pub magnitude: Option<Magnitude>,
+    pub rescaling: Rescaling,
 }
 
 impl Profile {
@@ -23,6 +26,15 @@ impl Profile {
             identity: Identity::built_in(settings, champion.id),
             student: champion.evaluator.clone(),
             spec: None,
+            magnitude: None,
+            rescaling: Rescaling::NONE,
         }
+    }
+
+    /// Has its labels follow the scale of the run whose champion this is.
+    pub fn set_student(&mut self, champion: &Champion) {
+        self.student = champion.evaluator.clone();
+        let rescaling = |it: Magnitude| it.rescaling(Magnitude::of_run(&champion.evaluator));
+        self.rescaling = self.magnitude.map_or(Rescaling::NONE, rescaling);
     }
 }

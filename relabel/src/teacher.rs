@@ -1,17 +1,21 @@
 //! One worker, and the unit of work: a shard in, the same shard with labels out.
 
-use yonabe_records::{LabelKind, Provenance, Record, Shard, TeacherInfo};
+use yonabe_records::{LabelKind, Origin, Provenance, Record, Shard, TeacherInfo};
 use yonabe_stage::{Cancel, Progress, Silent};
 use yonabe_usi::Engine;
 
+use crate::calibration::SAMPLE;
 use crate::dispute::most_disputed;
 use crate::outcome::Outcome;
 use crate::outside::{self, OutsideTeacher};
 use crate::profile::Profile;
-use crate::{Champion, RelabelError, Settings, Summary, own};
+use crate::{Champion, Magnitude, RelabelError, Rescaling, Settings, Summary, own};
 
 /// In a shard smaller than this, one decided game could account for most of the records.
 const FEWEST_RECORDS_TO_JUDGE: u64 = 200;
+
+/// The most that a search of the calibration's sample takes, in an engine that ignores its depth.
+const SAMPLE_NODES: u64 = 1_000;
 
 /// One teacher, which keeps one core busy unless its options give it more.
 pub struct Teacher {
@@ -21,7 +25,7 @@ pub struct Teacher {
 }
 
 impl Teacher {
-    /// Starts and examines the engine that `settings` name. If they name none, `champion` teaches.
+    /// Starts, examines and calibrates the engine that `settings` name. If they name none, `champion` teaches.
     pub fn start(
         settings: &Settings,
         champion: &Champion,
@@ -32,13 +36,34 @@ impl Teacher {
             return Ok(Self::new(Profile::built_in(settings, champion)));
         };
         let (engine, identity) = outside::meet(&spec, settings, cancel)?;
+        let nodes = settings.nodes.min(SAMPLE_NODES);
         let profile = Profile {
-            settings: settings.clone(),
+            settings: Settings { nodes, ..settings.for_glances() },
             identity,
             student: champion.evaluator.clone(),
             spec: Some(spec),
+            magnitude: None,
+            rescaling: Rescaling::NONE,
         };
-        Ok(Self { profile, engine: Some(engine) })
+        let mut teacher = Self { profile, engine: Some(engine) };
+        teacher.profile.magnitude = Some(teacher.measure(cancel)?);
+        teacher.profile.settings = settings.clone();
+        teacher.profile.set_student(champion);
+        Ok(teacher)
+    }
+
+    fn measure(&mut self, cancel: &Cancel) -> Result<Magnitude, RelabelError> {
+        // A sibling's label is never moved along the teacher's line.
+        let record = |position| Record::unlabelled(position, 0, Origin::Sibling { family: 0 });
+        let records: Vec<_> = SAMPLE.iter().filter_map(record).collect();
+        let outcomes = self.answer(&records.iter().collect::<Vec<_>>(), &mut 0, &Silent, cancel)?;
+        let scored = SAMPLE.iter().zip(outcomes).filter_map(|(position, outcome)| match outcome {
+            Outcome::Label(label) => Some((*position, label.score)),
+            _ => None,
+        });
+        let scored: Vec<_> = scored.collect();
+        let (dropped, records) = ((SAMPLE.len() - scored.len()) as u64, SAMPLE.len() as u64);
+        Magnitude::measure(&scored)?.ok_or(RelabelError::FewLabels { dropped, records })
     }
 
     pub(crate) fn new(profile: Profile) -> Self {
@@ -107,8 +132,9 @@ impl Teacher {
         progress: &dyn Progress,
         cancel: &Cancel,
     ) -> Result<Vec<Outcome>, RelabelError> {
-        let Self { profile: Profile { settings, identity, student, spec }, engine } = self;
-        match spec {
+        let Self { profile: Profile { settings, identity, student, spec, rescaling, .. }, engine } =
+            self;
+        let mut outcomes = match spec {
             _ if records.is_empty() => Ok(Vec::new()),
             None => own::search(student, settings, records, progress, cancel),
             Some(spec) => OutsideTeacher {
@@ -121,6 +147,8 @@ impl Teacher {
                 restarts: Some(restarts),
             }
             .teach(kind, records),
-        }
+        }?;
+        outcomes.iter_mut().for_each(|outcome| outcome.rescale(*rescaling));
+        Ok(outcomes)
     }
 }

@@ -1,5 +1,6 @@
 //! Labelling by the built-in teacher, a mock engine and real engines.
 
+mod calibration;
 mod identity;
 mod labels;
 #[path = "../../../usi/tests/usi/mock.rs"]

@@ -76,7 +76,13 @@ fn a_teacher_that_keeps_failing_is_given_up() {
 
 #[test]
 fn a_teacher_that_never_gives_a_score_is_an_error() {
-    let mut teacher = start(&mock_settings(&[SEARCH, "cue=go", "say=bestmove resign"]));
-    let error = label(&mut teacher, &random_shard(200)).unwrap_err();
+    let settings = mock_settings(&[SEARCH, "cue=go", "say=bestmove resign"]);
+    let error = Teacher::start(&settings, &handwritten(), &Cancel::default()).err().unwrap();
+    assert!(matches!(error, RelabelError::FewLabels { .. }), "{error}");
+
+    let mut teacher = start(&mock_settings(&[SEARCH, "cue=100", "say=bestmove resign"]));
+    let mut shard = random_shard(200);
+    shard.records.iter_mut().for_each(|record| record.ply = 100);
+    let error = label(&mut teacher, &shard).unwrap_err();
     assert!(matches!(error, RelabelError::FewLabels { dropped: 200, .. }), "{error}");
 }

@@ -3,9 +3,10 @@
 //! It states its [`opinion`] and plays the first legal move, until its cue comes.
 
 use std::io::{BufRead, Write};
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use yonabe_engine::{Centipawns, Game, PieceKind, Position, Score};
+use yonabe_engine::{Centipawns, Game, Net, Position, Score};
 use yonabe_stage::Cancel;
 use yonabe_usi::{Engine, EngineSpec};
 
@@ -17,6 +18,7 @@ use yonabe_usi::{Engine, EngineSpec};
 /// - `once`: a file that it creates then, and whose existence cancels the cue
 /// - `eval`: its name for the static evaluation command, if not `e`
 /// - `bias`: a file with a number to add to its scores, as a different net would
+/// - `times`: a factor on its scores, as another `FV_SCALE` would give
 /// - `lopsided`: its static evaluation is [`lopsided_opinion`]
 /// - `replay`: a transcript to take every reply from
 pub fn spec(script: &[&str]) -> EngineSpec {
@@ -26,14 +28,10 @@ pub fn spec(script: &[&str]) -> EngineSpec {
     EngineSpec::new(format!("'{}' {entry}{script}", program.display()))
 }
 
-/// The mock's score: rooks in hand, plus noise that tells one position from another.
+/// The mock's score: the shipped net's, made the same for a position and its mirror image.
 pub fn opinion(position: &Position) -> Score {
-    let rooks = |color| position.hand(color).count(PieceKind::Rook) as i32;
-    let mover = position.side_to_move();
-    Score::eval(
-        2000 * (rooks(mover) - rooks(!mover))
-            + (position.key().min(position.mirrored().key()) % 1000) as i32,
-    )
+    static NET: LazyLock<Net> = LazyLock::new(Net::shipped);
+    Score::eval((NET.evaluate(position).get() + NET.evaluate(&position.mirrored()).get()) / 2)
 }
 
 /// A score that differs between a position and its mirror image.
@@ -113,7 +111,8 @@ struct Mock {
 
 impl Mock {
     fn reply(&mut self, word: &str, line: &str) -> String {
-        let score = opinion(&self.position);
+        let times: f64 = script("times").map_or(1.0, |times| times.parse().unwrap());
+        let score = Score::eval((f64::from(opinion(&self.position).get()) * times) as i32);
         match word {
             "usi" => "id name 模擬 1.0|option name Threads type spin default 4 min 1 max 8|\
                       option name Style type string default <empty>|usiok"
