@@ -31,6 +31,12 @@ pub enum Problem {
     /// One of the user's options does not fit what the engine declares.
     #[error("{0}")]
     BadOption(String),
+    /// YaneuraOu found that its net has another architecture than the one that it was built for.
+    #[error(
+        "has a net that was made for another edition (NNUE hash mismatch); use the edition that \
+         the net's publisher names, or point `EvalDir` at a net for this one"
+    )]
+    WrongNet,
     /// The process ended, with this status.
     #[error("exited ({0})")]
     Exited(String),

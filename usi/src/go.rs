@@ -5,9 +5,13 @@ use std::time::Duration;
 use yonabe_engine::{Color, Game, Nodes};
 
 use crate::EngineOption;
+use crate::declared::Declared;
 
 /// The range of GPS Shogi's `LimitDepth`.
 const GPS_DEPTHS: (u8, u8) = (4, 10);
+
+/// The playouts that stand in for depth 1: one batch of a GPU. Each further ply doubles them.
+const PLAYOUTS_AT_DEPTH_1: u64 = 128;
 
 /// How long an engine may search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +38,7 @@ pub enum Go {
     },
 }
 
-/// The ways in which engines differ that their options do not show.
+/// The ways in which engines differ that no option of theirs can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Common,
@@ -43,11 +47,15 @@ pub(crate) enum Dialect {
     /// Aborts on `depth`, `nodes`, `movetime` and `binc`, and takes its depth as an option.
     /// Hangs on `startpos moves` once it has seen an SFEN.
     GpsShogi,
+    /// dlshogi and FukauraOu, which ignore `depth`.
+    DeepLearning,
 }
 
 impl Dialect {
-    pub fn of(engine_name: &str) -> Self {
+    pub fn of(engine_name: &str, declared: &[Declared]) -> Self {
         match engine_name {
+            // Both can be renamed by their users.
+            _ if declared.iter().any(|option| option.name == "UCT_NodeLimit") => Self::DeepLearning,
             name if name.starts_with("Fairy-Stockfish") => Self::FairyStockfish,
             name if name.starts_with("gpsshogi") => Self::GpsShogi,
             _ => Self::Common,
@@ -74,9 +82,20 @@ impl Go {
         Self::Effort { depth: None, nodes: Some(nodes) }
     }
 
+    /// What a deep-learning engine is told in place of `depth`.
+    pub fn playouts(depth: u8, cap: Option<Nodes>) -> Nodes {
+        let doublings = u32::from(depth.saturating_sub(1));
+        let playouts = PLAYOUTS_AT_DEPTH_1.saturating_mul(2_u64.saturating_pow(doublings));
+        // Both engines keep the limit in 32 bits.
+        Nodes(playouts.min(cap.map_or(u64::MAX, |cap| cap.0)).min(i32::MAX as u64))
+    }
+
     pub(crate) fn command(&self, dialect: Dialect, mover: Color) -> String {
         let gps = dialect == Dialect::GpsShogi;
         match *self {
+            Self::Effort { depth: Some(depth), nodes } if dialect == Dialect::DeepLearning => {
+                format!("go nodes {}", Self::playouts(depth, nodes).0)
+            }
             Self::Effort { depth, nodes } if gps || (depth, nodes) == (None, None) => {
                 "go infinite".into()
             }
@@ -140,6 +159,9 @@ mod tests {
         for (go, dialect, command) in [
             (effort, Dialect::Common, "go depth 3 nodes 500"),
             (effort, Dialect::GpsShogi, "go infinite"),
+            (effort, Dialect::DeepLearning, "go nodes 500"),
+            (Go::depth(1), Dialect::DeepLearning, "go nodes 128"),
+            (Go::depth(64), Dialect::DeepLearning, "go nodes 2147483647"),
             (Go::MoveTime(black), Dialect::Common, "go movetime 900"),
             (Go::MoveTime(black), Dialect::GpsShogi, "go btime 0 wtime 0 byoyomi 900"),
             (clocks, Dialect::Common, "go btime 900 wtime 800 binc 10 winc 10"),

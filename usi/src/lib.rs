@@ -38,5 +38,6 @@ pub use error::{EngineError, MAX_LINE_BYTES, Problem};
 pub use estimate::{Bound, Estimate, Value};
 pub use evaluate::EVALUATION_BLOCK;
 pub use go::Go;
+pub use overrides::OptionValue;
 pub use search::Answer;
 pub use spec::{EngineOption, EngineSpec, ParseOptionError};

@@ -11,6 +11,7 @@ const SAFE_DEFAULTS: &[(&[&str], &str)] = &[
     // One thread, little memory, and no thinking on the other side's time.
     (THREAD_OPTIONS, "1"),
     (&["USI_Hash", "Hash"], "16"),
+    (&["DfPn_Hash"], "64"),
     (&["USI_Ponder", "Ponder", "Stochastic_Ponder"], "false"),
     // Every move is searched.
     (&["USI_OwnBook", "OwnBook"], "false"),
@@ -20,8 +21,9 @@ const SAFE_DEFAULTS: &[(&[&str], &str)] = &[
     (&["PvInterval"], "0"),
     (&["MultiPV"], "1"),
     (&["Contempt"], "0"),
+    (&["Resign_Threshold"], "0"),
     // The clock means what it says.
-    (&["NetworkDelay", "NetworkDelay2", "Byoyomi_Margin", "ByoyomiMargin"], "0"),
+    (&["NetworkDelay", "NetworkDelay2", "Byoyomi_Margin", "ByoyomiMargin", "Time_Margin"], "0"),
     (&["MinimumThinkingTime", "Minimum Thinking Time"], "1"),
     (&["RoundUpToFullSecond"], "false"),
     // The referee's rule for declaring a win.

@@ -38,6 +38,11 @@ impl Deadline {
         Self { awaited, start: Instant::now(), limit }
     }
 
+    /// Makes it `limit` from its start.
+    pub fn move_to(&mut self, limit: Duration) {
+        self.limit = limit;
+    }
+
     fn remaining(&self) -> Result<Duration, Problem> {
         let timeout = Problem::Timeout { awaited: self.awaited, limit: self.limit };
         self.limit.checked_sub(self.start.elapsed()).ok_or(timeout)

@@ -12,12 +12,15 @@ use crate::{Bound, Engine, EngineError, Estimate, Go, Problem};
 /// How long an engine has to obey `stop`, unless its patience is shorter.
 const STOP_GRACE: Duration = Duration::from_secs(2);
 
+/// One iteration is taken to last at most this many times as long as all before it.
+const ITERATION_GROWTH: u32 = 10;
+
 /// What an engine made of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
     /// Its `bestmove`. A move is legal; whether a declaration holds is for the caller to judge.
     pub choice: Choice,
-    /// Its last score, which may be a bound.
+    /// Its last score, which may be a bound. There is none if that was for another move.
     pub last: Option<Estimate>,
     /// Its last score that was not a bound.
     pub exact: Option<Estimate>,
@@ -39,6 +42,12 @@ impl Answer {
 }
 
 impl Engine {
+    /// Brings a search's deadline forward once it has stalled: when it has reported no greater depth
+    /// or node count for `silence`, or for ten times as long as it took to get there if that is more.
+    pub fn limit_silence(&mut self, silence: Duration) {
+        self.silence = Some(silence);
+    }
+
     /// Searches the last position of `game`.
     ///
     /// After `deadline` the engine is told to stop. If it then answers within two seconds the
@@ -76,7 +85,13 @@ impl Engine {
         cancel: &Cancel,
     ) -> Result<Answer, Problem> {
         let start = Instant::now();
-        let mut deadline = Deadline::new("bestmove", limit);
+        let silence = self.silence;
+        // When the answer is due, counted from `go`, if the search last advanced at this time.
+        let due = |advanced: Duration| {
+            let stalled = silence.map(|it| advanced + it.max(ITERATION_GROWTH * advanced));
+            stalled.map_or(limit, |stalled| stalled.min(limit))
+        };
+        let mut deadline = Deadline::new("bestmove", due(Duration::ZERO));
         let mut thinking = Thinking::new(position);
         let mut node_cap = go.untold_nodes(self.dialect);
         let mut overran = false;
@@ -85,17 +100,20 @@ impl Engine {
                 Err(Problem::Timeout { .. }) if !overran => {
                     overran = true;
                     self.process.send("stop\n");
-                    deadline = Deadline::new("bestmove", STOP_GRACE.min(self.patience));
+                    deadline.move_to(start.elapsed() + STOP_GRACE.min(self.patience));
                     continue;
-                }
-                Err(Problem::Timeout { awaited, limit: grace }) => {
-                    return Err(Problem::Timeout { awaited, limit: limit + grace });
                 }
                 line => line?,
             };
             match Message::parse(&line) {
                 Message::BestMove(word) => return thinking.answer(word, start.elapsed(), overran),
-                Message::Info(info) => thinking.hear(info),
+                Message::Info(info) => {
+                    let before = (thinking.deepest, thinking.nodes);
+                    thinking.hear(info);
+                    if !overran && before != (thinking.deepest, thinking.nodes) {
+                        deadline.move_to(due(start.elapsed()));
+                    }
+                }
                 _ => continue,
             }
             // Stopped before its first score, GPS Shogi resigns.
@@ -147,6 +165,10 @@ impl<'a> Thinking<'a> {
             choice: word.chars().take(20).collect(),
             sfen: position.to_string(),
         })?;
+        // An engine may change its mind after its last line, and then that score is not its opinion.
+        let scored = last.as_ref().and_then(|last| last.line.first());
+        let is_stale = matches!((choice, scored), (Choice::Move(best), Some(&mv)) if mv != best);
+        let (last, exact) = if is_stale { (None, None) } else { (last, exact) };
         Ok(Answer { choice, last, exact, depth, nodes, elapsed, overran })
     }
 }

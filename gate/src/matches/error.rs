@@ -1,4 +1,4 @@
-use yonabe_selfplay::{OpeningError, OpeningFileError};
+use yonabe_selfplay::{Control, OpeningError, OpeningFileError};
 use yonabe_stage::Cancelled;
 use yonabe_usi::EngineError;
 
@@ -19,6 +19,16 @@ pub enum MatchError {
     /// An outside engine did not start.
     #[error(transparent)]
     Engine(#[from] Box<EngineError>),
+    /// An outside engine cannot keep to its side's control.
+    #[error("{engine} cannot play under `{control}`: {reason}")]
+    UnfitControl {
+        /// What it calls itself.
+        engine: String,
+        /// The control.
+        control: Control,
+        /// Why not, and what to try.
+        reason: String,
+    },
     /// The terms name a net or a book that is not in the assets.
     #[error("the match needs {0}, which was not loaded")]
     Missing(String),

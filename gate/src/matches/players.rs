@@ -71,7 +71,10 @@ impl<'a> Players<'a> {
                         None => player,
                     })
                 }
-                Contestant::Usi(spec) => Box::new(UsiPlayer::start(spec, cancel)?),
+                Contestant::Usi(spec) => {
+                    let margin = terms.rules(0).time_margin;
+                    Box::new(UsiPlayer::start(spec, side.control, margin, cancel)?)
+                }
             })
         };
         Ok(Self { terms, players: [seat(&terms.sides[0])?, seat(&terms.sides[1])?] })

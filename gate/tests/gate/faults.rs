@@ -62,3 +62,32 @@ fn an_engine_that_cannot_start_is_an_error_and_scores_nothing() {
     let outcome = sitting(&terms, 2, &mut games, &Silent, &Cancel::default());
     assert!(matches!(outcome, Err(MatchError::Engine(_))) && games.is_empty());
 }
+
+#[test]
+fn a_control_that_the_engine_cannot_keep_is_refused_with_the_reason() {
+    // As YaneuraOu 6.50 to 9.01 declare it, as 9.40 does, and as dlshogi does.
+    let released = "MinimumThinkingTime type spin default 2000 min 1000 max 100000";
+    let recent = "MinimumThinkingTime type spin default 2000 min 1 max 100000";
+    let deep = "UCT_NodeLimit type spin default 10000000 min 100000 max 1000000000";
+    for (option, control, refusal) in [
+        (released, "time 10000 inc 100", Some("cannot think for under 1s")),
+        (released, "time 0 byoyomi 500", Some("cannot think for under 1s")),
+        (released, "time 0 byoyomi 1000", None),
+        (released, "movetime 100", None),
+        (recent, "time 10000 inc 100", None),
+        (deep, "depth 6", Some("ignores a depth")),
+        (deep, "nodes 100", None),
+    ] {
+        let replies = format!(
+            "usi) echo option name {option}; echo usiok;; isready) echo readyok;; \
+             go) echo bestmove resign;;"
+        );
+        let script = format!("sh -c 'while read word rest; do case $word in {replies} esac; done'");
+        let terms = Terms::new([handwritten("nodes 20"), outside(&script, control)], 2, Seed(1));
+        match (sitting(&terms, 1, &mut Vec::new(), &Silent, &Cancel::default()), refusal) {
+            (Ok(standing), None) => assert_eq!(standing.wins, 2),
+            (Err(error), Some(words)) => assert!(error.to_string().contains(words), "{error}"),
+            (outcome, _) => panic!("{option} under {control}: {outcome:?}"),
+        }
+    }
+}

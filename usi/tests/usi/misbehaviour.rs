@@ -145,6 +145,43 @@ fn the_last_exact_score_outlives_a_bound() {
 }
 
 #[test]
+fn a_score_for_another_move_than_the_best_is_no_score() {
+    for lines in [
+        "info depth 3 score cp 10 pv 2g2f|bestmove 7g7f",
+        "info depth 3 score cp 10 pv 7g7f|info depth 4 score cp 90 lowerbound pv 2g2f|bestmove 7g7f",
+    ] {
+        let answer = answer(lines).unwrap();
+        assert_eq!((answer.score(), answer.last), (None, None), "{lines}");
+    }
+}
+
+#[test]
+fn a_search_that_stalls_is_given_up_long_before_its_deadline() {
+    std::thread::scope(|scope| {
+        for act in ["act=hang", "act=flood"] {
+            scope.spawn(move || {
+                let mut engine = start(&mock::spec(&["cue=go", act]));
+                engine.limit_silence(SOON);
+                let Problem::Timeout { limit, .. } =
+                    search(&mut engine, &opening()).unwrap_err().problem
+                else {
+                    panic!("{act} is not a time-out")
+                };
+                assert!(limit < PATIENCE, "{act}: {limit:?}");
+            });
+        }
+    });
+}
+
+#[test]
+fn a_net_for_another_edition_stops_the_engine_even_if_it_carries_on() {
+    let words =
+        "say=info string Warning: NNUE hash mismatch: expected 1046128366 got 1550083241|readyok";
+    let error = start_error(&mock::spec(&["cue=isready", words]), PATIENCE);
+    assert_eq!(error.problem, Problem::WrongNet);
+}
+
+#[test]
 fn a_repeated_answer_is_not_taken_for_the_next_one() {
     let mut engine = start(&mock::spec(&["cue=1", "act=repeat"]));
     let mut game = opening();

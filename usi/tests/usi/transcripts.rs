@@ -1,4 +1,6 @@
 //! What real engines said, replayed. In `transcripts/`, our side's lines begin with `> `.
+//!
+//! Those of dlshogi and FukauraOu, which need a GPU, are written after their source.
 
 use yonabe_engine::{Choice, Game, Nodes, Score};
 use yonabe_stage::Cancel;
@@ -34,6 +36,7 @@ fn yaneuraou_is_tamed_and_understood() {
          PvInterval=0, EnteringKingRule=CSARule27, NetworkDelay=0, NetworkDelay2=0, \
          MinimumThinkingTime=1, RoundUpToFullSecond=false, USI_OwnBook=false, BookFile=no_book"
     );
+    assert!(engine.net().unwrap().ends_with("eval/nn.bin") && !engine.is_deep_learning());
     assert_eq!(engine.probe_evaluation(&Cancel::default()), Ok(true));
     let [opening, mating, _] = answers(&mut engine);
     assert_eq!((opening.last.as_ref().unwrap().bound, opening.nodes), (Bound::Upper, Nodes(3004)));
@@ -59,4 +62,23 @@ fn gps_shogi_is_understood_and_its_mate_codes_are_no_scores() {
     assert_eq!(engine.probe_evaluation(&Cancel::default()), Ok(false));
     let scores = answers(&mut engine).map(|answer| answer.score());
     assert_eq!(scores, [Some(Score::eval(-5)), None, None]);
+}
+
+#[test]
+fn deep_learning_engines_are_known_by_their_options_and_understood() {
+    for (name, sent, mate) in [
+        (
+            "dlshogi",
+            "Byoyomi_Margin=0, DfPn_Hash=64, MultiPV=1, OwnBook=false, Resign_Threshold=0, \
+             Stochastic_Ponder=false, Time_Margin=0, USI_Ponder=false",
+            Some(Score::mate_in(1)),
+        ),
+        ("fukauraou", "MultiPV=1, Resign_Threshold=0, USI_OwnBook=false", None),
+    ] {
+        let mut engine = replay(name);
+        assert_eq!(options(&engine), sent);
+        assert!(engine.is_deep_learning() && engine.net().unwrap().ends_with("model.onnx"));
+        let scores = answers(&mut engine).map(|answer| answer.score());
+        assert_eq!(scores, [Some(Score::eval(54)), mate, None], "{name}");
+    }
 }
