@@ -57,7 +57,7 @@ impl Trial {
             + train.positions(&of_games) as f64 / games;
 
         let start = match &champion.evaluator {
-            Evaluator::Net(net) => Checkpoint::from_net(net),
+            Evaluator::Net(net) => Checkpoint::from_net(net, 0, true),
             Evaluator::Handwritten => Checkpoint::random(train.shape, SEED),
         };
         let speed = yonabe_train_hook::speed(train, start, &labelled)?;

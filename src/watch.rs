@@ -3,9 +3,8 @@
 use std::future::pending;
 use std::io;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
 use yonabe_dashboards::Dashboards;
 use yonabe_http::runtime;
 use yonabe_stage::Cancel;
@@ -57,7 +56,7 @@ impl Watch {
         self,
         dashboards: Option<Dashboards>,
         control: Control,
-        end: Option<Timestamp>,
+        end: Option<Instant>,
     ) -> Stop {
         let (Self { mut signals }, stop) = (self, Stop::default());
         let told = stop.clone();
@@ -78,12 +77,12 @@ impl Watch {
     }
 }
 
-/// Asks the wall clock again and again, since a timer would not count time spent suspended.
-async fn order_or_end(control: &Control, end: Option<Timestamp>) -> &'static str {
+/// An order is a file, which cannot wake us.
+async fn order_or_end(control: &Control, end: Option<Instant>) -> &'static str {
     loop {
         if control.stands(Order::Stop) {
             return "`yonabe stop` asked for it";
-        } else if end.is_some_and(|end| Timestamp::now() >= end) {
+        } else if end.is_some_and(|end| Instant::now() >= end) {
             return "the time is up";
         }
         tokio::time::sleep(POLL).await;

@@ -15,8 +15,8 @@ pub use judge::{
     has_beaten, longest_test, ratings,
 };
 pub use matches::{
-    Assets, Conclusion, Conduct, Contestant, Executor, Faults, FolderError, Match, MatchError,
-    MatchFolder, Notation, PairBatch, Side, Standing, Terms,
+    Allowance, Assets, Conclusion, Conduct, Contestant, Executor, Faults, FolderError, Match,
+    MatchError, MatchFolder, Notation, PairBatch, Side, Standing, Terms,
 };
 pub use probes::{BandError, Holdout, Lessons, Probes, Readings, Saturation, Spread};
 pub use stats::{

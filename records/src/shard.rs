@@ -86,6 +86,13 @@ pub struct TeacherInfo {
     pub settings: BTreeMap<String, String>,
 }
 
+impl TeacherInfo {
+    /// What tells it from another teacher of the same name, such as one with another net.
+    pub fn fingerprint(&self) -> Option<&str> {
+        self.settings.get("fingerprint").map(String::as_str)
+    }
+}
+
 /// A position to learn from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record {

@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
 use yonabe_engine::{Color, Evaluator, Move, Net, Position, Score};
 
 /// Even a weak teacher knows who leads in a position that the shipped net scores beyond this.
@@ -20,7 +21,7 @@ const MOST_POSITIONS: usize = 2_000;
 
 /// A source whose size is within this factor of the run's is left as it is.
 const TOLERANCE: f64 = 1.1;
-/// A champion that is this far from the shipped net's size was made on a scale of its own.
+/// A starting net that is this far from the shipped net's size was made on a scale of its own.
 const OWN_SCALE: f64 = 1.25;
 
 static YARDSTICK: LazyLock<Net> = LazyLock::new(Net::shipped);
@@ -50,7 +51,7 @@ pub enum Disagreement {
 }
 
 /// How large a source's scores are, as a multiple of the shipped net's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Magnitude(pub f64);
 
 impl Magnitude {
@@ -78,10 +79,10 @@ impl Magnitude {
         Ok(Self::measure(&scored)?.expect("the sample has clear leads"))
     }
 
-    /// The scale of a run with this champion. It is the usual one, unless the champion is a sound
-    /// net on another, which training would otherwise have to bend.
-    pub fn of_run(champion: &Evaluator) -> Self {
-        let own = matches!(champion, Evaluator::Net(_)).then(|| Self::of(champion).ok()).flatten();
+    /// The scale of a run that began from `start`. It is the usual one, unless that is a net on
+    /// another, which training would otherwise have to bend.
+    pub fn of_run(start: &Evaluator) -> Self {
+        let own = matches!(start, Evaluator::Net(_)).then(|| Self::of(start).ok()).flatten();
         own.filter(|own| !own.is_within(OWN_SCALE, Self::USUAL)).unwrap_or(Self::USUAL)
     }
 

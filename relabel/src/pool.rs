@@ -8,7 +8,7 @@ use yonabe_records::{Record, Shard, TeacherInfo};
 use yonabe_stage::{Cancel, Progress};
 
 use crate::profile::Profile;
-use crate::{Champion, RelabelError, Rescaling, Settings, Summary, Teacher};
+use crate::{Champion, Magnitude, RelabelError, Rescaling, Settings, Summary, Teacher};
 
 /// As many copies of one teacher as there are threads that use it at once.
 ///
@@ -46,7 +46,19 @@ impl Pool {
 
     /// What puts the teacher's scores on the run's scale. Its labels have had that done.
     pub fn rescaling(&self) -> Rescaling {
-        self.profile.rescaling
+        self.profile.rescaling()
+    }
+
+    /// The same teacher for a run on this scale, and not the usual one.
+    pub fn on_scale(mut self, scale: Magnitude) -> Self {
+        self.profile.scale = scale;
+        self.idle().iter_mut().for_each(|teacher| teacher.profile.scale = scale);
+        self
+    }
+
+    /// The scale of its labels.
+    pub fn scale(&self) -> Magnitude {
+        self.profile.scale
     }
 
     /// Whether the teacher is the champion's own search.
@@ -66,11 +78,11 @@ impl Pool {
         let settings =
             Settings { search_share: Some(search_share), ..self.profile.settings.clone() };
         if self.is_built_in() {
-            self.profile = Profile::built_in(&settings, champion);
+            self.profile =
+                Profile { scale: self.scale(), ..Profile::built_in(&settings, champion) };
         } else {
             self.profile.identity.note_search(&settings);
-            self.profile.settings = settings;
-            self.profile.set_student(champion);
+            (self.profile.settings, self.profile.student) = (settings, champion.evaluator.clone());
         }
         self.rest();
     }

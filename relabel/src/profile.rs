@@ -14,9 +14,10 @@ pub(crate) struct Profile {
     pub student: Evaluator,
     /// `None` for the built-in teacher.
     pub spec: Option<EngineSpec>,
-    /// The size of its scores. `None` if they are the champion's own, or have yet to be measured.
+    /// The size of its scores, if that is known.
     pub magnitude: Option<Magnitude>,
-    pub rescaling: Rescaling,
+    /// The size that its labels are given.
+    pub scale: Magnitude,
 }
 
 impl Profile {
@@ -26,15 +27,12 @@ impl Profile {
             identity: Identity::built_in(settings, champion.id),
             student: champion.evaluator.clone(),
             spec: None,
-            magnitude: None,
-            rescaling: Rescaling::NONE,
+            magnitude: Magnitude::of(&champion.evaluator).ok(),
+            scale: Magnitude::USUAL,
         }
     }
 
-    /// Has its labels follow the scale of the run whose champion this is.
-    pub fn set_student(&mut self, champion: &Champion) {
-        self.student = champion.evaluator.clone();
-        let rescaling = |it: Magnitude| it.rescaling(Magnitude::of_run(&champion.evaluator));
-        self.rescaling = self.magnitude.map_or(Rescaling::NONE, rescaling);
+    pub fn rescaling(&self) -> Rescaling {
+        self.magnitude.map_or(Rescaling::NONE, |own| own.rescaling(self.scale))
     }
 }

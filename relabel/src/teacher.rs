@@ -9,7 +9,7 @@ use crate::dispute::most_disputed;
 use crate::outcome::Outcome;
 use crate::outside::{self, OutsideTeacher};
 use crate::profile::Profile;
-use crate::{Champion, Magnitude, RelabelError, Rescaling, Settings, Summary, own};
+use crate::{Champion, Magnitude, RelabelError, Settings, Summary, own};
 
 /// In a shard smaller than this, one decided game could account for most of the records.
 const FEWEST_RECORDS_TO_JUDGE: u64 = 200;
@@ -43,12 +43,11 @@ impl Teacher {
             student: champion.evaluator.clone(),
             spec: Some(spec),
             magnitude: None,
-            rescaling: Rescaling::NONE,
+            scale: Magnitude::USUAL,
         };
         let mut teacher = Self { profile, engine: Some(engine) };
         teacher.profile.magnitude = Some(teacher.measure(cancel)?);
         teacher.profile.settings = settings.clone();
-        teacher.profile.set_student(champion);
         Ok(teacher)
     }
 
@@ -132,8 +131,8 @@ impl Teacher {
         progress: &dyn Progress,
         cancel: &Cancel,
     ) -> Result<Vec<Outcome>, RelabelError> {
-        let Self { profile: Profile { settings, identity, student, spec, rescaling, .. }, engine } =
-            self;
+        let rescaling = self.profile.rescaling();
+        let Self { profile: Profile { settings, identity, student, spec, .. }, engine } = self;
         let mut outcomes = match spec {
             _ if records.is_empty() => Ok(Vec::new()),
             None => own::search(student, settings, records, progress, cancel),
@@ -148,7 +147,7 @@ impl Teacher {
             }
             .teach(kind, records),
         }?;
-        outcomes.iter_mut().for_each(|outcome| outcome.rescale(*rescaling));
+        outcomes.iter_mut().for_each(|outcome| outcome.rescale(rescaling));
         Ok(outcomes)
     }
 }

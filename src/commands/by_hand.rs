@@ -1,11 +1,9 @@
 //! `yonabe selfplay`, `relabel` and `train`: one stage of a generation.
 
-use std::num::NonZeroU32;
-
 use yonabe_storage::Catalogue;
 
 use super::run::{Beginning, RunArgs};
-use crate::config::Listen;
+use crate::config::{Listen, MAX_GAMES};
 use crate::daemon::{Start, Step};
 
 /// Begin a generation and play its games, for `relabel` or `run` to go on from
@@ -16,8 +14,8 @@ pub struct SelfPlay {
     #[command(flatten)]
     beginning: Beginning,
     /// How many games [default: as many as `run` would play]
-    #[arg(long, value_name = "N")]
-    games: Option<NonZeroU32>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
+    games: Option<u32>,
 }
 
 /// Train a candidate on the labels, for `run` to gate

@@ -15,6 +15,7 @@ pub mod report;
 pub mod review;
 pub mod run;
 pub mod serve;
+pub mod sources;
 pub mod sprt;
 pub mod status;
 pub mod steer;

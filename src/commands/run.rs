@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, ensure};
-use jiff::Timestamp;
 use yonabe_engine::Net;
 use yonabe_stage::Cancel;
 use yonabe_storage::{Activity, LiveStatus, Run, Severity, State, Subject};
@@ -64,7 +63,7 @@ impl Beginning {
 
 pub fn run(Args { args, beginning, generations, duration }: Args) -> anyhow::Result<()> {
     ensure!(duration != Some(Duration::ZERO), "--for must be longer than nothing");
-    let end = |duration| Timestamp::now().checked_add(duration).ok().context("--for is too long");
+    let end = |duration| Instant::now().checked_add(duration).context("--for is too long");
     let end = duration.map(end).transpose()?;
     args.with_daemon(beginning.start()?, end, |daemon| daemon.work(generations))
 }
@@ -74,7 +73,7 @@ impl RunArgs {
     pub(super) fn with_daemon(
         self,
         start: Start,
-        end: Option<Timestamp>,
+        end: Option<Instant>,
         work: impl FnOnce(&mut Daemon) -> anyhow::Result<&'static str>,
     ) -> anyhow::Result<()> {
         let dir = &self.place.dir;

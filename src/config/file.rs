@@ -1,6 +1,6 @@
 //! Reading the configuration, at the start and again whenever it has been edited.
 
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
@@ -38,7 +38,7 @@ pub struct Overrides {
     #[arg(skip)]
     pub book_positions: Option<NonZeroUsize>,
     #[arg(skip)]
-    pub games: Option<NonZeroU32>,
+    pub games: Option<u32>,
 }
 
 impl Overrides {
@@ -82,7 +82,7 @@ impl ConfigFile {
         if self.overrides.quick {
             config.shrink();
         }
-        config.generation.games = self.overrides.games.map(u32::from).or(config.generation.games);
+        config.generation.games = self.overrides.games.or(config.generation.games);
         config.book.positions =
             self.overrides.book_positions.map_or(config.book.positions, usize::from);
         Ok(config)

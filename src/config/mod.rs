@@ -24,6 +24,9 @@ use crate::schedule::Schedule;
 /// What `yonabe init` writes: every key, commented out, at its default.
 pub const TEMPLATE: &str = include_str!("template.toml");
 
+/// The most games in a generation, which is some hours of them on a large workstation.
+pub const MAX_GAMES: u32 = 1_000_000;
+
 /// Everything that the user can set about a run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -165,8 +168,10 @@ impl Config {
         check(threads.get() <= 1024, "threads", "at most 1024")?;
         check(!self.schedule.lacks_zone(), "schedule.zone", "set, since the system names none")?;
         check(self.disk.budget >= ByteSize::mb(50), "disk.budget", "at least \"50 MB\"")?;
-        check(self.generation.games != Some(0), "generation.games", "at least 1")?;
-        check(self.generation.max_minutes > 0, "generation.max_minutes", "at least 1")?;
+        let GenerationSettings { games, max_minutes } = self.generation;
+        let is_size = games.is_none_or(|games| (1..=MAX_GAMES).contains(&games));
+        check(is_size, "generation.games", "from 1 to 1000000")?;
+        check((1..=10_080).contains(&max_minutes), "generation.max_minutes", "from 1 to 10080")?;
         check(fits(&self.teacher.options), "teacher.options", within_budget)?;
         let anchors_fit = self.gate.anchors.iter().all(|anchor| fits(&anchor.options));
         check(anchors_fit, "gate.anchors.options", within_budget)?;

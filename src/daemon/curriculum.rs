@@ -99,10 +99,6 @@ impl Curriculum {
         Self { course, selfplay, search_share: config.teacher.search_share.unwrap_or(usual), train }
     }
 
-    pub fn has_hindsight(&self) -> bool {
-        self.train.hindsight == Some(true)
-    }
-
     /// Whether a game takes as long to learn from under `other`.
     pub fn costs_as_much_as(&self, other: &Self) -> bool {
         let mut other = other.clone();
@@ -163,7 +159,7 @@ mod tests {
         let fate =
             |c| (c != '+', 1.0, if c == '-' { LABELS_PATIENCE / 4 } else { LABELS_PATIENCE });
         let letter = |curriculum: &Curriculum| match (
-            curriculum.has_hindsight(),
+            curriculum.train.hindsight == Some(true),
             curriculum.search_share > 0.0,
         ) {
             (false, false) => 'l',

@@ -1,6 +1,5 @@
 //! Why a generation broke off, as far as that decides what to do next.
 
-use jiff::Timestamp;
 use yonabe_cluster::Error as ClusterError;
 use yonabe_gate::GateError;
 use yonabe_relabel::RelabelError;
@@ -8,13 +7,15 @@ use yonabe_stage::files::FileError;
 use yonabe_storage::Error as StorageError;
 use yonabe_train_hook::Error as TrainError;
 
+use super::deadline::Deadline;
+
 /// The daemon's own reasons to break off.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Interruption {
     #[error("the settings have been edited")]
     Edited,
     #[error("too little of this window is left for another generation")]
-    NoTime { deadline: Timestamp },
+    NoTime { deadline: Deadline },
     #[error("what is never pruned has used up the disk budget; raise `disk.budget`")]
     OverBudget,
 }
@@ -23,13 +24,15 @@ pub(super) enum Interruption {
 pub(super) enum Failure {
     Edited,
     /// Before this deadline.
-    NoTime(Timestamp),
+    NoTime(Deadline),
     /// On the disk, or within the budget.
     NoRoom,
     /// A stored file is missing or spoilt.
     Damage,
     /// This generation would fail in the same way again, though the next might not.
     Hopeless,
+    /// The user's own trainer has failed, which is hopeless too.
+    Trainer,
     Teacher,
     Other,
 }
@@ -59,6 +62,7 @@ impl Failure {
             None if is_disk_full => Self::NoRoom,
             None if storage.is_some_and(StorageError::is_damage) => Self::Damage,
             None if is_hopeless => Self::Hopeless,
+            None if matches!(train, Some(TrainError::Hook(_))) => Self::Trainer,
             None if error.is::<RelabelError>() => Self::Teacher,
             // The file that the workers stumble over may be damaged.
             None if matches!(error.downcast_ref(), Some(ClusterError::KeepsFailing { .. })) => {

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::GenerationSettings;
+use crate::config::{GenerationSettings, MAX_GAMES};
 
 /// A generation learns for this share of the time that all before it did.
 const GROWTH: f64 = 0.8;
@@ -66,7 +66,11 @@ impl Sizing {
             Some(most) => usual.min(most),
             None => usual,
         };
-        Size::new(games.max(1.0) as u32, UNIT_SECONDS / self.costs.total(), self.threads)
+        Size::new(
+            (games as u32).clamp(1, MAX_GAMES),
+            UNIT_SECONDS / self.costs.total(),
+            self.threads,
+        )
     }
 
     /// Whether there is the time for a generation that is worth a gate.
@@ -105,6 +109,13 @@ impl Size {
         let threads = threads.get() as f64;
         let rounds = (f64::from(games) / unit_games.clamp(1.0, MAX_UNIT_GAMES) / threads).ceil();
         Self { games, units: games.min((rounds * threads) as u32) }
+    }
+
+    /// Cut down to `games`, in units of about the same size.
+    pub(super) fn at_most(self, games: u32) -> Self {
+        let games = games.min(self.games);
+        let units = (u64::from(self.units) * u64::from(games)).div_ceil(self.games.into());
+        Self { games, units: units as u32 }
     }
 
     /// The games of unit number `unit`.

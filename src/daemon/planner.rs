@@ -3,38 +3,25 @@
 use std::time::Duration;
 
 use anyhow::ensure;
-use jiff::Timestamp;
 use yonabe_gate::{Ledger, Saturation, longest_test};
 use yonabe_relabel::Pool;
 use yonabe_storage::{Generation, Stage, StageTime, VerdictKind};
 
-use super::champion;
 use super::context::Context;
 use super::curriculum::{Attempt, Curriculum};
+use super::deadline::Deadlines;
 use super::failure::Interruption;
 use super::pace::{Costs, Size, Sizing};
 use super::plan::Plan;
-use crate::schedule::Schedule;
+use super::{champion, sources};
+use crate::config::MAX_GAMES;
 use crate::trial::Trial;
 
 /// The share of the time left that is planned for, since costs are only estimates.
 const PLANNED_SHARE: f64 = 0.92;
 
-/// When the work has to end.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Deadlines {
-    /// When `--for` runs out.
-    pub(super) end: Option<Timestamp>,
-    /// The deadline that the last generation finished under.
-    pub(super) met: Option<Timestamp>,
-}
-
-impl Deadlines {
-    /// The end of `--for` or of the window, whichever is first.
-    pub(super) fn next(self, schedule: &Schedule) -> Option<Timestamp> {
-        schedule.phase(Timestamp::now()).until.into_iter().chain(self.end).min()
-    }
-}
+/// A generation of fewer games, as with `--quick`, says nothing of what the run should learn from.
+const FEWEST_TELLING_GAMES: u32 = 50;
 
 pub(super) struct Planner<'a> {
     pub(super) cx: Context<'a>,
@@ -44,6 +31,7 @@ pub(super) struct Planner<'a> {
 
 impl Planner<'_> {
     pub(super) fn begin_or_resume(&mut self) -> anyhow::Result<Generation> {
+        sources::drop_harmful(self.cx, self.teachers.info())?;
         let history = self.history()?;
         let curriculum =
             Curriculum::new(self.cx.config, self.teachers.has_static_labels(), &history);
@@ -53,12 +41,6 @@ impl Planner<'_> {
             Some(generation) => self.amend(generation, curriculum)?,
             None => {
                 ensure!(self.cx.disk().make_room()?, Interruption::OverBudget);
-                // Weights that were fitted to other targets, and rejected, are a poor start.
-                if history.first().is_some_and(|last| {
-                    last.curriculum.has_hindsight() != curriculum.has_hindsight()
-                }) {
-                    self.cx.catalogue.forget_checkpoint()?;
-                }
                 self.cx.catalogue.begin_generation(&self.plan(curriculum)?)?
             }
         };
@@ -67,18 +49,26 @@ impl Planner<'_> {
         Ok(generation)
     }
 
-    /// Makes a resumed generation's stages follow today's settings, from relabelling on.
+    /// Makes what is left of a resumed generation follow today's settings. Its self-play keeps to
+    /// its own once a unit is stored, but for a lower number of games.
     fn amend(&self, generation: Generation, curriculum: Curriculum) -> anyhow::Result<Generation> {
-        let mut plan = Plan::of(&generation)?;
+        let (mut plan, number) = (Plan::of(&generation)?, generation.number);
+        if generation.stage == Stage::SelfPlay {
+            if self.cx.catalogue.generation_counts(number)?.games == 0 {
+                plan = self.plan(curriculum.clone())?;
+            }
+            let most = self.cx.config.generation.games.unwrap_or(MAX_GAMES);
+            plan.size = plan.size.at_most(most);
+        }
         if generation.stage <= Stage::Relabel {
             plan.teacher = self.teachers.info().clone();
             plan.curriculum.search_share = curriculum.search_share;
         }
         if generation.stage <= Stage::Train {
             plan.curriculum.train = curriculum.train;
-            self.cx.catalogue.amend_generation(generation.number, &plan)?;
+            self.cx.catalogue.amend_generation(number, &plan)?;
         }
-        Ok(generation)
+        Ok(Generation { settings: serde_json::to_value(plan)?, ..generation })
     }
 
     /// The judged generations, newest first, back to the last success or change of course or teacher.
@@ -88,7 +78,10 @@ impl Planner<'_> {
             generations.iter().rev().filter_map(|it| Some((it, it.verdict.as_ref()?.kind)));
         let mut history = Vec::new();
         for (generation, verdict) in judged {
-            let Plan { curriculum, teacher, .. } = Plan::of(generation)?;
+            let Plan { curriculum, teacher, size, .. } = Plan::of(generation)?;
+            if size.games < FEWEST_TELLING_GAMES {
+                continue;
+            }
             if !self.teachers.is_same_as(&teacher) {
                 break;
             }
@@ -110,7 +103,7 @@ impl Planner<'_> {
     pub(super) fn time_for_learning(&self) -> anyhow::Result<Option<f64>> {
         let Some(deadline) = self.deadlines.next(&self.cx.config.schedule) else { return Ok(None) };
         let (gate, threads) = (&self.cx.config.gate, self.cx.config.threads().get() as f64);
-        let left = PLANNED_SHARE * deadline.duration_since(Timestamp::now()).as_secs_f64();
+        let left = PLANNED_SHARE * deadline.left().as_secs_f64();
         let mut test = longest_test(gate, Ledger::new(self.cx.catalogue), self.cx.cancel)?
             .as_secs_f64()
             / threads;

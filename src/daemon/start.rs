@@ -2,10 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use yonabe_engine::{Book, Evaluator, Net, Shape};
 use yonabe_records::{EvaluatorId, NetId};
-use yonabe_relabel::{Champion, Pool};
+use yonabe_relabel::{Champion, Magnitude, Pool};
 use yonabe_selfplay::OpeningFile;
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{Run, RunInfo, Severity, Thoroughness};
@@ -14,6 +14,9 @@ use yonabe_train_hook::Hook;
 use super::announce;
 use super::publisher::check_settings;
 use crate::config::Config;
+
+const BROKEN_NET: &str = "the net of --from is broken, and was not taken; if you converted it, \
+                          check that no matrix is transposed, and the order of its features";
 
 /// What the user said that the run begins from.
 pub enum Start {
@@ -42,7 +45,8 @@ pub(super) fn open(
     let fresh = || first.map_or(EvaluatorId::Handwritten, |net| net.id.into());
     let id = existing.map_or_else(fresh, |run| run.champion);
     let champion = Champion { id, evaluator: store.evaluator(id)? };
-    let teachers = Pool::start(&config.teacher, &champion, stop)?;
+    let scale = Magnitude::of_run(&store.evaluator(existing.map_or(id, |run| run.start))?);
+    let teachers = Pool::start(&config.teacher, &champion, stop)?.on_scale(scale);
     check_surroundings(config, &champion)?;
 
     let seed = Seed(config.seed.unwrap_or_else(|| RandomState::new().hash_one(0) >> 1));
@@ -84,7 +88,12 @@ fn first_net(start: Start, existing: Option<&RunInfo>) -> anyhow::Result<Option<
         Start::Unspecified if existing.is_some() => return Ok(None),
         Start::Unspecified => Some(Net::shipped().to_bytes()),
         Start::FromScratch => None,
-        Start::From(net) => Some(net.to_bytes()),
+        Start::From(net) if existing.is_some() => Some(net.to_bytes()),
+        Start::From(net) => {
+            let file = net.to_bytes();
+            Magnitude::of(&Evaluator::from(*net)).context(BROKEN_NET)?;
+            Some(file)
+        }
     };
     let Some(run) = existing else { return Ok(file) };
     let asked = file.map_or(EvaluatorId::Handwritten, |file| NetId::of(&file).into());

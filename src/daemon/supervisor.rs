@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use jiff::Timestamp;
 use yonabe_relabel::Pool;
 use yonabe_stage::{Backoff, Cancel, Cancelled, Seed};
 use yonabe_storage::{Run, Severity, Stage, State, Subject, Thoroughness};
-use yonabe_train_hook::Error as TrainError;
 
 use super::book::{self, BookOrder, BookOutcome};
 use super::conditions::{Conditions, Wait};
 use super::context::Context;
+use super::deadline::{Deadline, Deadlines};
 use super::failure::Failure;
 use super::night::Nights;
-use super::planner::{Deadlines, Planner};
+use super::planner::Planner;
 use super::publisher::Publisher;
 use super::stages::{publish, train};
 use super::start::{self, Start, check_surroundings};
@@ -69,7 +68,7 @@ pub enum Step {
 
 /// A wait of the daemon's own choosing. Edited settings end it early.
 struct Delay {
-    until: Timestamp,
+    until: Deadline,
     wait: Wait,
 }
 
@@ -77,7 +76,10 @@ impl Delay {
     fn after(failures: u32, reason: &str) -> Self {
         let time = BACKOFF.after(failures);
         let reason = format!("for {}; {reason}", humantime::format_duration(time));
-        Self { until: Timestamp::now() + time, wait: Wait::new(Severity::Error, reason) }
+        Self {
+            until: Deadline::Timer(Instant::now() + time),
+            wait: Wait::new(Severity::Error, reason),
+        }
     }
 }
 
@@ -95,7 +97,7 @@ impl Daemon {
         (run, publisher): (Arc<Run>, Arc<Publisher>),
         (file, config): (ConfigFile, Config),
         start: Start,
-        end: Option<Timestamp>,
+        end: Option<Instant>,
         stop: Cancel,
     ) -> anyhow::Result<Self> {
         let workers = Workers::start(&run, &config)?;
@@ -103,8 +105,10 @@ impl Daemon {
         publisher.forget_removed_targets()?;
         publisher.publish_own_site()?;
         let fixed = (config.listen.clone(), config.low_priority);
-        let (setup, deadlines) =
-            (Setup { run, file, config, seed, workers }, Deadlines { end, met: None });
+        let (setup, deadlines) = (
+            Setup { run, file, config, seed, workers },
+            Deadlines { end: end.map(Deadline::Timer), met: None },
+        );
         let cx = setup.context(&stop);
         problems::settings_are_in_use(cx);
         cx.journal().clear_problem(Subject::Restart, "");
@@ -198,7 +202,7 @@ impl Daemon {
             let cx = self.setup.context(&self.stop);
             self.nights.end_if_over(cx.journal(), &cx.config.schedule);
             let own =
-                delay.as_ref().filter(|it| Timestamp::now() < it.until).map(|it| it.wait.clone());
+                delay.as_ref().filter(|it| !it.until.left().is_zero()).map(|it| it.wait.clone());
             let Some(wait) = self.conditions().reason_to_wait().or(own) else { break };
             if reported.as_ref() != Some(&wait) {
                 self.context().announce(wait.severity, None, &wait.to_string());
@@ -225,18 +229,7 @@ impl Daemon {
             inbox::read(cx)?;
             planner.begin_or_resume()?;
             while let Some(generation) = cx.catalogue.current_generation()? {
-                match generation::advance(&generation, &planner, &self.publisher) {
-                    Err(error) if matches!(error.downcast_ref(), Some(TrainError::Hook(_))) => {
-                        cx.announce(
-                            Severity::Error,
-                            Some(generation.number),
-                            &format!("{error:#}"),
-                        );
-                        cx.journal().open_problem(Subject::Trainer, "", &format!("{error:#}"));
-                        generation::abandon(cx)?;
-                    }
-                    outcome => outcome?,
-                }
+                generation::advance(&generation, &planner, &self.publisher)?;
             }
             Ok(())
         };
@@ -276,7 +269,7 @@ impl Daemon {
                 Ok(true) => return Ok(None),
                 unmended => unmended.map(drop),
             },
-            Failure::Hopeless => generation::abandon(self.context()),
+            Failure::Hopeless | Failure::Trainer => generation::abandon(self.context()),
             // It may have been upgraded under us.
             Failure::Teacher => self.replace_teacher(&self.setup.config.teacher.clone()),
             Failure::Other => Ok(()),
@@ -286,8 +279,11 @@ impl Daemon {
         if streak.failures >= retries {
             return Err(error.context(format!("gave up, since `retries` is {retries}")));
         }
-        let is_teachers = matches!(failure, Failure::Teacher);
-        let subject = if is_teachers { Subject::Teacher } else { Subject::Generation };
+        let subject = match failure {
+            Failure::Teacher => Subject::Teacher,
+            Failure::Trainer => Subject::Trainer,
+            _ => Subject::Generation,
+        };
         self.context().journal().open_problem(subject, "", &format!("{error:#}"));
         streak.failures += 1;
         let reason = format!("then comes retry {} of {retries}: {error:#}", streak.failures);
@@ -349,6 +345,7 @@ impl Daemon {
     /// Keeps the old one unless the new one works.
     fn replace_teacher(&mut self, settings: &yonabe_relabel::Settings) -> anyhow::Result<()> {
         let new = Pool::start(settings, &champion(self.setup.run.catalogue())?, &self.stop)?;
+        let new = new.on_scale(self.teachers.scale());
         if std::mem::replace(&mut self.teachers, new).info() != self.teachers.info() {
             teachers::introduce(&self.teachers, self.context().journal())?;
         }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use yonabe_engine::Evaluator;
 use yonabe_gate::{Assets, Contestant, PairBatch};
 use yonabe_records::{EvaluatorId, Shard, ShardId, TeacherInfo};
-use yonabe_relabel::{Pool, Summary};
+use yonabe_relabel::{Magnitude, Pool, Summary};
 use yonabe_selfplay::{Unit, play_unit};
 use yonabe_stage::{Cancel, Progress};
 use yonabe_storage::Store;
@@ -35,6 +35,8 @@ pub struct TeacherSpec {
     pub student: EvaluatorId,
     /// What those settings have to start.
     pub info: TeacherInfo,
+    /// The run's.
+    pub scale: Magnitude,
 }
 
 impl Work {

@@ -53,7 +53,7 @@ impl<'a> Worker<'a> {
                 pool.info().name,
                 wanted.info.name,
             );
-            self.teachers = Some((wanted.clone(), pool));
+            self.teachers = Some((wanted.clone(), pool.on_scale(wanted.scale)));
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ pub use catalogue::{
     ShardEntry, ShardKind, ShardSource, Spent, Stage, StageTime, Standing, Status, Timestamp,
     Training, Verdict, VerdictKind, Wanted,
 };
-pub use catalogue::{Night, Problem, Subject};
+pub use catalogue::{LabelSource, Night, Problem, Subject};
 pub use error::{Error, Result};
 pub use import::{Imported, Importer};
 pub use live::{Activity, LiveStatus, StageProgress, State};

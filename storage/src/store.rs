@@ -50,6 +50,8 @@ pub struct StoredShard {
     pub counts: Counts,
     /// The name of the teacher that labelled it.
     pub teacher: Option<String>,
+    /// That teacher's fingerprint.
+    pub fingerprint: Option<String>,
 }
 
 /// A net that is on the disk, as the catalogue records it.
@@ -70,6 +72,12 @@ impl StoredShard {
             bytes: file.len() as u64,
             counts: Counts::of(shard),
             teacher: shard.provenance.teacher.as_ref().map(|teacher| teacher.name.clone()),
+            fingerprint: shard
+                .provenance
+                .teacher
+                .as_ref()
+                .and_then(|it| it.fingerprint())
+                .map(String::from),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use yonabe_storage::{Catalogue, LiveStatus, State};
+use yonabe_stage::Seed;
+use yonabe_storage::{Catalogue, LiveStatus, Run, State};
 
 use crate::support::{Folder, Process, wait_until};
 
@@ -15,6 +16,12 @@ impl Folder {
 
     pub fn configure(&self, text: &str) {
         self.write("yonabe-run/yonabe.toml", text);
+    }
+
+    /// Begins a run from a net that `--from` would refuse.
+    pub fn begin_from(&self, net: &[u8]) {
+        let run = Run::open(&self.run_dir()).unwrap();
+        run.catalogue().begin_run(Seed(1), Some(&run.store().put_net(net).unwrap())).unwrap();
     }
 
     /// A quick run with more `|`-separated words, once it has begun.

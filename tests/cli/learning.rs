@@ -72,22 +72,22 @@ fn a_training_that_is_killed_goes_on_from_its_last_pool() {
 
 #[test]
 #[cfg(unix)]
-fn a_hook_that_fails_costs_one_candidate_and_its_labels_go_to_the_next() {
+fn a_hook_that_fails_counts_toward_the_retries_and_its_labels_go_to_the_next_candidate() {
     let folder = Folder::new();
-    folder.configure("[train]\ncommand = 'sh ../trainer.sh'");
+    folder.configure("retries = 1\n[train]\ncommand = 'sh ../trainer.sh'");
     folder.write("trainer.sh", "echo 'no GPU tonight' >&2; exit 1");
     let findings = String::from_utf8(folder.command("doctor --quick").output().unwrap().stdout);
     assert!(findings.unwrap().contains("no GPU tonight"));
-    folder.run(&format!("{QUICK}|--generations|1"));
-    assert!(folder.has_event("no GPU tonight"));
+    assert!(folder.refusal(&format!("{QUICK}|--generations|1")).contains("`retries` is 1"));
+    assert!(folder.run("status").contains("no GPU tonight"));
 
     let copy = r#"cd "$(dirname "$1")"; cp start.bin output.bin"#;
     folder.write("trainer.sh", copy);
     folder.run(&format!("{QUICK}|--generations|1"));
     let catalogue = folder.catalogue();
-    let [first, second] = catalogue.generations().unwrap().try_into().unwrap();
-    assert!(first.candidate.is_none() && second.verdict.is_some());
+    let [first, _, third] = catalogue.generations().unwrap().try_into().unwrap();
+    assert!(first.candidate.is_none() && third.verdict.is_some());
     let labels = catalogue.status().unwrap().unwrap().positions as f64;
-    assert!(catalogue.training(2).unwrap().unwrap().positions as f64 > 15.0 * labels);
+    assert!(catalogue.training(3).unwrap().unwrap().positions as f64 > 15.0 * labels);
     folder.run("verify");
 }

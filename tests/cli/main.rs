@@ -24,6 +24,7 @@ mod run;
 mod slurm;
 #[cfg(target_os = "linux")]
 mod soak;
+mod sources;
 mod steering;
 mod support;
 mod teachers;

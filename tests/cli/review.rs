@@ -37,11 +37,12 @@ fn a_game_that_shows_a_weakness_is_labelled_sampled_played_from_and_probed_in_th
     let folder = Folder::new();
     folder.write("generous", generous_net().to_bytes());
     folder.run("match generous shipped --games 2 --nodes 1000 --out lost");
+    folder.begin_from(&folder.read("generous"));
     folder.write("yonabe-run/inbox/lost.kifu", folder.read("lost/000001.kifu"));
     folder.write("yonabe-run/inbox/notes.txt", "Dear diary");
     folder.write("trainer.sh", r#"job=$(dirname "$1"); cp "$job/train.psv" ../sampled; cp "$job/start.bin" "$job/output.bin""#);
     folder.configure("[train]\ncommand = 'sh ../trainer.sh'\n[review]\nselfplay_share = 0.7");
-    folder.run(&format!("{QUICK}|--from|generous|--teacher|{YONABE_USI}|--generations|1"));
+    folder.run(&format!("{QUICK}|--teacher|{YONABE_USI}|--generations|1"));
     assert!(
         folder.path("yonabe-run/inbox/done/lost.kifu").exists()
             && folder.path("yonabe-run/inbox/failed/notes.txt").exists()

@@ -110,6 +110,36 @@ fn it_ends_by_itself_when_its_time_is_up() {
     assert!(log.contains("stopped: the time is up") || log.contains("stopped: too little time"));
 }
 
+#[test]
+#[ignore = "needs Debian's faketime"]
+fn a_clock_that_jumps_does_not_end_its_time() {
+    let folder = Folder::new();
+    let mut command = std::process::Command::new("faketime");
+    command.args(["--exclude-monotonic", "-f", "+0 i600", crate::support::YONABE]);
+    command
+        .args(format!("{QUICK}|--for|1h|--generations|1").split('|'))
+        .current_dir(folder.path(""));
+    let log = String::from_utf8(command.output().unwrap().stderr).unwrap();
+    assert!(log.contains("stopped: it has finished the generations"), "{log}");
+}
+
+#[test]
+fn a_generation_that_is_too_large_is_refused_and_one_that_was_planned_is_mended() {
+    let folder = Folder::new();
+    folder.configure("generation.games = 4000000000");
+    assert!(folder.refusal("run").contains("line 1: `generation.games` must be from 1 to"));
+
+    folder.configure("");
+    folder.run(&format!("{QUICK}|--generations|1"));
+    let run = yonabe_storage::Run::open(&folder.run_dir()).unwrap();
+    let mut plan = run.catalogue().generation(1).unwrap().unwrap().settings;
+    plan["size"] = serde_json::json!({ "games": 4_000_000_000_u32, "units": 80_000_000 });
+    run.catalogue().begin_generation(&plan).unwrap();
+    drop(run);
+    folder.run(&format!("{QUICK}|--generations|1"));
+    assert_eq!(folder.catalogue().generation_counts(2).unwrap().games, 12);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn every_thread_has_low_priority() {

@@ -12,6 +12,9 @@ use crate::{Job, Settings};
 const MAGIC: &[u8; 8] = b"YNBCHECK";
 const VERSION: u32 = 1;
 
+/// Nothing says how much a net from elsewhere was trained on, so it is treated with this care.
+const FOREIGN_EXPERIENCE: u64 = 500_000_000;
+
 /// A net in floats, and how far the training that made it had got.
 #[derive(Clone, PartialEq)]
 pub struct Checkpoint {
@@ -50,14 +53,23 @@ impl Checkpoint {
         Self { model: Model::random(shape, seed), state: None }
     }
 
-    /// A finished net, to go on from.
-    pub fn from_net(net: &Net) -> Self {
-        Self { model: Model::from_net(net), state: None }
+    /// A finished net, to go on from. It has been trained on `positions`, and if it `is_foreign`
+    /// on an unknown number before them.
+    pub fn from_net(net: &Net, positions: u64, is_foreign: bool) -> Self {
+        let mut model = Model::from_net(net);
+        model.experience = positions + if is_foreign { FOREIGN_EXPERIENCE } else { 0 };
+        Self { model, state: None }
     }
 
-    /// Whether it has been trained on nothing.
-    pub fn is_blank(&self) -> bool {
-        self.model.experience == 0
+    /// Whether it was saved during this generation's training.
+    pub fn is_within(&self, job: &Job) -> bool {
+        self.state.as_ref().is_some_and(|state| state.seed == job.seed)
+    }
+
+    /// Whether it had been trained on nothing before this generation.
+    pub fn is_blank(&self, job: &Job) -> bool {
+        let state = self.state.as_ref().filter(|_| self.is_within(job));
+        state.map_or(self.model.experience, |state| state.experience) == 0
     }
 
     /// The model, and how much of `job` it has behind it.

@@ -32,8 +32,13 @@ pub fn generation(run: &Run, kind: VerdictKind, text: &str) -> NetId {
         static_labels: 290_000,
         search_labels: 10_000,
     };
-    let shard =
-        StoredShard { id: ShardId::of(b""), bytes: 5_000_000, counts, teacher: Some(text.into()) };
+    let shard = StoredShard {
+        id: ShardId::of(b""),
+        bytes: 5_000_000,
+        counts,
+        fingerprint: None,
+        teacher: Some(text.into()),
+    };
     catalogue.record_positions(number, 0, &shard, SPENT).unwrap();
     catalogue.enter_stage(number, Stage::Relabel).unwrap();
     catalogue.record_labels(number, 0, &shard, SPENT).unwrap();

@@ -9,10 +9,15 @@ use yonabe_storage::{self as storage, LlrPoint, Pairing, Purpose, Spent};
 use yonabe_usi::EngineOption;
 
 use super::{GateError, Ledger};
-use crate::{Conclusion, Contestant, Executor, Match, MatchError, Pentanomial, Standing, Terms};
+use crate::{
+    Allowance, Conclusion, Contestant, Executor, Match, MatchError, Pentanomial, Standing, Terms,
+};
 
 /// About this many points of a test's path are kept for its chart.
 const PATH_POINTS: usize = 200;
+
+/// Fewer pairs than this could never show a clear loss, so every longer check plays them.
+pub(super) const MIN_CHECK_PAIRS: u32 = 6;
 
 /// Where a run's matches are played and kept.
 #[derive(Clone, Copy)]
@@ -58,13 +63,15 @@ impl Arena<'_> {
             Some(_) => Duration::MAX,
             None => thinking_time(&stored) / self.threads.get() as u32,
         };
+        let least_pairs = if purpose == Purpose::Check { MIN_CHECK_PAIRS } else { 0 };
         let mut unit = entry.units;
         let outcome = Match {
             terms: &terms,
             assets: &self.ledger.assets(&terms)?,
             threads: games_at_once(&terms, self.threads),
             executor,
-            allowance: allowance.map(|time| time.saturating_sub(used)),
+            allowance: allowance
+                .map(|time| Allowance { time: time.saturating_sub(used), least_pairs }),
             progress: self.progress,
             cancel: self.cancel,
         }

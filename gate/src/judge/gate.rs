@@ -61,6 +61,7 @@ impl Gate<'_> {
     pub(super) fn terms(&self, sides: [Side; 2], max_games: u32) -> Terms {
         Terms {
             openings: self.settings.openings.clone(),
+            tops_up_openings: self.settings.openings.is_some(),
             ..Terms::new(sides, max_games, self.arena.seed)
         }
     }

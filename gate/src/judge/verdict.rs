@@ -18,8 +18,6 @@ const MAX_LESSONS: usize = 200;
 /// Each blunder takes a search as long as a visitor's, so only the newest are tried again.
 const MAX_BLUNDERS_REPLAYED: usize = 100;
 
-/// A check with time for fewer pairs than the first could not veto, so the time is saved up.
-const MIN_CHECK_PAIRS: usize = 6;
 const MAX_CHECK_GAMES: u32 = 400;
 
 impl Gate<'_> {
@@ -63,7 +61,7 @@ impl Gate<'_> {
     }
 
     /// Promotes the candidate if no probe vetoes it, it passes the test at fixed nodes, and it does
-    /// not clearly lose a longer check that takes at most `check_allowance`.
+    /// not clearly lose a longer check, of six pairs and as many more as `check_allowance` holds.
     pub fn judge(&self, probes: &Probes, check_allowance: Duration) -> Result<Verdict, GateError> {
         if let Some(collapse) = probes.collapse() {
             return Ok(Verdict { kind: VerdictKind::Vetoed, reason: collapse });
@@ -98,9 +96,6 @@ impl Gate<'_> {
             Some(Conclusion::Accepted) => (VerdictKind::Promoted, "it passed"),
             Some(Conclusion::Rejected) => (VerdictKind::Rejected, "it failed"),
             Some(Conclusion::Void) => (VerdictKind::Void, "faults voided"),
-            Some(Conclusion::OutOfOpenings) => {
-                (VerdictKind::Undecided, "the opening file ran out in")
-            }
             _ => (VerdictKind::Undecided, "the game cap cut short"),
         };
         let gain = terms.sprt.map_or(0.0, |sprt| sprt.elo1);
@@ -110,19 +105,6 @@ impl Gate<'_> {
 
     fn check(&self, allowance: Duration) -> Result<Verdict, GateError> {
         let (players, nodes) = (self.players()?, self.settings.visitor_nodes);
-        let matches = self.arena.ledger.matches(self.generation.number)?;
-        let is_begun = matches.iter().any(|entry| entry.pairing.purpose == Purpose::Check);
-        // A round more than is needed, since the pairs under way at the end are lost.
-        let rounds = MIN_CHECK_PAIRS.div_ceil(self.arena.threads.get()) + 1;
-        let needed = self.pair_time_per_node(players[0])?.mul_f64(nodes as f64 * rounds as f64);
-        if !is_begun && allowance < needed {
-            let reason = format!(
-                "the longer check was left out, as it needs {:.0} s and its share of the time is {:.0} s",
-                needed.as_secs_f64().ceil(),
-                allowance.as_secs_f64().floor(),
-            );
-            return Ok(Verdict { kind: VerdictKind::Promoted, reason });
-        }
         let names = players.map(|id| id.to_string());
         let terms = || self.own_terms(players, nodes, MAX_CHECK_GAMES);
         let (terms, standing) = self.play(Purpose::Check, names, Some(allowance), terms)?;

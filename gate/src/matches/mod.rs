@@ -15,7 +15,7 @@ pub use error::MatchError;
 pub use executor::{Executor, PairBatch};
 pub use folder::{FolderError, MatchFolder, Notation};
 pub use players::Assets;
-pub use runner::Match;
+pub use runner::{Allowance, Match};
 pub use standing::{Conduct, Faults, Standing};
 pub use terms::{Contestant, Side, Terms};
 pub use yonabe_storage::Conclusion;

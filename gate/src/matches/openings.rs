@@ -14,6 +14,7 @@ pub(super) struct OpeningQueue {
     seed: Seed,
     /// The openings that were given, shuffled.
     given: Option<Vec<Game>>,
+    tops_up: bool,
     used: HashSet<SymmetricKey>,
     /// The place in the sequence of openings. Skipped repeats put it ahead of `next_pair`.
     next_opening: usize,
@@ -33,6 +34,7 @@ impl OpeningQueue {
         Ok(Self {
             seed: terms.seed,
             given,
+            tops_up: terms.tops_up_openings,
             used: played.iter().map(|[game, _]| SymmetricKey::of(&end_of_opening(game))).collect(),
             next_opening: played.len(),
             next_pair: played.len(),
@@ -54,7 +56,7 @@ impl OpeningQueue {
     }
 
     fn opening(&self, index: usize, cancel: &Cancel) -> Result<Option<Game>, MatchError> {
-        if let Some(given) = &self.given {
+        if let Some(given) = self.given.as_ref().filter(|it| index < it.len() || !self.tops_up) {
             return Ok(given.get(index).cloned());
         }
         // The hand-written evaluation judges balance, so that no net chooses its own ground.

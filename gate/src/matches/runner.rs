@@ -52,12 +52,21 @@ pub struct Match<'a> {
     pub threads: NonZeroUsize,
     /// Where the games are played instead, which changes no such result either.
     pub executor: Option<&'a dyn Executor>,
-    /// After this long the match ends, and the pairs that are under way are dropped.
-    pub allowance: Option<Duration>,
+    /// Ends the match early. The pairs that are then under way are dropped.
+    pub allowance: Option<Allowance>,
     /// Counts games, those of an earlier sitting included.
     pub progress: &'a dyn Progress,
     /// Stops the match, which can then be resumed.
     pub cancel: &'a Cancel,
+}
+
+/// How long a match may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// On the clock.
+    pub time: Duration,
+    /// These are played however long they take.
+    pub least_pairs: u32,
 }
 
 /// A pair with its number, or what stopped a thread.
@@ -152,16 +161,17 @@ impl Match<'_> {
         let mut last_stored = started;
         let mut failure = None;
         while !tally.is_over() && failure.is_none() {
+            let allowance = self.allowance.filter(|it| tally.standing.games >= 2 * it.least_pairs);
+            let left =
+                allowance.map_or(Duration::MAX, |it| it.time.saturating_sub(started.elapsed()));
             if let Some(pair) = waiting.remove(&(tally.standing.games as usize / 2)) {
                 tally.add(&pair);
                 self.report(&pair, &tally.standing);
                 batch.games.extend(pair);
-            } else if self.allowance.is_some_and(|allowance| started.elapsed() >= allowance) {
+            } else if left.is_zero() {
                 tally.end(Conclusion::OutOfTime);
             } else {
                 // The threads report a stop, so only the allowance and the batch need a timer.
-                let left =
-                    self.allowance.unwrap_or(Duration::MAX).saturating_sub(started.elapsed());
                 match finished.recv_timeout(left.min(BATCH_AGE)) {
                     Ok(Ok((number, pair))) => drop(waiting.insert(number, pair)),
                     Ok(Err(error)) => failure = Some(error),

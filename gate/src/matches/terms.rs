@@ -52,6 +52,9 @@ pub struct Terms {
     /// The user's opening file. Without one, games start from the positions of the first side's
     /// book, which is where a book makes its difference, or else from openings made from the seed.
     pub openings: Option<PathBuf>,
+    /// Whether made openings follow the file's. Otherwise the match ends with the file.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tops_up_openings: bool,
     /// Makes the openings, or shuffles the file's.
     pub seed: Seed,
     /// The size of our own search's transposition table.
@@ -73,6 +76,7 @@ impl Terms {
             time_margin_ms: time_margin.as_millis() as u64,
             sprt: None,
             openings: None,
+            tops_up_openings: false,
             sides,
             max_games,
             seed,

@@ -51,10 +51,9 @@ fn a_stronger_candidate_is_promoted_and_rated_by_anchor_games_alone() {
     let generation = run.trained(&material(), &[]);
     let verdict = run.judge(&generation, Duration::ZERO);
     assert_eq!(verdict.kind, VerdictKind::Promoted);
-    assert!(
-        verdict.reason.contains("check was left out")
-            && verdict.reason.contains("too few held-out")
-    );
+    assert!(verdict.reason.contains("too few held-out"));
+    let check = &run.matches(&generation)[1];
+    assert!(check.pairing.purpose == Purpose::Check && check.standing.wins >= 8, "{check:?}");
     assert_eq!(ratings(run.ledger()).unwrap().len(), 1);
 
     // Six pairs are enough, however long a busy machine takes over them.
@@ -66,7 +65,7 @@ fn a_stronger_candidate_is_promoted_and_rated_by_anchor_games_alone() {
         ratings.iter().find(|rating| rating.player == generation.candidate.unwrap().to_string());
     assert!(champion.unwrap().elo > 0.0, "{ratings:?}");
     let matches = run.matches(&generation);
-    assert_eq!(champion.unwrap().games, 2 * matches[1].standing.pairs.iter().sum::<u64>());
+    assert_eq!(champion.unwrap().games, 2 * matches[2].standing.pairs.iter().sum::<u64>());
 }
 
 #[test]
@@ -110,6 +109,28 @@ fn a_candidate_that_is_undecided_at_the_cap_is_not_promoted() {
     let generation = run.trained(&material(), &[]);
     assert_eq!(run.judge(&generation, Duration::MAX).kind, VerdictKind::Undecided);
     assert_eq!(run.run.catalogue().champion().unwrap(), generation.champion);
+}
+
+#[test]
+fn tests_under_a_low_cap_leave_the_run_on_its_rung() {
+    let mut run = TestRun::new(Some(&ignorant(1)));
+    run.settings.max_games = Some(4);
+    let gains = [2, 3].map(|seed| {
+        let generation = run.trained(&ignorant(seed), &[]);
+        run.judge(&generation, Duration::ZERO);
+        terms(&run.matches(&generation)[0]).sprt.unwrap().elo1
+    });
+    assert_eq!(gains, [100.0; 2]);
+}
+
+#[test]
+fn made_openings_follow_a_file_that_is_too_short_for_a_verdict() {
+    let (mut run, file) =
+        (TestRun::new(Some(&ignorant(1))), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, "startpos moves 7g7f 3c3d").unwrap();
+    run.settings.openings = Some(file.path().into());
+    let verdict = run.judge(&run.trained(&material(), &[]), Duration::ZERO);
+    assert_eq!(verdict.kind, VerdictKind::Promoted);
 }
 
 #[test]

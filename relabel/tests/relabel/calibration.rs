@@ -1,8 +1,8 @@
 //! Labels are on the run's scale, whatever the teacher's.
 
 use yonabe_engine::{Net, Scale, Weights};
-use yonabe_records::{EvaluatorId, Shard};
-use yonabe_relabel::{Champion, Pool, Teacher};
+use yonabe_records::Shard;
+use yonabe_relabel::{Magnitude, Pool, Teacher};
 use yonabe_stage::{Cancel, Silent};
 
 use crate::{handwritten, label, mock, mock_settings, random_shard, start};
@@ -29,12 +29,12 @@ fn a_teacher_on_any_scale_gives_labels_on_one() {
 }
 
 #[test]
-fn a_champion_on_a_scale_of_its_own_keeps_it() {
+fn a_run_from_a_net_on_a_scale_of_its_own_keeps_it() {
     let (weights, cancel) = (Net::shipped().weights(), Cancel::default());
     let scale = Scale { over: 2 * weights.scale.over, ..weights.scale };
     let evaluator = Net::from_weights(Weights { scale, ..weights }).unwrap().into();
-    let mut pool = Pool::start(&mock_settings(&[]), &handwritten(), &cancel).unwrap();
-    pool.prepare(&Champion { id: EvaluatorId::Handwritten, evaluator }, 0.0);
+    let pool = Pool::start(&mock_settings(&[]), &handwritten(), &cancel).unwrap();
+    let pool = pool.on_scale(Magnitude::of_run(&evaluator));
     let size = size(&pool.label(&random_shard(100), &Silent, &cancel).unwrap().0);
     assert!((size - 0.5).abs() < 0.02, "{size}");
 }

@@ -43,7 +43,7 @@ impl Settings {
     /// Names the first setting that cannot work.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         let check = InvalidSetting::unless;
-        check(self.nodes > 0, "nodes", "at least 1")?;
+        check((1..=100_000_000).contains(&self.nodes), "nodes", "from 1 to 100000000")?;
         InvalidSetting::unless_share(self.random_move_share, "random_move_share")?;
         check((32..=10_000).contains(&self.max_plies), "max_plies", "from 32 to 10000")?;
         InvalidSetting::unless_share(self.played_out_share, "played_out_share")?;

@@ -46,7 +46,13 @@ pub(super) fn anchor(anchor: &OutsideAnchor, cancel: &Cancel, note: Note) -> any
 pub(super) fn openings(config: &Config, note: Note) -> anyhow::Result<()> {
     if let Some(path) = &config.gate.openings {
         let count = OpeningFile::read(path)?.openings.len();
-        note(Grade::Ok, format!("{count} openings in {}", path.display()));
+        note(
+            Grade::Ok,
+            format!(
+                "{count} openings in {}; made ones follow them in a longer match",
+                path.display()
+            ),
+        );
     }
     Ok(())
 }

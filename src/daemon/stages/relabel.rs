@@ -26,6 +26,7 @@ pub fn run(cx: Context, generation: &Generation, teachers: &Pool) -> anyhow::Res
         settings: Settings { search_share, ..cx.config.teacher.clone() },
         student: generation.champion,
         info: teachers.info().clone(),
+        scale: teachers.scale(),
     };
     let run = std::path::absolute(cx.store().dir())?;
     let work = |shard| Work::Relabel { run: run.clone(), shard, teacher: teacher.clone() };

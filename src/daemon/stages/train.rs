@@ -4,10 +4,11 @@ use std::time::Instant;
 
 use indicatif::HumanCount;
 use yonabe_records::NetId;
-use yonabe_storage::{Generation, Severity, Spent, Stage, StoredNet, Training, VerdictKind};
+use yonabe_storage::{Generation, Severity, Spent, Stage, StoredNet, Training};
 use yonabe_train_hook::{Checkpoint, Hook, Job, Settings, Source, Trained, Window};
 
 use crate::daemon::context::Context;
+use crate::daemon::lineage::{Base, experience};
 use crate::daemon::plan::Plan;
 
 /// A net that is stored, and has yet to be recorded.
@@ -46,22 +47,25 @@ pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<Candidate> {
     store(cx, number, trained, parent, settings, clock.lap())
 }
 
-/// Goes on from the last candidate even if it was rejected, so that no learning is lost.
 fn train_here(
     cx: Context,
     job: &Job,
     generation: &Generation,
     clock: &mut Clock,
 ) -> anyhow::Result<(Trained, Option<NetId>)> {
-    let (start, parent) = match (cx.catalogue.checkpoint()?, sound_net(cx, generation)?) {
-        (Some(id), _) => {
-            let start = Checkpoint::from_bytes(&cx.store().checkpoint(id)?)?;
-            let parent = last_candidate(cx)?.filter(|_| !start.is_blank());
-            (start, parent)
+    let base = Base::of(cx.catalogue, generation)?;
+    let saved = cx.catalogue.checkpoint()?.map(|id| cx.store().checkpoint(id)).transpose()?;
+    let saved = saved.map(|file| Checkpoint::from_bytes(&file)).transpose()?;
+    let is_wanted = |it: &Checkpoint| base.is_newest || it.is_within(job) || it.is_blank(job);
+    let start = match (saved.filter(is_wanted), base.net) {
+        (Some(saved), _) => saved,
+        (None, Some(id)) => {
+            let (positions, is_foreign) = experience(cx.catalogue, id)?;
+            Checkpoint::from_net(&cx.store().net(id)?, positions, is_foreign)
         }
-        (None, Some(id)) => (Checkpoint::from_net(&cx.store().net(id)?), Some(id)),
-        (None, None) => (Checkpoint::random(job.settings.shape, cx.seed.derive("model", 0)), None),
+        (None, None) => Checkpoint::random(job.settings.shape, cx.seed.derive("model", 0)),
     };
+    let parent = base.net.filter(|_| !start.is_blank(job));
     let trained = job.train(start, |checkpoint| {
         let id = cx.store().put_checkpoint(&checkpoint.to_bytes())?;
         Ok(cx.catalogue.record_checkpoint(generation.number, id, clock.lap())?)
@@ -76,7 +80,7 @@ fn delegate(
     generation: &Generation,
     clock: &mut Clock,
 ) -> anyhow::Result<(Trained, Option<NetId>)> {
-    let parent = sound_net(cx, generation)?;
+    let parent = Base::of(cx.catalogue, generation)?.net;
     let start = parent.map(|id| cx.store().net(id)).transpose()?;
     let (start, threads) = (start.as_ref(), cx.config.threads().get());
     let (here, room) = (cx.store().dir(), cx.disk().room()?);
@@ -127,22 +131,6 @@ fn window(cx: Context) -> anyhow::Result<Window> {
         part.push(Source { id: shard.id, counts: shard.counts });
     }
     Ok(window)
-}
-
-fn last_candidate(cx: Context) -> anyhow::Result<Option<NetId>> {
-    let generations = cx.catalogue.generations()?;
-    let first = generations.first().and_then(|first| first.champion.net());
-    Ok(generations.iter().rev().find_map(|generation| generation.candidate).or(first))
-}
-
-/// The last candidate if the gate found no fault with it, and otherwise the champion.
-fn sound_net(cx: Context, generation: &Generation) -> anyhow::Result<Option<NetId>> {
-    let last = cx.catalogue.generations()?.into_iter().rfind(|it| it.candidate.is_some());
-    let is_open =
-        |it: &Generation| it.verdict.as_ref().is_some_and(|v| v.kind == VerdictKind::Undecided);
-    let net = last.filter(is_open).and_then(|last| last.candidate);
-    let entry = net.map(|id| cx.catalogue.net(id)).transpose()?.flatten();
-    Ok(entry.filter(|net| net.kept).map(|net| net.id).or(generation.champion.net()))
 }
 
 /// Times work that keeps all the threads busy.

@@ -14,7 +14,7 @@ const FIRST_UNIT: u32 = 1 << 30;
 impl Catalogue {
     /// Gives every waiting shard to `generation`, and returns them.
     pub fn take_up_imports(&self, generation: u32) -> Result<Vec<ShardEntry>> {
-        const IS_WAITING: &str = "generation IS NULL AND match_id IS NULL";
+        const IS_WAITING: &str = "generation IS NULL AND match_id IS NULL AND dropped IS NULL";
         self.write(|db| {
             let waiting = shards::kept(db, IS_WAITING, [])?;
             let sql =

@@ -19,6 +19,7 @@ mod reviews;
 mod run;
 mod schema;
 mod shards;
+mod sources;
 mod status;
 mod trainings;
 
@@ -44,6 +45,7 @@ pub use run::RunInfo;
 use rusqlite::{Connection, Params, Row, TransactionBehavior};
 pub(crate) use schema::DRAFT;
 pub use shards::{MatchId, Recorded, ShardEntry, ShardKind, ShardSource};
+pub use sources::LabelSource;
 pub use status::Status;
 pub use trainings::{Probe, Training};
 use yonabe_stage::files;

@@ -36,6 +36,14 @@ impl Catalogue {
         self.read(|db| first(db, "SELECT * FROM nets WHERE id = ?", [Id(id)], read))
     }
 
+    /// A net, the net that its training began from, and so on back.
+    pub fn ancestry(&self, id: NetId) -> Result<Vec<NetEntry>> {
+        let sql = "WITH RECURSIVE line AS (SELECT * FROM nets WHERE id = ?
+                       UNION SELECT nets.* FROM nets JOIN line ON nets.id = line.parent)
+                   SELECT * FROM line";
+        self.read(|db| all(db, sql, [Id(id)], read))
+    }
+
     /// Every net, oldest first.
     pub fn nets(&self) -> Result<Vec<NetEntry>> {
         self.read(|db| all(db, "SELECT * FROM nets ORDER BY rowid", [], read))

@@ -109,17 +109,18 @@ impl Catalogue {
             if old.kind == ShardKind::Labels {
                 return Ok((Recorded::Before, None));
             }
-            let StoredShard { id, bytes, counts, teacher } = shard;
+            let StoredShard { id, bytes, counts, teacher, fingerprint } = shard;
             let Counts { records, static_labels, search_labels, .. } = counts;
             db.execute(
-                "UPDATE shards SET kind = ?, id = ?, bytes = ?, teacher = ?, records = ?,
-                    static_labels = ?, search_labels = ?
+                "UPDATE shards SET kind = ?, id = ?, bytes = ?, teacher = ?, fingerprint = ?,
+                    records = ?, static_labels = ?, search_labels = ?
                 WHERE generation = ? AND unit = ? AND set_aside IS NULL",
                 params![
                     ShardKind::Labels,
                     Id(*id),
                     bytes,
                     teacher,
+                    fingerprint,
                     records,
                     static_labels,
                     search_labels,
@@ -155,9 +156,11 @@ impl Catalogue {
         self.read(|db| kept(db, "generation = ?", [generation]))
     }
 
-    /// Every labelled shard of a generation, oldest first.
+    /// Every labelled shard of a generation that has not been dropped, oldest first.
     pub fn labelled_shards(&self) -> Result<Vec<ShardEntry>> {
-        self.read(|db| kept(db, "kind = ? AND generation NOT NULL", [ShardKind::Labels]))
+        self.read(|db| {
+            kept(db, "kind = ? AND generation NOT NULL AND dropped IS NULL", [ShardKind::Labels])
+        })
     }
 
     /// Every shard of the run, those of matches and those that wait for a generation first.
@@ -233,11 +236,11 @@ pub(super) fn insert(
         Owner::Match(id) => (ShardSource::Play, ShardKind::Match, None, Some(id.0)),
         Owner::Nobody(source, kind) => (source, kind, None, None),
     };
-    let StoredShard { id, bytes, counts, teacher } = shard;
+    let StoredShard { id, bytes, counts, teacher, fingerprint } = shard;
     let inserted = db.execute(
-        "INSERT INTO shards (id, source, kind, generation, match_id, unit, bytes, teacher, games, plies,
-                             black_wins, white_wins, draws, records, static_labels, search_labels)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        "INSERT INTO shards (id, source, kind, generation, match_id, unit, bytes, teacher, fingerprint,
+                 games, plies, black_wins, white_wins, draws, records, static_labels, search_labels)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
             Id(*id),
             source,
@@ -247,6 +250,7 @@ pub(super) fn insert(
             unit,
             bytes,
             teacher,
+            fingerprint,
             counts.games,
             counts.plies,
             counts.black_wins,

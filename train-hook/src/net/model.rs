@@ -10,9 +10,6 @@ use crate::loss::UNIT;
 /// A row of the input layer is stored in this many slices of two lines.
 pub(super) const SLICES: usize = Shape::WIDTH / (2 * SIDE);
 
-/// Nothing says how much a net from elsewhere was trained on, so it is treated with this care.
-const FOREIGN_EXPERIENCE: u64 = 500_000_000;
-
 /// The trainer's own copy of a net, which keeps what rounding to integers loses.
 ///
 /// Activations run from 0 to 1, and the output is in units of 600.
@@ -56,7 +53,7 @@ impl Model {
     /// A model that goes on from a finished net.
     pub(crate) fn from_net(net: &Net) -> Self {
         let Weights { shape, scale, input, dense } = net.weights();
-        let mut model = Self { experience: FOREIGN_EXPERIENCE, ..Self::zeroed(shape, scale) };
+        let mut model = Self::zeroed(shape, scale);
         let biases: Vec<_> = input.biases.iter().map(|&bias| bias as i16).collect();
         let rows = input.weights.chunks(Shape::WIDTH).enumerate();
         for (row, integers) in rows.chain([(Layout::of(shape).bias(), &biases[..])]) {

@@ -164,7 +164,7 @@ fn hindsight_teaches_what_the_games_know_and_the_labels_do_not() {
 #[test]
 fn a_little_data_hardly_moves_a_strong_net() {
     let (data, shipped) = (random_games(100, 100), Net::shipped());
-    let start = Checkpoint::from_net(&shipped).to_bytes();
+    let start = Checkpoint::from_net(&shipped, 0, true).to_bytes();
     let net = try_train(data.job(&Settings::default()), Some(&start)).0.unwrap().net;
     let records = &data.records;
     let distance = |other: &dyn Fn(&Position) -> Score| -> i32 {
