@@ -21,7 +21,11 @@ from torch.nn import functional
 Integers = npt.NDArray[np.int32]
 
 FEATURES, WIDTH, PIECES = 1710, 256, 40
-PSV = np.dtype([("sfen", "u1", 32), ("score", "<i2"), ("rest", "u1", 6)])
+PSV = np.dtype(
+    [("sfen", "u1", 32), ("score", "<i2"), ("rest", "u1", 4), ("result", "i1"), ("mark", "u1")]
+)
+# The mark of a position that has no result. Its 0 is not a draw.
+NO_RESULT = 0x80
 # Records are decoded this many at a time.
 CHUNK = 1 << 15
 
@@ -102,13 +106,15 @@ def features(sfens: npt.NDArray[np.uint8]) -> Integers:
     return np.where(white_moves[:, None], by_colour[::-1], by_colour)
 
 
-def batches(path: Path, size: int) -> Iterator[tuple[Tensor, Tensor]]:
-    """The file's records in its own order, which is already shuffled."""
+def batches(path: Path, size: int) -> Iterator[tuple[Tensor, ...]]:
+    """Features, scores, results from 0 to 1, and whether each result is real. They come in the
+    file's own order, which is already shuffled."""
     with path.open("rb") as file:
         while len(records := np.fromfile(file, PSV, max(CHUNK, size))):
             views = torch.from_numpy(features(records["sfen"]))
-            scores = torch.from_numpy(records["score"].astype(np.float32))
-            yield from zip(torch.split(views, size, 1), torch.split(scores, size), strict=True)
+            columns = [records["score"], (records["result"] + 1) / 2, records["mark"] != NO_RESULT]
+            parts = [torch.from_numpy(it.astype(np.float32)).split(size) for it in columns]
+            yield from zip(torch.split(views, size, 1), *parts, strict=True)
 
 
 class Net(nn.Module):
@@ -165,7 +171,7 @@ class Net(nn.Module):
         return file
 
 
-def train(job: dict[str, Any], batch: int, rate: float) -> None:
+def train(job: dict[str, Any], batch: int, rate: float, result_share: float) -> None:
     torch.manual_seed(job["seed"])
     torch.set_num_threads(job["threads"])
     torch.set_flush_denormal(True)
@@ -182,13 +188,15 @@ def train(job: dict[str, Any], batch: int, rate: float) -> None:
 
     started, done = time.monotonic(), 0
     while done < positions:
-        for views, scores in batches(Path(job["train"]["file"]), batch):
+        for views, scores, results, has_result in batches(Path(job["train"]["file"]), batch):
             share = (done + 1) / positions
             if done >= positions:
                 break
             optimiser.param_groups[0]["lr"] = peak * max(min(share / 0.02, 1 - share), 0)
             outputs, targets = net(views.to(device)), scores.to(device) / net.unit
-            loss = functional.binary_cross_entropy_with_logits(outputs, targets.sigmoid())
+            blend = result_share * has_result.to(device)
+            win_rates = targets.sigmoid().lerp(results.to(device), blend)
+            loss = functional.binary_cross_entropy_with_logits(outputs, win_rates)
             loss += job["loss"]["huber_weight"] * functional.huber_loss(outputs, targets)
             optimiser.zero_grad()
             torch.autograd.backward(loss)
@@ -205,12 +213,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--batch", type=int, default=8192, help="positions in each step")
     parser.add_argument("--rate", type=float, default=0.002, help="the largest learning rate")
+    parser.add_argument(
+        "--result-share", type=float, default=0.0, help="the weight of a real result in the target"
+    )
     parser.add_argument("job", type=Path, help="the job file, which yonabe adds to the command")
     arguments = parser.parse_args()
     job = json.loads(arguments.job.read_text(encoding="utf-8"))
     if (job["version"], job["shape"]) != (1, "kp256"):
         parser.error("this example takes only version 1 jobs for kp256 nets")
-    train(job, arguments.batch, arguments.rate)
+    train(job, arguments.batch, arguments.rate, arguments.result_share)
 
 
 if __name__ == "__main__":

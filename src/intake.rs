@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use yonabe_engine::{Book, Net, Nodes};
-use yonabe_records::{ForeignGame, Format, Item, ReadError, Reader};
+use yonabe_records::{ForeignGame, Format, Item, ReadError, Reader, read_book};
 use yonabe_review::{Reviewer, Served};
 use yonabe_stage::files::paths_in;
 use yonabe_stage::{Cancel, Progress};
@@ -67,7 +67,7 @@ impl Intake<'_, '_> {
         mut on_game: impl FnMut(&ForeignGame) -> anyhow::Result<()>,
     ) -> anyhow::Result<Reading> {
         let (mut reading, mut block, progress) = (Reading::default(), Vec::new(), self.progress);
-        let teacher = self.keeps_labels.then(|| format!("imported from {}", name_of(path)));
+        let name = self.keeps_labels.then(|| name_of(path));
         let reader = File::open(path)
             .map_err(ReadError::from)
             .and_then(|file| Reader::new(Metered { file, progress }));
@@ -83,16 +83,12 @@ impl Intake<'_, '_> {
                     reading.games += 1;
                 }
                 Ok(Item::Label(example)) => block.push(example),
-                // A block that is cut short would not be known again once the file is mended.
-                Err(fault) => {
-                    reading.blame(fault);
-                    block.clear();
-                }
+                Err(fault) => reading.blame(fault),
             }
             if block.len() == Importer::BLOCK || items.peek().is_none() {
                 self.importer
                     .as_mut()
-                    .map(|it| it.add_labels(&block, teacher.as_deref()))
+                    .map(|it| it.add_labels(&block, name.as_deref()))
                     .transpose()?;
                 reading.labels += block.drain(..).len() as u64;
             }
@@ -110,6 +106,12 @@ impl Read for Metered<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.file.read(buffer).inspect(|&bytes| self.progress.advance(bytes as u64))
     }
+}
+
+/// A book of the user's, as `.db` or `.ybb`.
+pub fn book(path: &Path) -> anyhow::Result<Book> {
+    let book = File::open(path).map_err(ReadError::from).and_then(read_book);
+    book.map_err(|fault| anyhow!("{}: {fault}", path.display()))
 }
 
 /// A file's name without its folder, which is all that the run keeps of it.

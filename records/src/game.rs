@@ -219,14 +219,21 @@ impl fmt::Display for Ending {
     }
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Fault {
+    /// Who did what. Unlike the detail, it cannot hold a path or a command.
+    pub fn summary(&self) -> String {
         let deed = match self.kind {
             FaultKind::Crash => "crashed",
             FaultKind::Timeout => "ran out of time",
             FaultKind::IllegalMove => "chose an illegal move",
             FaultKind::FalseDeclaration => "declared falsely",
         };
-        write!(f, "{:?} {deed} in {}: {}", self.side, self.sfen, self.detail)
+        format!("{:?} {deed}", self.side)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}: {}", self.summary(), self.sfen, self.detail)
     }
 }

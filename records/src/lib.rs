@@ -14,8 +14,8 @@ mod training;
 pub use codec::ShardError;
 pub use counts::Counts;
 pub use foreign::{
-    Example, ForeignGame, Format, Item, NotationError, ReadError, Reader, kif_as_shift_jis, to_csa,
-    to_kif,
+    Example, ForeignGame, Format, Item, NotationError, ReadError, Reader, kif_as_shift_jis,
+    read_book, read_positions, to_csa, to_kif,
 };
 pub use game::{
     DrawReason, Ending, Fault, FaultKind, GameRecord, GameResult, PlayedMove, Source, WinReason,

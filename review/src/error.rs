@@ -8,6 +8,14 @@ pub enum ReviewError {
     /// There is nothing that an engine could be asked.
     #[error("to be reviewed, a game needs a move, both kings and a start that the rules allow")]
     Unfit,
+    /// The game would take too long.
+    #[error("it has {moves} moves, and a review takes at most {most}")]
+    TooLong {
+        /// The game's moves.
+        moves: usize,
+        /// The limit.
+        most: usize,
+    },
     /// The weights are not a net.
     #[error(transparent)]
     Net(#[from] NetError),

@@ -13,6 +13,9 @@ use crate::findings::{self, Turn};
 use crate::visitor::{Served, Visitor};
 use crate::{ReviewError, Settings};
 
+/// Tournaments stop a game at 512 moves or fewer.
+const MAX_MOVES: usize = 600;
+
 /// A spread is taken over about this many of a position's moves, and not over fewer than the second.
 const SIBLINGS: usize = 32;
 const FEWEST_SIBLINGS: usize = 5;
@@ -67,6 +70,9 @@ impl Reviewer {
     ) -> Result<(Review, Shard), ReviewError> {
         if record.moves.is_empty() || record.start.pack().is_none() || !record.start.is_possible() {
             return Err(ReviewError::Unfit);
+        }
+        if record.moves.len() > MAX_MOVES {
+            return Err(ReviewError::TooLong { moves: record.moves.len(), most: MAX_MOVES });
         }
         let (crew, mut turns) = (Crew::default(), Vec::new());
         let mut visitor = Visitor::arrive(&self.served, &crew)?;

@@ -1,12 +1,13 @@
 //! `yonabe bench`.
 
-use std::fs;
+use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use serde::Serialize;
 use yonabe_engine::{Game, Limits, Net, Nodes, Searcher, Simd, Stopwatch};
+use yonabe_records::{ReadError, read_positions};
 use yonabe_stage::Cancel;
 use yonabe_usi::{Engine, EngineOption, EngineSpec, Go};
 
@@ -63,7 +64,7 @@ impl Total {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let games = read_positions(args.positions)?;
+    let games = positions(args.positions)?;
     let simd = args.simd.unwrap_or_else(Simd::best);
     let net = args.net.map_or_else(|| Ok(Net::shipped()), |path| Net::load(&path))?;
     let mut searcher = Searcher::new(net.with_simd(simd).into(), HASH_MIB);
@@ -106,19 +107,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn read_positions(path: Option<PathBuf>) -> anyhow::Result<Vec<Game>> {
-    let Some(path) = path else { return parse_positions(POSITIONS) };
-    let text =
-        fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-    parse_positions(&text).with_context(|| format!("in {}", path.display()))
-}
-
-fn parse_positions(text: &str) -> anyhow::Result<Vec<Game>> {
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
-    let games: Vec<Game> = lines
-        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-        .map(|(number, line)| line.parse().with_context(|| format!("line {number}")))
-        .collect::<Result<_, _>>()?;
-    ensure!(!games.is_empty(), "there is no position");
-    Ok(games)
+fn positions(path: Option<PathBuf>) -> anyhow::Result<Vec<Game>> {
+    let listed = match path {
+        None => read_positions(POSITIONS.as_bytes())?,
+        Some(path) => (File::open(&path).map_err(ReadError::from).and_then(read_positions))
+            .map_err(|fault| anyhow!("{}: {fault}", path.display()))?,
+    };
+    ensure!(!listed.is_empty(), "there is no position");
+    Ok(listed.into_iter().map(|(_, game)| game).collect())
 }

@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use yonabe_engine::Book;
+use anyhow::bail;
 use yonabe_storage::Catalogue;
 
 use super::run::RunArgs;
 use crate::config::Listen;
 use crate::daemon::{BookOrder, Start};
+use crate::intake;
 use crate::output::console::say;
 
 /// Build an opening book, gate it, and publish it with the net if it passes
@@ -16,10 +17,10 @@ use crate::output::console::say;
 pub struct Args {
     #[command(flatten)]
     args: RunArgs,
-    /// Take this YaneuraOu .db in place of building one
+    /// Take this YaneuraOu .db or .ybb in place of building one
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Write it as a YaneuraOu .db too, whatever the verdict
+    /// Write it to this new file too, as a YaneuraOu .db, whatever the verdict
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// The most positions that it may have [default: 600]
@@ -39,8 +40,15 @@ pub struct Args {
 pub fn run(
     Args { mut args, from, out, positions, force, remove, json }: Args,
 ) -> anyhow::Result<()> {
+    if let Some(taken) = out.as_ref().filter(|path| path.symlink_metadata().is_ok()) {
+        bail!(
+            "{} is there already; choose another name, or replace it with `yonabe export --force` \
+             once the book is adopted",
+            taken.display()
+        );
+    }
     let order =
-        BookOrder { given: from.as_deref().map(Book::load).transpose()?, out, is_forced: force };
+        BookOrder { given: from.as_deref().map(intake::book).transpose()?, out, is_forced: force };
     Catalogue::open_read_only(&args.place.dir)?.champion()?;
     args.overrides.listen.get_or_insert_with(Listen::off);
     args.overrides.book_positions = positions;

@@ -16,8 +16,8 @@ use yonabe_storage::Catalogue;
 
 use self::selection::{NamedGame, Selection};
 use super::Place;
-use crate::output::Meter;
-use crate::output::console::say;
+use crate::output::console::{remark, say};
+use crate::output::{Meter, plural};
 
 /// Write the run's labels, games or opening book for other programs
 #[derive(Debug, clap::Args)]
@@ -66,8 +66,8 @@ pub fn run(
         .or(implied)
         .context("say what to write with --format, or by the file's extension")?;
     let is_folder = matches!(format, Format::Kif | Format::Csa) && implied != Some(format);
-    let is_vacant =
-        !out.exists() || is_folder && fs::read_dir(&out).is_ok_and(|mut it| it.next().is_none());
+    let is_vacant = out.symlink_metadata().is_err()
+        || is_folder && fs::read_dir(&out).is_ok_and(|mut it| it.next().is_none());
     ensure!(
         is_vacant || force && !is_folder,
         "{} is there already; choose another name{}",
@@ -77,16 +77,25 @@ pub fn run(
     let catalogue = &Catalogue::open_read_only(&dir)?;
 
     let (what, count) = match format {
-        Format::Db => ("positions", write_file(&out, |file| book(catalogue, file))?),
+        Format::Db => ("positions", write_file(&out, force, |file| book(catalogue, file))?),
         Format::Psv | Format::Hcpe | Format::Jsonl => {
             let meter = Meter::new("export".into(), None, "labels");
             let write = |file: &mut dyn Write| {
-                selection.labels(catalogue, |block| {
-                    meter.advance(block.len() as u64);
-                    block.iter().try_for_each(|example| write_label(format, example, file))
-                })
+                let (count, left_out) =
+                    selection.labels(catalogue, format != Format::Jsonl, |block| {
+                        meter.advance(block.len() as u64);
+                        block.iter().try_for_each(|example| write_label(format, example, file))
+                    })?;
+                if left_out > 0 {
+                    remark!(
+                        "left out {} with no result, which this format would show as draws; \
+                         if your trainer ignores results, add --all-labels",
+                        plural(left_out, "label")
+                    );
+                }
+                Ok(count)
             };
-            ("labels", write_file(&out, write)?)
+            ("labels", write_file(&out, force, write)?)
         }
         Format::Kif | Format::Csa if is_folder => {
             let write = |number, game: NamedGame| {
@@ -95,7 +104,8 @@ pub fn run(
                     if format == Format::Kif { "kifu" } else { "csa" }
                 ));
                 let text = notate(format, &game)?;
-                let written = fs::create_dir_all(&out).and_then(|()| fs::write(&path, text));
+                let written = fs::create_dir_all(&out)
+                    .and_then(|()| fs::File::create_new(&path)?.write_all(text.as_bytes()));
                 written.with_context(|| format!("cannot write {}", path.display()))
             };
             ("games", selection.games(catalogue, write)?)
@@ -112,7 +122,7 @@ pub fn run(
                     })?)
                 })
             };
-            ("games", write_file(&out, write)?)
+            ("games", write_file(&out, force, write)?)
         }
     };
     ensure!(count > 0, "the run has no such {what}");
@@ -127,6 +137,7 @@ pub fn run(
 /// The file appears whole, and only if `write` has counted something.
 fn write_file(
     path: &Path,
+    may_replace: bool,
     write: impl FnOnce(&mut dyn Write) -> anyhow::Result<u64>,
 ) -> anyhow::Result<u64> {
     let failure = || format!("cannot write {}", path.display());
@@ -137,7 +148,10 @@ fn write_file(
     let mut file = BufWriter::new(draft.with_context(failure)?);
     let count = write(&mut file).with_context(failure)?;
     if count > 0 {
-        file.into_inner().with_context(failure)?.persist(path).with_context(failure)?;
+        let file = file.into_inner().with_context(failure)?;
+        file.as_file().sync_all().with_context(failure)?;
+        let written = if may_replace { file.persist(path) } else { file.persist_noclobber(path) };
+        written.with_context(failure)?;
     }
     Ok(count)
 }

@@ -19,7 +19,8 @@ use crate::output::{Meter, plural};
 /// Add games, positions or labels for the next generation to learn from
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// KIF, KI2, CSA, USI or SFEN lists, PackedSfenValue, hcpe, JSON Lines, or folders of them
+    /// KIF, KI2, CSA, JKF, USI or SFEN lists, PackedSfenValue, hcpe, hcpe3, JSON Lines or books,
+    /// plain or as .gz or .zst, or folders of them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -60,7 +61,7 @@ pub fn run(
         }
         // A folder may well have other things in it.
         if is_foreign(&reading) && !named.contains(path) {
-            remark!("passed over {file}, which holds no games or labels");
+            remark!("passed over {file}: {}", reading.faults[0]);
         } else {
             reading.complaints(&file).iter().for_each(|complaint| remark!("error: {complaint}"));
             faulty += u64::from(reading.fault_count > 0);
@@ -101,7 +102,10 @@ fn gather(path: &Path, run: Option<&Path>, files: &mut Vec<PathBuf>) -> anyhow::
 }
 
 fn is_foreign(reading: &Reading) -> bool {
-    matches!(reading.faults[..], [ReadError::Unknown | ReadError::Empty])
+    matches!(
+        reading.faults[..],
+        [ReadError::Unknown | ReadError::Unsupported(_) | ReadError::Empty]
+    )
 }
 
 fn print_game(

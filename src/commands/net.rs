@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use serde_json::json;
 use yonabe_engine::{Net, NetFormat, Position, Scale, Weights};
 use yonabe_records::NetId;
-use yonabe_stage::files::write_atomically;
+use yonabe_stage::files::write_new;
 
 use crate::output::console::say;
 
@@ -96,7 +96,7 @@ fn convert(
         None => NetFormat::Yonabe,
     };
     ensure!(!output.exists(), "{} is there already; choose another name", output.display());
-    write_atomically(&std::path::absolute(output)?, &net.export(format)?)?;
+    write_new(&std::path::absolute(output)?, &net.export(format)?)?;
     say!("Wrote {} as {format}.", output.display());
     if format == NetFormat::YaneuraOu {
         say!("Set FV_SCALE to {} in YaneuraOu.", net.scale().over);

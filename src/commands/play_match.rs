@@ -12,6 +12,7 @@ use std::thread::available_parallelism;
 use anyhow::ensure;
 use clap::value_parser;
 use yonabe_gate::{Assets, Match, MatchFolder, Notation, Side, Terms};
+use yonabe_records::Ending;
 use yonabe_stage::{Cancel, Seed, Silent};
 use yonabe_usi::EngineOption;
 
@@ -102,7 +103,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Format::Kif => Notation::Kif,
         Format::Csa => Notation::Csa,
     };
-    let opened = args.out.map(|dir| MatchFolder::open(&dir, &terms, names.clone(), notation));
+    let opened = args
+        .out
+        .map(|dir| MatchFolder::open(&dir, &terms, contestant::public_names(&names), notation));
     let (mut folder, stored) = opened.transpose()?.unzip();
 
     let standing = Match {
@@ -116,6 +119,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     .play(&stored.unwrap_or_default(), |batch, standing| {
         folder.as_mut().map(|folder| folder.store(batch)).transpose()?;
+        for game in &batch.games {
+            if let Ending::Fault(fault) = &game.ending {
+                remark!("{fault}");
+            }
+        }
         if standing.conclusion.is_none() {
             remark!("{} games: {standing}", standing.games);
         }

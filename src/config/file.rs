@@ -13,6 +13,8 @@ use super::{Config, Fault, Listen, advice};
 
 /// An editor may save in several steps, so a file counts as edited once it has been left this long.
 const SETTLED: Duration = Duration::from_secs(1);
+/// The template, with every setting and its comment, is a hundredth of this.
+const MAX_BYTES: u64 = 1 << 20;
 
 /// The flags that win over the file.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -122,6 +124,9 @@ impl ConfigFile {
 
     fn text(&self) -> anyhow::Result<String> {
         let path = self.path();
+        if fs::metadata(&path).is_ok_and(|file| file.len() > MAX_BYTES) {
+            bail!("{} is longer than the limit of 1 MiB; is it the right file?", path.display());
+        }
         match fs::read_to_string(&path) {
             Ok(text) => Ok(text.trim_start_matches('\u{feff}').into()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use yonabe_book::{Builder, Results};
 use yonabe_engine::Book;
 use yonabe_records::BookId;
-use yonabe_stage::files::write_atomically;
+use yonabe_stage::files::write_new;
 use yonabe_storage::{Severity, ShardKind, Verdict, VerdictKind};
 
 use super::champion;
@@ -21,7 +21,7 @@ const SHARDS: usize = 500;
 pub struct BookOrder {
     /// A book to take in place of building one.
     pub given: Option<Book>,
-    /// Where to write it too, whatever the verdict.
+    /// A new file to write it to as well, whatever the verdict.
     pub out: Option<PathBuf>,
     /// Whether to adopt it with no gate.
     pub is_forced: bool,
@@ -48,7 +48,7 @@ pub fn make(
         tracing::info!("of its {found} positions, `book.positions` keeps the {most} most played");
         book.truncate(most);
     }
-    out.map(|path| write_atomically(&path, book.to_string().as_bytes())).transpose()?;
+    out.map(|path| write_new(&path, book.to_string().as_bytes())).transpose()?;
     let (id, meter) =
         (cx.catalogue.add_book(&book)?, Meter::new("book, gate".into(), None, "games"));
     let is_gated = !is_forced && cx.catalogue.wanted()?.book != Some(id);

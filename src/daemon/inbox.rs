@@ -5,18 +5,37 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use yonabe_records::ForeignGame;
-use yonabe_review::{ReviewError, Reviewer};
+use yonabe_review::{ReviewError, Reviewer, Served};
 use yonabe_stage::Silent;
-use yonabe_storage::{Error, Imported, Importer, Severity, Subject};
+use yonabe_storage::{Error, Imported, Importer, LiveStatus, Severity, State, Subject};
 
 use super::context::Context;
 use crate::intake::{self, Intake, name_of};
 use crate::output::{Meter, plural};
 
-/// A review takes about a core-minute, so no more than this many come before a generation.
-const REVIEWS: usize = 10;
+/// A hundred moves take about a core-minute to review. Once this many games or moves of a file have
+/// been reviewed, its other games are only imported. Once as many of all the files have, the other
+/// files wait for the next generation.
+const ALLOWANCE: Reviewed = Reviewed { games: 10, moves: 1500 };
 /// A file counts as whole once it has been left alone this long.
 const SETTLED: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Default)]
+struct Reviewed {
+    games: usize,
+    moves: usize,
+}
+
+impl Reviewed {
+    fn is_within_allowance(self) -> bool {
+        self.games < ALLOWANCE.games && self.moves < ALLOWANCE.moves
+    }
+
+    fn add(&mut self, games: usize, moves: usize) {
+        self.games += games;
+        self.moves += moves;
+    }
+}
 
 pub(super) fn read(cx: Context) -> anyhow::Result<()> {
     let inbox = cx.store().inbox_dir();
@@ -29,11 +48,20 @@ pub(super) fn read(cx: Context) -> anyhow::Result<()> {
     else {
         return Ok(());
     };
-    let (reviewer, mut left) = (intake::reviewer(cx.config, served, cx.cancel)?, REVIEWS);
+    cx.journal().report(State::Working, "reading and reviewing the inbox");
+    let outcome = read_files(cx, &files, served);
+    cx.journal().report(State::Working, "");
+    outcome
+}
+
+fn read_files(cx: Context, files: &[PathBuf], served: Served) -> anyhow::Result<()> {
+    let (reviewer, mut total) =
+        (intake::reviewer(cx.config, served, cx.cancel)?, Reviewed::default());
     for path in files {
-        if left > 0 && has_settled(cx, &path)? {
-            let is_sound = import_and_review(cx, &path, &reviewer, &mut left)?;
-            file_away(&path, &inbox.join(if is_sound { "done" } else { "failed" }))?;
+        if total.is_within_allowance() && has_settled(cx, path)? {
+            let is_sound = import_and_review(cx, path, &reviewer, &mut total)?;
+            let folder = if is_sound { "done" } else { "failed" };
+            file_away(path, &cx.store().inbox_dir().join(folder))?;
         }
     }
     Ok(())
@@ -52,36 +80,40 @@ fn import_and_review(
     cx: Context,
     path: &Path,
     reviewer: &Reviewer,
-    left: &mut usize,
+    total: &mut Reviewed,
 ) -> anyhow::Result<bool> {
-    let (name, mut importer, mut reviewed) = (name_of(path), Importer::new(cx.catalogue), 0);
+    let (name, mut importer, mut reviewed) =
+        (name_of(path), Importer::new(cx.catalogue), Reviewed::default());
     let mut intake = Intake {
         importer: Some(&mut importer),
         keeps_labels: true,
         progress: &Silent,
         cancel: cx.cancel,
     };
-    let mut failure = None;
+    let (mut failure, mut too_long) = (None, None);
     let reading = intake.read(path, |game| {
-        if reviewed < REVIEWS && failure.is_none() {
+        if reviewed.is_within_allowance() && failure.is_none() {
             match review(cx, &name, game, reviewer)? {
-                Ok(()) => reviewed += 1,
+                Ok(()) => reviewed.add(1, game.record.moves.len()),
                 Err(ReviewError::Unfit) => {}
+                Err(error @ ReviewError::TooLong { .. }) => too_long = Some(error),
                 Err(error) => failure = Some(error),
             }
         }
         Ok(())
     })?;
-    *left = left.saturating_sub(reviewed);
+    total.add(reviewed.games, reviewed.moves);
     let Imported { games, labels, .. } = importer.finish()?;
     let message = format!(
         "{name} from the inbox gave {}, {} and {}",
         plural(games, "new game"),
         plural(labels, "label"),
-        plural(reviewed as u64, "review")
+        plural(reviewed.games as u64, "review")
     );
     cx.announce(Severity::Info, None, &message);
-    let unreviewed = failure.map(|error| format!("{name} could not be reviewed: {error}"));
+    let unreviewed = failure
+        .or(too_long)
+        .map(|error| format!("a game in {name} could not be reviewed: {error}"));
     let is_sound = reading.fault_count == 0 && unreviewed.is_none();
     let complaints: Vec<_> = reading.complaints(&name).into_iter().chain(unreviewed).collect();
     complaints.iter().for_each(|complaint| cx.announce(Severity::Warning, None, complaint));
@@ -96,7 +128,8 @@ fn review(
     game: &ForeignGame,
     reviewer: &Reviewer,
 ) -> anyhow::Result<Result<(), ReviewError>> {
-    let meter = Meter::new(format!("reviewing {name}"), None, "searches");
+    let meter = Meter::new(format!("reviewing {name}"), None, "searches")
+        .reporting_to(LiveStatus::new(cx.store().dir()));
     let (review, lesson) = match reviewer.review(name, game, &meter, cx.cancel) {
         Ok(outcome) => outcome,
         Err(error) => return Ok(cx.cancel.check().map(|()| Err(error))?),

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::{NamedTempFile, PersistError};
+
 const TEMPORARY: &str = ".yonabe-tmp-";
 
 /// The operating system refused something.
@@ -38,12 +40,25 @@ pub type Result<T, E = FileError> = std::result::Result<T, E>;
 /// A reader sees the old contents or the new, never a mixture, and the new are on the disk when
 /// this returns.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    write_whole(path, contents, |file| file.persist(path))
+}
+
+/// The same for a name that the user chose, which must not be taken.
+pub fn write_new(path: &Path, contents: &[u8]) -> Result<()> {
+    write_whole(path, contents, |file| file.persist_noclobber(path))
+}
+
+fn write_whole(
+    path: &Path,
+    contents: &[u8],
+    put_in_place: impl FnOnce(NamedTempFile) -> Result<File, PersistError>,
+) -> Result<()> {
     create_dir(parent(path))?;
     let write = || {
         let mut file = temporary_in(parent(path))?;
         file.as_file_mut().write_all(contents)?;
         file.as_file().sync_all()?;
-        file.persist(path)?;
+        put_in_place(file)?;
         sync_dir(parent(path))
     };
     write().map_err(FileError::of("write", path))
@@ -56,7 +71,7 @@ pub fn check_writable(dir: &Path) -> Result<()> {
 }
 
 /// It has the usual permissions, and not a temporary file's, since a web server may have to read it.
-fn temporary_in(dir: &Path) -> io::Result<tempfile::NamedTempFile> {
+fn temporary_in(dir: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(TEMPORARY).make_in(dir, |path| File::create_new(path))
 }
 

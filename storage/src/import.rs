@@ -10,6 +10,7 @@ use yonabe_records::{
     Record, Shard, TeacherInfo, WinReason,
 };
 
+use crate::catalogue::IMPORTED_FROM;
 use crate::{Catalogue, Result};
 
 /// A shard of games is stored once it has this many of them, or of their positions.
@@ -17,6 +18,8 @@ const SHARD_GAMES: usize = 10_000;
 const SHARD_POSITIONS: usize = 20_000;
 /// Labels come with no games. So that some can be held out, runs of this many pass for one.
 const RUN_LABELS: usize = 128;
+/// Shogi has far fewer draws than this share. A file with more writes 0 for "no result".
+const MOST_DRAWS: f64 = 0.5;
 
 /// How much an import has added, and how much the run had already.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -76,23 +79,49 @@ impl<'a> Importer<'a> {
         if is_full { self.store_games() } else { Ok(()) }
     }
 
-    /// Adds up to a [block](Self::BLOCK) of labels, unless the run has had the same block.
-    /// `teacher` says whose they are. Without one they are dropped, for the run's teacher to replace.
-    pub fn add_labels(&mut self, block: &[Example], teacher: Option<&str>) -> Result<()> {
-        let essence = |it: &Example| it.position.0.into_iter().chain(it.score.bits().to_le_bytes());
-        let fingerprint = Fingerprint::of(&block.iter().flat_map(essence).collect::<Vec<_>>());
-        if block.is_empty() || self.catalogue.has_imported(fingerprint)? {
-            self.total.known += block.len() as u64;
-            return Ok(());
+    /// Adds up to a [block](Self::BLOCK) of labels from `file`, less those that the run has had.
+    ///
+    /// Without a `file`, only their positions are kept, for the run's teacher to label. If the run
+    /// has had the labels themselves, it stops training on them.
+    pub fn add_labels(&mut self, mut labels: &[Example], file: Option<&str>) -> Result<()> {
+        while !labels.is_empty() {
+            let (block, rest) = labels.split_at(self.first_block_length(labels)?);
+            self.add_block(block, file)?;
+            labels = rest;
         }
+        Ok(())
+    }
+
+    /// The length of a block that the run has had and that `labels` begin with, or else their own.
+    fn first_block_length(&self, labels: &[Example]) -> Result<usize> {
+        let lengths = self.catalogue.block_lengths(fingerprint(&labels[..1]))?;
+        for block in lengths.into_iter().filter_map(|length| labels.get(..length)) {
+            if self.catalogue.has_imported(fingerprint(block))? {
+                return Ok(block.len());
+            }
+        }
+        Ok(labels.len())
+    }
+
+    fn add_block(&mut self, block: &[Example], file: Option<&str>) -> Result<()> {
+        let (head, whole) = (fingerprint(&block[..1]), fingerprint(block));
         let mut shard = Shard::default();
-        shard.provenance.seed = fingerprint.seed();
-        shard.provenance.teacher =
-            teacher.map(|name| TeacherInfo { name: name.into(), ..Default::default() });
-        block.chunks(RUN_LABELS).for_each(|run| add_run(&mut shard, run, teacher.is_some()));
-        self.catalogue.import(&shard, &[fingerprint])?;
-        *if teacher.is_some() { &mut self.total.labels } else { &mut self.total.positions } +=
-            block.len() as u64;
+        shard.provenance.seed = whole.seed();
+        shard.provenance.teacher = file.map(|file| TeacherInfo {
+            name: format!("{IMPORTED_FROM}{file}"),
+            ..Default::default()
+        });
+        let draws = block.iter().filter(|it| it.result == Some(GameResult::Draw)).count();
+        let has_real_draws = draws as f64 <= MOST_DRAWS * block.len() as f64;
+        for run in block.chunks(RUN_LABELS) {
+            add_run(&mut shard, run, file.is_some(), has_real_draws);
+        }
+        let count = match (self.catalogue.import_block(&shard, head, whole)?, file) {
+            (false, _) => &mut self.total.known,
+            (true, Some(_)) => &mut self.total.labels,
+            (true, None) => &mut self.total.positions,
+        };
+        *count += block.len() as u64;
         Ok(())
     }
 
@@ -107,23 +136,28 @@ impl<'a> Importer<'a> {
         let Some(least) = fingerprints.iter().min() else { return Ok(()) };
         shard.provenance.seed = least.seed();
         shard.records.retain(|record| seen.insert(record.position));
-        self.catalogue.import(&shard, &fingerprints)?;
+        self.catalogue.import_games(&shard, &fingerprints)?;
         self.total.games += shard.games.len() as u64;
         self.total.positions += shard.records.len() as u64;
         Ok(())
     }
 }
 
+fn fingerprint(labels: &[Example]) -> Fingerprint {
+    let essence = |it: &Example| it.position.0.into_iter().chain(it.score.bits().to_le_bytes());
+    Fingerprint::of(&labels.iter().flat_map(essence).collect::<Vec<_>>())
+}
+
 /// A record has the result of its game, so each result in `run` gets a game with no moves.
-fn add_run(shard: &mut Shard, run: &[Example], keeps_labels: bool) {
+fn add_run(shard: &mut Shard, run: &[Example], keeps_labels: bool, has_real_draws: bool) {
     let first = shard.games.len();
     for &Example { position, score, best, ply, result } in run {
         let win = |winner| Ending::Win { winner, by: WinReason::Adjudication };
         let ending = match result {
             Some(GameResult::Win) => win(position.side_to_move()),
             Some(GameResult::Loss) => win(!position.side_to_move()),
-            Some(GameResult::Draw) => Ending::Draw(DrawReason::MoveLimit),
-            None => Ending::Unfinished,
+            Some(GameResult::Draw) if has_real_draws => Ending::Draw(DrawReason::MoveLimit),
+            Some(GameResult::Draw) | None => Ending::Unfinished,
         };
         let known = shard.games[first..].iter().position(|game| game.ending == ending);
         let game = known.map_or(shard.games.len(), |place| first + place) as u32;

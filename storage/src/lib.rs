@@ -2,7 +2,7 @@
 //!
 //! A unit of work makes a shard. The [`Store`] writes it durably under the name of its hash,
 //! and then the [`Catalogue`] records it in one transaction. A crash between the two leaves a file
-//! that nothing refers to, which [`Run::open`] sweeps away, and the unit is done again.
+//! that nothing refers to, which [`Run::open`] takes back.
 
 mod catalogue;
 mod error;
@@ -12,6 +12,7 @@ mod lock;
 mod mend;
 mod run;
 mod store;
+mod sweep;
 mod verify;
 
 pub use catalogue::{

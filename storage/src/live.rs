@@ -51,7 +51,7 @@ impl fmt::Display for State {
 pub struct Activity {
     /// The state.
     pub state: State,
-    /// Why, in words; empty while it works.
+    /// Why, in words; empty while it works on a generation.
     pub reason: String,
     /// When the daemon last reported a change.
     pub since: Timestamp,
@@ -64,8 +64,10 @@ impl fmt::Display for Activity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { state, reason, since, .. } = self;
         match state {
-            State::Working => write!(f, "working since {since}"),
-            State::Paused | State::Waiting => write!(f, "{state} since {since}: {reason}"),
+            State::Working if reason.is_empty() => write!(f, "working since {since}"),
+            State::Working | State::Paused | State::Waiting => {
+                write!(f, "{state} since {since}: {reason}")
+            }
             State::Stopped => write!(f, "stopped at {since}: {reason}"),
             State::Killed => write!(f, "gone, some time after {since}: {reason}"),
         }

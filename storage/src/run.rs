@@ -1,15 +1,12 @@
-//! Opening a run directory: its lock, its catalogue, and the sweep after a crash.
+//! Opening a run directory: its lock and its catalogue.
 
-use std::collections::HashSet;
 use std::path::Path;
 
-use yonabe_records::ShardId;
 use yonabe_stage::files;
 
-use crate::catalogue::Files;
 use crate::lock::{LOCK, Lock};
-use crate::store::{BOOKS, CHECKPOINTS, DAMAGED, Folder, INBOX, NETS, SHARDS};
-use crate::{Catalogue, Error, Result, Store, catalogue};
+use crate::store::INBOX;
+use crate::{Catalogue, Error, Result, Store, catalogue, sweep};
 
 /// A run directory, open for work. Only one process at a time can have one.
 ///
@@ -36,7 +33,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Locks the run in `dir`, migrates its catalogue and sweeps away what a crash left.
+    /// Locks the run in `dir`, migrates its catalogue and [sweeps](Self::sweep).
     ///
     /// A directory that is missing, or empty but for `yonabe.toml`, gets a new catalogue. Any
     /// other directory without one is refused, untouched.
@@ -46,7 +43,11 @@ impl Run {
         }
         let lock = Lock::take(dir)?;
         let run = Self { catalogue: Catalogue::open_or_create(dir)?, _lock: lock };
-        run.sweep()?;
+        match run.sweep() {
+            // A daemon has to open in order to make room, and sweeps again when it has none.
+            Err(error) if error.is_disk_full() => tracing::warn!("cannot sweep yet: {error}"),
+            swept => swept?,
+        }
         Ok(run)
     }
 
@@ -67,51 +68,12 @@ impl Run {
         self.catalogue.store()
     }
 
-    /// Deletes the files that no row refers to, or sets them aside if they are nets. No unit may be under way.
+    /// Deals with the files that no row refers to, which a crash leaves, and so does a catalogue
+    /// that is older than its files. It takes back what the run can use, moves the rest to
+    /// `damaged/`, and logs both. No unit may be under way.
     pub fn sweep(&self) -> Result<()> {
-        // Rows that a damaged catalogue has lost must not cost their files too.
-        if let Some(problem) = self.catalogue.check_integrity().into_iter().next() {
-            return Err(Error::Corrupt(problem));
-        }
-        self.catalogue.with_files_fixed(|files| self.keep_only(&files))
+        sweep::sweep(&self.catalogue)
     }
-
-    fn keep_only(&self, files: &Files) -> Result<()> {
-        let store = self.store();
-        let shards = files.shards.iter().map(|shard| store.shard_path(shard.id));
-        let nets = files.nets.iter().map(|&id| store.net_path(id));
-        let checkpoint = files.checkpoint.map(|id| store.checkpoint_path(id));
-        let books = files.books.iter().map(|id| store.path(BOOKS, id));
-        let referenced: HashSet<_> = shards.chain(nets).chain(books).chain(checkpoint).collect();
-
-        for folder in [SHARDS, NETS, BOOKS, CHECKPOINTS] {
-            let dir = store.dir().join(folder.dir);
-            files::remove_temporaries(&dir)?;
-            let ours = files::list(&dir)?.into_iter().filter(|name| is_named_for(folder, name));
-            for path in ours.map(|name| dir.join(name)).filter(|path| !referenced.contains(path)) {
-                if folder == NETS { self.set_net_aside(&path) } else { Ok(files::remove(&path)?) }?;
-            }
-        }
-        files::remove_temporaries(store.dir())?;
-        Ok(files::remove_temporaries(&store.site_dir())?)
-    }
-
-    /// It may be a champion that is newer than a catalogue from a backup.
-    fn set_net_aside(&self, path: &Path) -> Result<()> {
-        let dir = self.store().dir().join(DAMAGED.dir);
-        let aside = dir.join(path.file_name().expect("it was found by its name"));
-        files::create_dir(&dir)?;
-        files::rename(path, &aside)?;
-        tracing::info!("a net that the catalogue does not have is now {}", aside.display());
-        Ok(())
-    }
-}
-
-/// Whether the store could have written this name. Anything else is the user's, and stays.
-fn is_named_for(folder: Folder, name: &str) -> bool {
-    name.split_once('.').is_some_and(|(hash, extension)| {
-        extension == folder.extension && hash.parse::<ShardId>().is_ok()
-    })
 }
 
 fn check_vacant(dir: &Path) -> Result<()> {

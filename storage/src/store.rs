@@ -8,14 +8,15 @@ use std::sync::Arc;
 
 use yonabe_engine::{Book, Evaluator, Net, Shape};
 use yonabe_records::{
-    BookId, CheckpointId, Counts, EvaluatorId, GameRecord, NetId, Provenance, Record, Shard,
-    ShardError, ShardId,
+    BookId, CheckpointId, Counts, EvaluatorId, Fingerprint, GameRecord, NetId, Provenance, Record,
+    Shard, ShardError, ShardId,
 };
-use yonabe_stage::files::write_atomically;
+use yonabe_stage::files::{self, write_atomically};
 
 use crate::{Error, Result};
 
 pub(crate) const INBOX: &str = "inbox";
+pub(crate) const DAMAGED: &str = "damaged";
 
 /// A directory of files named by their hashes, and the extension that they have.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,12 +29,11 @@ pub(crate) const SHARDS: Folder = Folder { dir: "shards", extension: "shard" };
 pub(crate) const NETS: Folder = Folder { dir: "nets", extension: "nnue" };
 pub(crate) const BOOKS: Folder = Folder { dir: "books", extension: "db" };
 pub(crate) const CHECKPOINTS: Folder = Folder { dir: "checkpoints", extension: "ckpt" };
-pub(crate) const DAMAGED: Folder = Folder { dir: "damaged", ..SHARDS };
 
 /// Reads and writes a run's shards, nets and checkpoints, from any thread, without the catalogue.
 ///
 /// A file is durable once its `put_` method returns, and belongs to the run once the catalogue
-/// has recorded it. Until then, the next [`Run::open`](crate::Run::open) would sweep it away.
+/// has recorded it. [`Run::sweep`](crate::Run::sweep) deals with one that never was.
 #[derive(Clone, Debug)]
 pub struct Store {
     dir: Arc<Path>,
@@ -52,6 +52,8 @@ pub struct StoredShard {
     pub teacher: Option<String>,
     /// That teacher's fingerprint.
     pub fingerprint: Option<String>,
+    /// Tells its games from any other shard's. Labelling does not change it.
+    pub games_id: Fingerprint,
 }
 
 /// A net that is on the disk, as the catalogue records it.
@@ -66,11 +68,14 @@ pub struct StoredNet {
 }
 
 impl StoredShard {
-    pub(crate) fn describe(shard: &Shard, file: &[u8]) -> Self {
+    fn describe(shard: &Shard, file: &[u8]) -> Self {
+        let (Provenance { player, seed, .. }, counts) = (&shard.provenance, Counts::of(shard));
+        let games = serde_json::json!([player, seed, counts.games, counts.plies]);
         Self {
             id: ShardId::of(file),
             bytes: file.len() as u64,
-            counts: Counts::of(shard),
+            counts,
+            games_id: Fingerprint::of(games.to_string().as_bytes()),
             teacher: shard.provenance.teacher.as_ref().map(|teacher| teacher.name.clone()),
             fingerprint: shard
                 .provenance
@@ -224,6 +229,21 @@ impl Store {
 
     pub(crate) fn path(&self, folder: Folder, id: impl std::fmt::Display) -> PathBuf {
         self.dir.join(folder.dir).join(format!("{id}.{}", folder.extension))
+    }
+
+    /// Moves one of the run's files to `damaged/`, if it is there.
+    pub(crate) fn set_aside(&self, path: &Path) -> Result<()> {
+        let dir = self.dir.join(DAMAGED);
+        if let Some(name) = path.file_name().filter(|_| path.exists()) {
+            files::create_dir(&dir)?;
+            files::rename(path, &dir.join(name))?;
+        }
+        Ok(())
+    }
+
+    /// What a stored shard holds, by its contents and not by its name.
+    pub(crate) fn describe_shard(&self, id: ShardId) -> Result<StoredShard> {
+        self.read_shard(id, |file| Ok(StoredShard::describe(&Shard::decode(file)?, file)))
     }
 
     /// Shards are read so often that this relies on their checksum, and leaves SHA-256 to `verify`.

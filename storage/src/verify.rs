@@ -1,10 +1,9 @@
 //! Checking every stored byte of a run.
 
 use serde::Serialize;
-use yonabe_records::Shard;
 
 use crate::catalogue::Files;
-use crate::{Catalogue, Error, Result, ShardEntry, Store, StoredShard};
+use crate::{Catalogue, Error, Result, ShardEntry, Store};
 
 /// What [`Catalogue::verify`] checked, and what it found wrong.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -68,8 +67,7 @@ impl Catalogue {
 }
 
 fn check_shard(store: &Store, entry: &ShardEntry) -> Result<(), String> {
-    let describe = |file: &[u8]| Ok(StoredShard::describe(&Shard::decode(file)?, file));
-    let found = store.read_shard(entry.id, describe).map_err(|error| error.to_string())?;
+    let found = store.describe_shard(entry.id).map_err(|error| error.to_string())?;
     let path = store.shard_path(entry.id);
     if found.id != entry.id {
         Err(Error::Altered(path).to_string())

@@ -119,3 +119,13 @@ fn yaneuraou_binary_plays_from_our_book() {
         }
     }
 }
+
+#[test]
+fn a_book_is_never_written_over_a_file() {
+    let folder = Folder::new();
+    folder.run(&format!("{QUICK}|--generations|0"));
+    let mine = format!("# mine\nsfen {}\n9g9f none 0", Position::start());
+    folder.write("mine.db", &mine);
+    assert!(folder.refusal("book --from mine.db --out mine.db --force").contains("there already"));
+    assert_eq!(folder.read("mine.db"), mine.as_bytes());
+}

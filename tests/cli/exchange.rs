@@ -3,10 +3,12 @@
 use std::process::Command;
 
 use serde_json::Value;
+use yonabe_records::{Item, Reader};
 use yonabe_storage::ShardSource;
 
 use crate::daemon::QUICK;
-use crate::support::{Folder, shared};
+use crate::released::released;
+use crate::support::{Folder, YONABE_USI, shared, wait_until};
 
 const GAME: &str = "先手：a\n1 ７六歩(77)\n2 ３四歩(33)\n3 投了\n";
 
@@ -44,7 +46,7 @@ fn a_bad_file_is_named_the_others_go_in_and_a_second_import_adds_nothing() {
 fn what_one_run_exports_another_imports_beside_its_daemon_and_learns_from() {
     let folder = Folder::new();
     folder.run(&format!("{QUICK}|--dir|first|--generations|1"));
-    let labels = folder.json("export all.psv --dir first --json")["labels"].clone();
+    let labels = folder.json("export all.psv --dir first --all-labels --json")["labels"].clone();
     assert_eq!(labels, folder.json("status --dir first --json")["positions"]);
     assert!(folder.refusal("export all.psv --dir first").contains("is there already"));
     assert_eq!(folder.json("export games.csa --dir first --only selfplay --json")["games"], 12);
@@ -63,7 +65,7 @@ fn what_one_run_exports_another_imports_beside_its_daemon_and_learns_from() {
         .map(|it| it.teacher.unwrap());
     let [theirs, ours] = teachers.collect::<Vec<_>>().try_into().unwrap();
     assert!(theirs == "imported from all.psv" && ours.contains("built in"));
-    folder.run(&format!("export back.psv --only imported --limit {labels}"));
+    folder.run(&format!("export back.psv --all-labels --only imported --limit {labels}"));
     assert!(folder.read("back.psv") == folder.read("all.psv"));
     folder.run("verify");
 }
@@ -126,15 +128,11 @@ fn cshogi_reads_our_exports_back_to_the_same_positions_scores_and_results() {
     let (mut labels, mut games) = (Vec::new(), Vec::new());
     for entry in catalogue.labelled_shards().unwrap() {
         let shard = catalogue.store().shard(entry.id).unwrap();
-        labels.extend(shard.records.iter().filter_map(|record| shard.example(record)).map(|it| {
+        let examples = shard.records.iter().filter_map(|record| shard.example(record));
+        labels.extend(examples.filter_map(|it| {
             let (sfen, best) =
                 (it.position.unpack().unwrap().to_string(), it.best.map(|mv| mv.to_string()));
-            serde_json::json!([
-                sfen,
-                it.score.get(),
-                best,
-                it.result.map_or(0, |result| result as i8)
-            ])
+            Some(serde_json::json!([sfen, it.score.get(), best, it.result? as i8]))
         }));
         games.extend(shard.games);
     }
@@ -175,4 +173,110 @@ fn a_name_in_shift_jis_is_imported_and_that_begins_no_run() {
     assert!(folder.run("import games").contains("added 1 game,"));
     folder.refusal("relabel");
     assert_eq!(folder.catalogue().run().unwrap(), None);
+}
+
+#[test]
+fn a_torn_last_line_costs_no_other_label_and_the_mended_file_adds_only_that_one() {
+    let folder = Folder::new();
+    let line = |mv| format!("{{\"sfen\": \"startpos moves {mv}\", \"cp\": -20}}\n");
+    let whole = ["7g7f", "2g2f", "5g5f"].map(line).concat();
+    folder.write("labels.jsonl", &whole[..whole.len() - 9]);
+    let errors = folder.refusal("import labels.jsonl");
+    assert!(errors.contains("line 3") && errors.contains("and 2 labels;"), "{errors}");
+    folder.write("labels.jsonl", whole);
+    assert!(folder.run("import labels.jsonl").contains("and 1 label; the run had 2 already"));
+    assert!(folder.run("import labels.jsonl --relabel").contains("3 positions for the teacher"));
+}
+
+#[test]
+fn a_saved_match_names_no_folder() {
+    let folder = Folder::new();
+    folder.write("secret/openings", "startpos moves 7g7f");
+    folder.run(&format!(
+        "match|{YONABE_USI}|{YONABE_USI}|--games|2|--nodes|100|--out|saved|--openings|secret/openings"
+    ));
+    let read = |name: &str| String::from_utf8(folder.read(format!("saved/{name}"))).unwrap();
+    let (game, terms) = (read("000002.kifu"), read("match.json"));
+    assert!(game.contains(&format!("先手：yonabe-usi{} (B)", std::env::consts::EXE_SUFFIX)));
+    assert!(!terms.contains(['/', '\\']), "{terms}");
+}
+
+#[test]
+fn a_match_writes_over_no_game_or_file_of_another() {
+    let folder = Folder::new();
+    let play = "match handwritten shipped --games 2 --nodes 100 --out";
+    folder.write("mine/match.json", "{}");
+    assert!(folder.refusal(&format!("{play} mine")).contains("neither empty nor a match"));
+    assert_eq!(folder.read("mine/match.json"), b"{}");
+
+    folder.run(&format!("{play} saved"));
+    std::fs::remove_dir_all(folder.path("saved/shards")).unwrap();
+    assert!(folder.refusal(&format!("{play} saved --seed 2")).contains("other settings"));
+}
+
+#[test]
+fn no_label_gains_a_result_by_an_export_or_by_an_import_of_that() {
+    let folder = released();
+    let results = |name: &str| -> Vec<_> {
+        let lines = json_lines(&folder.read(name));
+        lines.iter().map(|line| line["result"].as_i64()).collect()
+    };
+    folder.run("export all.jsonl");
+    let real: Vec<_> = results("all.jsonl").into_iter().flatten().collect();
+    assert!(real.len() < results("all.jsonl").len() / 2);
+
+    for format in ["psv", "hcpe"] {
+        assert!(folder.run(&format!("export some.{format}")).contains("left out"));
+        let file = folder.read(format!("some.{format}"));
+        let written = Reader::new(&file[..]).unwrap().map(|item| match item {
+            Ok(Item::Label(label)) => label.result.unwrap() as i64,
+            other => panic!("{other:?}"),
+        });
+        assert!(written.eq(real.iter().copied()));
+
+        folder.run(&format!("export all.{format} --all-labels"));
+        folder.run(&format!("import all.{format} --dir {format}"));
+        folder.run(&format!("export {format}.jsonl --dir {format}"));
+        assert!(results(&format!("{format}.jsonl")) == results("all.jsonl"));
+    }
+}
+
+#[test]
+fn a_saved_match_is_imported_whole() {
+    let folder = Folder::new();
+    folder.run("match handwritten shipped --games 2 --nodes 100 --out saved");
+    assert!(folder.run("import saved").contains("added 2 games"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn records_from_guis_and_servers_give_their_results() {
+    let (folder, table) = (Folder::new(), std::fs::read_to_string(shared("cases/expected.tsv")));
+    let rows = table.unwrap();
+    let rows = rows.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
+    let records: Vec<_> = rows.filter(|row| !row[0].ends_with(".txt")).collect();
+    assert!(records.len() >= 6);
+    for row in records {
+        let file = shared(&format!("cases/{}", row[0]));
+        let game = folder.json(&format!("import|--dry-run|--json|{file}"));
+        assert_eq!(
+            (game["moves"].to_string(), &game["final_sfen"]),
+            (row[1].into(), &row[2].into())
+        );
+        let result = if row[3].is_empty() { "no result" } else { row[3] };
+        assert!(game["ending"].as_str().unwrap().starts_with(result), "{game}");
+    }
+}
+
+#[test]
+fn an_endless_game_in_the_inbox_is_not_reviewed_and_the_status_tells_of_one_that_is() {
+    let folder = Folder::new();
+    let endless = format!("startpos moves{}", " 2h3h 8b7b 3h2h 7b8b".repeat(2500));
+    folder.write("yonabe-run/inbox/1.usi", endless);
+    folder.write("yonabe-run/inbox/2.usi", "startpos moves 7g7f");
+    folder.configure("[review]\nnodes = 4000000000");
+    let _daemon = folder.spawn("run --threads 1 --listen off");
+    wait_until("the file is moved", || folder.path("yonabe-run/inbox/failed/1.usi").exists());
+    assert!(folder.has_event("it has 10000 moves, and a review takes at most 600"));
+    assert!(folder.run("status").contains("reviewing the inbox"));
 }

@@ -1,7 +1,9 @@
 //! Handing a job to the user's own trainer. `docs/hook.md` is the contract.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, ErrorKind, Write};
+mod data_set;
+
+use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,13 +13,16 @@ use yonabe_records::Example;
 use yonabe_stage::files::FileError;
 use yonabe_stage::{CommandLine, ProgramError, run_to_end};
 
-use crate::data::{Census, Loader, Sample};
+use self::data_set::DataSet;
+use crate::data::{Census, Loader};
 use crate::loss::{UNIT, outputs};
 use crate::{Error, HookError, Job, Trained};
 
 const VERSION: u32 = 1;
 /// The folder of the job in hand.
 const JOB: &str = "job";
+/// The share of the room that is kept for a second copy of the positions that have results.
+const RESULTS_ROOM: f64 = 0.2;
 
 /// The user's trainer, and what it is handed besides the data.
 pub struct Hook<'a> {
@@ -56,25 +61,28 @@ impl Job<'_> {
 
     fn run_in(&self, hook: &Hook, job_dir: &Path, state: &Path) -> Result<Trained, Error> {
         let Self { settings, .. } = self;
-        let [train, holdout, start, output, description] =
-            ["train.psv", "holdout.psv", "start.bin", "output.bin", "job.json"]
-                .map(|it| job_dir.join(it));
+        let [start, output, description] =
+            ["start.bin", "output.bin", "job.json"].map(|it| job_dir.join(it));
 
         // What does not fit on the disk is made up for by going through the file again.
-        let fitting = hook.room as f64 / Example::PSV_BYTES as f64;
-        let epochs = (self.window.positions(settings) as f64 / fitting.max(1.0)).max(1.0);
+        let room = hook.room as f64 / Example::PSV_BYTES as f64;
+        let (wanted, fitting) =
+            (self.window.positions(settings) as f64, room * (1.0 - RESULTS_ROOM));
+        let epochs = (wanted / fitting.max(1.0)).max(1.0);
         let loader = Loader::new(self, 1.0 / epochs)?;
-        let (positions, census) = self.write_pools(&loader, &train)?;
-        write_psv(&mut create(&holdout)?, &holdout, &loader.holdout)?;
+        let mut train = DataSet::create(job_dir, "train", (room - wanted / epochs) as u64)?;
+        let census = self.write_pools(&loader, &mut train)?;
+        let mut holdout = DataSet::create(job_dir, "holdout", u64::MAX)?;
+        holdout.write(&loader.holdout)?;
         let start_file = hook.start.map(|net| {
             net.export(NetFormat::foreign(net.shape())).unwrap_or_else(|_| net.to_bytes())
         });
         start_file.map(|file| write(&start, &file)).transpose()?;
 
-        let job = json!({
+        let mut job = json!({
             "version": VERSION,
-            "train": { "file": train, "positions": positions, "bands": census.bands() },
-            "holdout": { "file": holdout, "positions": loader.holdout.len() },
+            "train": train.description(),
+            "holdout": holdout.description(),
             "epochs": epochs,
             "shape": hook.start.map_or(settings.shape, Net::shape).to_string(),
             "start": hook.start.map(|net| json!({ "file": start, "fv_scale": net.scale().over })),
@@ -84,6 +92,9 @@ impl Job<'_> {
             "state": state,
             "output": output,
         });
+        job["train"]["bands"] = json!(census.bands());
+        let positions = train.positions();
+        drop((train, holdout));
         write(&description, format!("{job:#}").as_bytes())?;
         self.progress.note("train.command is at work");
         self.run(hook, &description)?;
@@ -100,19 +111,17 @@ impl Job<'_> {
         })
     }
 
-    fn write_pools(&self, loader: &Loader, path: &Path) -> Result<(u64, Census), Error> {
-        let (mut file, mut pool) = (create(path)?, Vec::new());
-        let (mut positions, mut census) = (0, Census::default());
+    fn write_pools(&self, loader: &Loader, set: &mut DataSet) -> Result<Census, Error> {
+        let (mut pool, mut census) = (Vec::new(), Census::default());
         for index in 0..loader.pools() {
             loader.fill(&mut pool, index, &mut census)?;
             for samples in pool.chunks(1 << 16) {
                 self.cancel.check()?;
-                write_psv(&mut file, path, samples)?;
+                set.write(samples)?;
                 self.progress.advance(samples.len() as u64);
             }
-            positions += pool.len() as u64;
         }
-        Ok((positions, census))
+        Ok(census)
     }
 
     fn run(&self, hook: &Hook, description: &Path) -> Result<(), Error> {
@@ -129,19 +138,8 @@ impl Job<'_> {
     }
 }
 
-fn create(path: &Path) -> Result<BufWriter<File>, FileError> {
-    File::create(path).map(BufWriter::new).map_err(FileError::of("write", path))
-}
-
 fn write(path: &Path, contents: &[u8]) -> Result<(), FileError> {
     fs::write(path, contents).map_err(FileError::of("write", path))
-}
-
-fn write_psv(file: &mut impl Write, path: &Path, samples: &[Sample]) -> Result<(), Error> {
-    for sample in samples {
-        file.write_all(&sample.resolved()?.to_psv()).map_err(FileError::of("write", path))?;
-    }
-    Ok(file.flush().map_err(FileError::of("write", path))?)
 }
 
 fn clear(folder: &Path) -> Result<(), FileError> {

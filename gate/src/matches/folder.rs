@@ -1,11 +1,12 @@
 //! A match that is kept outside any run.
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use yonabe_records::{GameRecord, Shard, to_csa, to_kif};
-use yonabe_stage::files::{FileError, write_atomically};
+use yonabe_records::{Fingerprint, GameRecord, Shard, to_csa, to_kif};
+use yonabe_stage::files::{self, FileError, write_atomically};
 
 use super::Terms;
 
@@ -76,12 +77,17 @@ impl MatchFolder {
     ) -> Result<(Self, Vec<GameRecord>), FolderError> {
         let path = dir.join(TERMS);
         fs::create_dir_all(dir).map_err(at(dir))?;
-        let is_visible = |entry: fs::DirEntry| {
-            entry.file_name() != LOCK && !entry.file_name().as_encoded_bytes().starts_with(b".")
+        let is_content = |name: &String| name != LOCK && name != TERMS && !name.starts_with('.');
+        let has_content = files::list(dir)?.iter().any(is_content);
+        let stored = match fs::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound && !has_content => None,
+            Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(at(&path)(cause)),
+            file => {
+                let stored = file.ok().and_then(|file| serde_json::from_slice::<Value>(&file).ok());
+                let ours = stored.filter(|stored| stored["sides"].is_array());
+                Some(ours.ok_or_else(|| FolderError::Occupied(dir.into()))?)
+            }
         };
-        if !path.exists() && fs::read_dir(dir).map_err(at(dir))?.flatten().any(is_visible) {
-            return Err(FolderError::Occupied(dir.into()));
-        }
         let lock = File::create(dir.join(LOCK)).map_err(at(dir))?;
         lock.try_lock().map_err(|error| match error {
             fs::TryLockError::WouldBlock => FolderError::Busy(dir.into()),
@@ -90,13 +96,10 @@ impl MatchFolder {
 
         let mut folder = Self { dir: dir.into(), notation, names, games: 0, _lock: lock };
         let games = folder.read_games()?;
-        let wanted = serde_json::to_value(terms).map_err(at(&path))?;
-        if !games.is_empty() {
-            let file = fs::read(&path).map_err(at(&path))?;
-            let stored = serde_json::from_slice(&file).map_err(at(&path))?;
-            if let Some(difference) = difference(&stored, &wanted) {
-                return Err(FolderError::OtherTerms { dir: dir.into(), difference });
-            }
+        let wanted = without_paths("", serde_json::to_value(terms).map_err(at(&path))?);
+        let binding = stored.filter(|_| has_content).map(|stored| without_paths("", stored));
+        if let Some(difference) = binding.and_then(|stored| difference(&stored, &wanted)) {
+            return Err(FolderError::OtherTerms { dir: dir.into(), difference });
         }
         write_atomically(&path, format!("{wanted:#}\n").as_bytes())?;
         Ok((folder, games))
@@ -142,6 +145,23 @@ impl MatchFolder {
 
 fn at<E: ToString>(path: &Path) -> impl Fn(E) -> FolderError {
     move |cause| FolderError::File { path: path.into(), cause: cause.to_string() }
+}
+
+/// A saved match gets shared, so a path or a command with arguments is kept only as its hash,
+/// which is enough to tell that it has changed.
+fn without_paths(key: &str, value: Value) -> Value {
+    match value {
+        Value::String(text)
+            if text.contains(['/', '\\']) || key == "command" && text.contains(' ') =>
+        {
+            format!("sha256:{}", Fingerprint::of(text.as_bytes()).short()).into()
+        }
+        Value::Array(items) => items.into_iter().map(|item| without_paths(key, item)).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, it)| (key.clone(), without_paths(&key, it))).collect()
+        }
+        other => other,
+    }
 }
 
 /// The first setting that has changed, in words.

@@ -5,13 +5,16 @@ use std::time::Duration;
 use yonabe_engine::{Color, Game, Move, Piece, PieceKind, Position, Square};
 
 use super::diagram::{self, Diagram};
-use super::quoting;
 use super::transcript::{Notation, Transcript};
+use super::{quoting, server};
 use crate::{DrawReason, Ending, WinReason};
 
 /// In the order of [`PieceKind::ALL`].
 const KINDS: [&str; 14] =
     ["FU", "KY", "KE", "GI", "KA", "HI", "KI", "OU", "TO", "NY", "NK", "NG", "UM", "RY"];
+
+/// Lines that say nothing of the moves. All but the first are 81Dojo's.
+const HEADERS: [&str; 4] = ["$", "To_Move:", "I+", "I-"];
 
 pub(super) fn is_telling(line: &str) -> bool {
     let is_move =
@@ -39,7 +42,9 @@ impl Notation for Csa {
     fn read(&mut self, line: &str, transcript: &mut Transcript) -> Result<(), String> {
         if let Some((side, name)) = line.strip_prefix('N').and_then(signed) {
             transcript.players[side.index()] = name.trim().into();
-        } else if !line.starts_with(['$', '#']) {
+        } else if line.starts_with(['\'', '#']) {
+            server::read(line, transcript);
+        } else if !HEADERS.iter().any(|header| line.starts_with(header)) {
             let statements = line.split(',').map(str::trim).filter(|it| !it.is_empty());
             for statement in statements.take_while(|it| !it.starts_with('\'')) {
                 self.obey(statement, transcript)?;
@@ -141,7 +146,7 @@ fn signed(text: &str) -> Option<(Color, &str)> {
     black.or_else(|| Some((Color::White, text.strip_prefix('-')?)))
 }
 
-fn kind(name: &str) -> Option<PieceKind> {
+pub(super) fn kind(name: &str) -> Option<PieceKind> {
     Some(PieceKind::ALL[KINDS.iter().position(|&known| known == name)?])
 }
 
@@ -167,7 +172,7 @@ fn resolve(position: &Position, from: Option<Square>, to: Square, piece: Piece) 
     position.legal_moves().iter().find(fits).copied()
 }
 
-fn end(word: &str, transcript: &mut Transcript) {
+pub(super) fn end(word: &str, transcript: &mut Transcript) {
     if word.contains("ILLEGAL") {
         transcript.note_foul();
     }

@@ -1,9 +1,13 @@
 //! A label as a line of JSON.
 
 use serde::Deserialize;
-use yonabe_engine::{Centipawns, Choice, Game, PositionError, Score};
+use serde_json::Value;
+use yonabe_engine::{Centipawns, Choice, PositionError, Score};
 
 use super::Example;
+use super::example::foreign_score;
+use super::transcript::MAX_MOVES;
+use super::usi::parse_game;
 
 /// Other keys, such as `depth`, are passed over. So is `result`, which may be anybody's. A
 /// table with gaps in a column writes its whole numbers with a point.
@@ -12,6 +16,8 @@ struct Line {
     sfen: String,
     /// For the mover.
     cp: Option<f64>,
+    /// Another name for `cp`, unless it is something other than a number.
+    score: Option<Value>,
     /// In plies, and not above zero if it is the mover who is mated. It wins over `cp`.
     mate: Option<f64>,
     ply: Option<f64>,
@@ -33,17 +39,24 @@ impl Example {
     }
 
     pub(super) fn from_json(text: &str) -> Result<Self, String> {
-        let line: Line = serde_json::from_str(text)
-            .map_err(|error| error.to_string().replace(" at line 1 column ", ", at column "))?;
-        let position = *line.sfen.parse::<Game>().map_err(|error| error.to_string())?.position();
-        let score = match (line.mate.map(|plies| plies as i32), line.cp) {
+        let line: Line = serde_json::from_str(text).map_err(|error| match error.is_eof() {
+            true => "it is cut short".into(),
+            false => error.to_string().replace(" at line 1 column ", ", at column "),
+        })?;
+        let position = *parse_game(&line.sfen, MAX_MOVES)?.position();
+        let cp = line.cp.or(line.score.and_then(|score| score.as_f64()));
+        let score = match (line.mate.map(|plies| plies as i32), cp) {
             (Some(plies @ 1..), _) => Score::mate_in(plies.unsigned_abs()),
             // Some programs write 0 to say that there is no mate.
             (Some(plies), cp) if plies < 0 || cp.is_none() || position.is_mated() => {
                 Score::mated_in(plies.unsigned_abs())
             }
+            // A `score` that was copied from a PackedSfenValue has no other way to tell of a mate.
+            (_, Some(score)) if line.cp.is_none() && score.abs() > Score::MAX_EVAL.into() => {
+                foreign_score((score as i16).cast_unsigned())
+            }
             (_, Some(cp)) => Centipawns(cp.round() as i32).into(),
-            _ => return Err("it has neither `cp` nor `mate`".into()),
+            _ => return Err("it has no number as `cp`, `score` or `mate`".into()),
         };
         let best = line.bestmove.filter(|text| !text.is_empty()).map(|text| text.parse());
         let best = match best.transpose().map_err(|error| format!("{error}"))? {

@@ -234,7 +234,7 @@ impl Kif {
     }
 }
 
-fn handicap(name: &str) -> Option<Position> {
+pub(super) fn handicap(name: &str) -> Option<Position> {
     let stem = name.trim_end_matches('ち').trim_end_matches('落');
     let (_, ranks) = HANDICAPS.iter().find(|(known, _)| *known == stem)?;
     format!("{ranks}/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1").parse().ok()

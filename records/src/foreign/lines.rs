@@ -13,14 +13,20 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 pub(super) struct Lines<'a> {
     input: Peekable<Bytes<BufReader<Box<dyn Read + 'a>>>>,
     number: u64,
+    longest: usize,
 }
 
 impl<'a> Lines<'a> {
     pub(super) fn new(input: impl Read + 'a) -> Self {
+        Self::with_longest(input, MAX_LINE_BYTES)
+    }
+
+    /// A line of more than `longest` bytes is an error.
+    pub(super) fn with_longest(input: impl Read + 'a, longest: usize) -> Self {
         let mut decoder = DecodeReaderBytesBuilder::new();
         let input: Box<dyn Read> =
             Box::new(decoder.utf8_passthru(true).strip_bom(true).build(input));
-        Self { input: BufReader::new(input).bytes().peekable(), number: 0 }
+        Self { input: BufReader::new(input).bytes().peekable(), number: 0, longest }
     }
 
     /// A line ends in LF, CRLF or CR.
@@ -33,16 +39,25 @@ impl<'a> Lines<'a> {
             }
             match byte {
                 b'\r' | b'\n' => return Ok(Some(line)),
-                _ if line.len() < MAX_LINE_BYTES => line.push(byte),
-                _ => {
-                    return Err(io::Error::other(format!(
-                        "line {} is over a megabyte",
-                        self.number
-                    )));
-                }
+                _ if line.len() < self.longest => line.push(byte),
+                _ => return Err(too_long(&format!("line {}", self.number), self.longest)),
             }
         }
         Ok(Some(line).filter(|line| !line.is_empty()))
+    }
+
+    /// The lines that are left as one text of up to `most` bytes, in which each keeps its number.
+    pub(super) fn rest(&mut self, most: usize) -> io::Result<String> {
+        let (mut text, mut last) = (String::new(), 1);
+        while let Some((number, line)) = self.next()? {
+            let breaks = (number - std::mem::replace(&mut last, number)) as usize;
+            if text.len() + breaks + line.len() > most {
+                return Err(too_long("the file", most));
+            }
+            text.extend(std::iter::repeat_n('\n', breaks));
+            text += &line;
+        }
+        Ok(text)
     }
 
     /// The next line that does not begin with `#`.
@@ -67,4 +82,8 @@ impl<'a> Lines<'a> {
             }
         }
     }
+}
+
+pub(super) fn too_long(what: &str, limit: usize) -> io::Error {
+    io::Error::other(format!("{what} is longer than the limit of {} MiB", limit >> 20))
 }

@@ -1,26 +1,37 @@
 //! Other people's file formats.
 //!
 //! A [`Reader`] tells a file's format by its contents, and streams what is in it. Games are read by
-//! `kif` (with `japanese` for its moves), `csa` and `usi`, which leave the rules to `transcript`.
+//! `kif` (with `japanese` for its moves), `csa` (with `server` for a server's verdict), `jkf` and
+//! `usi`, which leave the rules to `transcript`.
 
+mod book;
 mod csa;
 mod diagram;
 mod example;
+mod format;
 mod hcpe;
+mod hcpe3;
+mod input;
 mod japanese;
+mod jkf;
 mod jsonl;
 mod kif;
 mod lines;
 mod notation;
 mod reader;
+mod server;
 mod transcript;
+mod unsupported;
 mod usi;
 
 use std::{fmt, io};
 
+pub use self::book::read_book;
 pub use self::example::Example;
+pub use self::format::Format;
 pub use self::notation::{NotationError, kif_as_shift_jis, to_csa, to_kif};
-pub use self::reader::{Format, Reader};
+pub use self::reader::Reader;
+pub use self::usi::read_positions;
 use crate::GameRecord;
 
 /// Something that a file holds.
@@ -48,14 +59,23 @@ pub enum ReadError {
     #[error("it cannot be read: {0}")]
     Io(#[from] io::Error),
     /// It is of no format that we know.
-    #[error("it is not KIF, KI2, CSA, USI, SFEN, JSON Lines, PackedSfenValue, hcpe or a book")]
+    #[error(
+        "it is not KIF, KI2, CSA, JKF, USI, SFEN, JSON Lines, PackedSfenValue, hcpe, hcpe3 or \
+         YaneuraOu's book"
+    )]
     Unknown,
+    /// It is of a format that we know and do not read.
+    #[error("it is {0}")]
+    Unsupported(&'static str),
     /// It has nothing but blanks and comments.
     #[error("it holds no game, position or label")]
     Empty,
     /// A line of text is at fault.
     #[error("line {0}: {1}")]
     Line(u64, String),
+    /// A move is at fault, in a format that has no lines.
+    #[error("move {0}: {1}")]
+    Move(u64, String),
     /// A binary record is at fault.
     #[error("record {0}: {1}")]
     Record(u64, String),

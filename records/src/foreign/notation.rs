@@ -77,7 +77,11 @@ fn convert(game: &GameRecord, names: [&str; 2], viewer: fn(Color) -> Color) -> A
     let mut metadata = RecordMetadata::builder();
     metadata.black_player(black).white_player(white);
     record.set_metadata(metadata.build());
-    record.set_initial_comment(Some(one_line(&game.ending.to_string())));
+    // Games get shared, and a fault's detail quotes the engine's command and output.
+    record.set_initial_comment(Some(match &game.ending {
+        Ending::Fault(fault) => format!("no result: {}", fault.summary()),
+        ending => ending.to_string(),
+    }));
 
     let (mut node, mut mover) = (record.root_id(), game.start.side_to_move());
     for played in &game.moves {

@@ -8,7 +8,7 @@ use super::{ForeignGame, Item, ReadError};
 use crate::{Ending, GameRecord, PlayedMove, Source, WinReason};
 
 /// Far beyond the longest mating problem, and within what a move number can hold.
-const MAX_MOVES: usize = 10_000;
+pub(super) const MAX_MOVES: usize = 10_000;
 
 /// A way of writing games down.
 pub(super) trait Notation {
@@ -33,7 +33,8 @@ pub(super) struct Transcript {
     illegal: Option<(u64, String)>,
     /// What is wrong with the game for good.
     fault: Option<ReadError>,
-    line: u64,
+    /// The line that is being read, or in JKF the move.
+    pub(super) line: u64,
 }
 
 impl Transcript {
@@ -92,7 +93,7 @@ impl Transcript {
         }
     }
 
-    fn finish(mut self) -> Option<Result<Item, ReadError>> {
+    pub(super) fn finish(mut self) -> Option<Result<Item, ReadError>> {
         let illegal = self.illegal.take().map(|(line, cause)| ReadError::Line(line, cause));
         let fault = illegal.or(self.fault.take());
         fault.map(Err).or_else(|| self.game.is_some().then(|| Ok(self.into_item())))
@@ -135,7 +136,7 @@ impl GameReader {
     }
 
     /// Reads a line, or with `None` the end of the file. Gives the game that this completes.
-    pub(super) fn take_down(
+    pub(super) fn read_line(
         &mut self,
         line: Option<&(u64, String)>,
     ) -> Option<Result<Item, ReadError>> {

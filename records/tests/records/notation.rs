@@ -86,8 +86,8 @@ fn every_ending_keeps_its_result_and_a_fault_has_none() {
                 other => other,
             };
             assert_eq!(read, &kind, "{}", game.ending);
-            let words = game.ending.to_string().replace('\n', " ");
-            assert_eq!(record.initial_comment(), Some(words.as_str()));
+            let words = game.ending.to_string();
+            assert_eq!(record.initial_comment(), words.split(" in lnsg").next());
         }
     }
 }

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use rsshogi::records::formats::kif;
+use yonabe_engine::Book;
 use yonabe_engine::Color::{Black, White};
 use yonabe_records::*;
 
+use crate::formats::{to_hcpe3, to_jkf, to_ybb};
 use crate::samples;
 
-fn items(file: impl AsRef<[u8]>) -> Vec<Result<Item, String>> {
+pub fn items(file: impl AsRef<[u8]>) -> Vec<Result<Item, String>> {
     match Reader::new(file.as_ref()) {
         Ok(reader) => reader.map(|item| item.map_err(|error| error.to_string())).collect(),
         Err(error) => vec![Err(error.to_string())],
@@ -17,7 +19,7 @@ fn items(file: impl AsRef<[u8]>) -> Vec<Result<Item, String>> {
 }
 
 /// Each game's moves, or its fault.
-fn lines(file: impl AsRef<[u8]>) -> Vec<String> {
+pub fn lines(file: impl AsRef<[u8]>) -> Vec<String> {
     let line = |item| match item {
         Ok(Item::Game(game)) => moves(&game.record),
         Ok(Item::Label(label)) => panic!("{label:?}"),
@@ -26,19 +28,19 @@ fn lines(file: impl AsRef<[u8]>) -> Vec<String> {
     items(file).into_iter().map(line).collect()
 }
 
-fn only_game(file: impl AsRef<[u8]>) -> ForeignGame {
+pub fn only_game(file: impl AsRef<[u8]>) -> ForeignGame {
     match &items(file)[..] {
         [Ok(Item::Game(game))] => (**game).clone(),
         other => panic!("{other:?}"),
     }
 }
 
-fn moves(game: &GameRecord) -> String {
+pub fn moves(game: &GameRecord) -> String {
     game.moves.iter().map(|played| played.mv.to_string()).collect::<Vec<_>>().join(" ")
 }
 
 /// The same game as KIF, CSA and KI2.
-fn spellings(game: &GameRecord) -> [String; 3] {
+pub fn spellings(game: &GameRecord) -> [String; 3] {
     let kif = to_kif(game, ["先生", "a, b"]).unwrap();
     let ki2 = kif::export_ki2(&kif::parse_kif_str(&kif).unwrap()).unwrap();
     [kif, to_csa(game, ["先生", "a, b"]).unwrap(), ki2]
@@ -150,12 +152,12 @@ fn csa_sets_up_a_handicap_or_a_problem() {
     }
 }
 
-fn examples(seed: u64) -> Vec<Example> {
+pub fn examples(seed: u64) -> Vec<Example> {
     let shard = samples::shard(seed, 3, 150);
     shard.records.iter().filter_map(|record| shard.example(record)).collect()
 }
 
-fn label_files(examples: &[Example]) -> [Vec<u8>; 3] {
+pub fn label_files(examples: &[Example]) -> [Vec<u8>; 3] {
     [
         examples.iter().flat_map(Example::to_psv).collect(),
         examples.iter().flat_map(|it| it.to_hcpe().unwrap()).collect(),
@@ -167,9 +169,8 @@ fn label_files(examples: &[Example]) -> [Vec<u8>; 3] {
 fn labels_come_back_with_all_that_their_format_holds() {
     for (seed, count) in (0..8).zip([1, 2, 19, 20].into_iter().chain([usize::MAX; 4])) {
         let examples: Vec<_> = examples(seed).into_iter().take(count).collect();
-        let drawn = |it: Example| Example { result: it.result.or(Some(GameResult::Draw)), ..it };
         let kept: [&dyn Fn(Example) -> Example; 3] =
-            [&drawn, &|it| Example { ply: 1, ..drawn(it) }, &|it| Example { result: None, ..it }];
+            [&|it| it, &|it| Example { ply: 1, ..it }, &|it| Example { result: None, ..it }];
         for (file, kept) in label_files(&examples).into_iter().zip(kept) {
             assert_eq!(
                 items(file),
@@ -188,7 +189,7 @@ fn a_file_of_labels_ends_at_its_first_fault() {
         (&hcpe[..100], "record 3: the file ends after 24 of its 38 bytes"),
         (
             format!("{json}{{\"sfen\": \"startpos\"}}\n{json}").as_bytes(),
-            "line 4: it has neither `cp` nor `mate`",
+            "line 4: it has no number as `cp`",
         ),
         (b"\x00\x01\x02", "it is not KIF"),
         (b"Dear diary", "it is not KIF"),
@@ -206,7 +207,10 @@ fn no_damage_to_a_file_panics_or_gives_an_illegal_game() {
     game.start = game.start.after(game.moves.remove(0).mv);
     let files =
         spellings(&game).map(String::into_bytes).into_iter().chain(label_files(&examples(2)[..5]));
-    for file in files {
+    let whole = samples::game(rng, 12);
+    for file in
+        files.chain([to_jkf(&whole).into(), to_hcpe3(&whole), to_ybb(&Book::shipped(), 3, 0)])
+    {
         for _ in 0..400 {
             let mut file = file.clone();
             let [at, from] = [(); 2].map(|()| rng.usize(..file.len() - 3));

@@ -1,17 +1,19 @@
 //! Reads the user's own openings.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use yonabe_engine::{Color, Game};
+use yonabe_records::{ReadError, read_positions};
 
 use crate::rules::ending_on_the_board;
 
 /// The openings in a text file, one a line: a bare SFEN or the argument of USI's `position`.
 ///
-/// Blank lines and everything after `#` are ignored, as are a byte-order mark, CRLF, and a
-/// line that ends on the same position as an earlier one.
+/// Blank lines and everything after `#` are ignored, and so is a line that ends on the same
+/// position as an earlier one.
 #[derive(Clone, Debug)]
 pub struct OpeningFile {
     /// The openings, in the file's order. There is at least one.
@@ -35,7 +37,7 @@ pub enum OpeningFileError {
         /// The file.
         path: PathBuf,
         /// The line's number, from 1.
-        line: usize,
+        line: u64,
         /// What is wrong with it.
         cause: String,
     },
@@ -47,23 +49,19 @@ pub enum OpeningFileError {
 impl OpeningFile {
     /// Reads and checks the whole file.
     pub fn read(path: &Path) -> Result<Self, OpeningFileError> {
-        let bytes = fs::read(path)
-            .map_err(|cause| OpeningFileError::Unreadable { path: path.into(), cause })?;
-        // Openings are ASCII. Comments may be in any encoding, and are often in Shift_JIS.
-        let text = String::from_utf8_lossy(&bytes);
-
-        let mut file = Self { openings: Vec::new() };
-        let mut seen = HashSet::new();
-        for (line, content) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-            let content = content.split_once('#').map_or(content, |(before, _)| before).trim();
-            if content.is_empty() {
-                continue;
+        let bad_line = |line, cause| OpeningFileError::BadLine { path: path.into(), line, cause };
+        let listed = File::open(path).map_err(ReadError::from).and_then(read_positions);
+        let listed = listed.map_err(|error| match error {
+            ReadError::Line(line, cause) => bad_line(line, cause),
+            ReadError::Io(cause) => OpeningFileError::Unreadable { path: path.into(), cause },
+            other => {
+                OpeningFileError::Unreadable { path: path.into(), cause: io::Error::other(other) }
             }
-            let opening = parse_opening(content).map_err(|cause| OpeningFileError::BadLine {
-                path: path.into(),
-                line,
-                cause,
-            })?;
+        })?;
+
+        let (mut file, mut seen) = (Self { openings: Vec::new() }, HashSet::new());
+        for (line, opening) in listed {
+            check_playable(&opening).map_err(|cause| bad_line(line, cause.into()))?;
             if seen.insert(opening.position().key()) {
                 file.openings.push(opening);
             }
@@ -72,13 +70,9 @@ impl OpeningFile {
     }
 }
 
-fn parse_opening(text: &str) -> Result<Game, String> {
-    let game = text.parse::<Game>().map_err(|error| error.to_string())?;
-    if [Color::Black, Color::White].into_iter().any(|side| game.position().king(side).is_none()) {
-        return Err("a game needs both kings".to_owned());
+fn check_playable(game: &Game) -> Result<(), &'static str> {
+    if Color::ALL.into_iter().any(|side| game.position().king(side).is_none()) {
+        return Err("a game needs both kings");
     }
-    if ending_on_the_board(&game).is_some() {
-        return Err("the game is already over".to_owned());
-    }
-    Ok(game)
+    ending_on_the_board(game).map_or(Ok(()), |_| Err("the game is already over"))
 }

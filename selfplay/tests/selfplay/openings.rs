@@ -105,6 +105,15 @@ fn a_bad_line_is_named_with_its_cause() {
 }
 
 #[test]
+fn a_line_far_longer_than_any_opening_is_refused_before_it_is_played() {
+    let line = |shuffles| format!("startpos moves{}", " 2h3h 8b7b 3h2h 7b8b".repeat(shuffles));
+    for (shuffles, limit) in [(251, "more than 1000 moves"), (60_000, "limit of 1 MiB")] {
+        let error = read(line(shuffles).as_bytes()).unwrap_err().to_string();
+        assert!(error.contains("line 1") && error.contains(limit), "{error}");
+    }
+}
+
+#[test]
 fn a_missing_or_empty_file_is_refused() {
     assert!(matches!(read(b"# to do\n"), Err(OpeningFileError::Empty(_))));
     let error = OpeningFile::read("no such file".as_ref()).unwrap_err().to_string();

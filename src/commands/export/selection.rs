@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use yonabe_records::{EvaluatorId, Example, GameRecord, Origin};
+use yonabe_records::{EvaluatorId, Example, GameRecord};
 use yonabe_storage::{Catalogue, ShardEntry, ShardKind, ShardSource};
 
 /// A game, with the names of Black and White.
@@ -17,9 +17,12 @@ pub struct Selection {
     /// Only those from this source
     #[arg(long, value_enum, value_name = "SOURCE")]
     only: Option<Source>,
-    /// Only labels of positions that arose in a game, and so have its result
+    /// Only labels that have their game's result [default: for psv and hcpe]
     #[arg(long)]
     played: bool,
+    /// Labels with no result too. Other programs read those of a psv or hcpe file as draws
+    #[arg(long, conflicts_with = "played")]
+    all_labels: bool,
     /// No more than this many, the oldest first
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroU64>,
@@ -33,26 +36,32 @@ enum Source {
 }
 
 impl Selection {
-    /// Hands over the labels a shard at a time, and counts them.
+    /// Hands over the labels a shard at a time. Counts them, and those that were left out only
+    /// because the format `needs_results`.
     pub fn labels(
         &self,
         catalogue: &Catalogue,
+        needs_results: bool,
         mut take: impl FnMut(&[Example]) -> anyhow::Result<()>,
-    ) -> anyhow::Result<u64> {
-        let (mut count, shards) = (0, catalogue.all_shards()?);
+    ) -> anyhow::Result<(u64, u64)> {
+        let (mut count, mut left_out, shards) = (0, 0, catalogue.all_shards()?);
+        let takes_all = self.all_labels || !(self.played || needs_results);
         for entry in
             shards.iter().filter(|it| it.kind == ShardKind::Labels && self.has(it, it.generation))
         {
             let Some(room) = self.room(count) else { break };
             let shard = catalogue.store().shard(entry.id)?;
-            let records =
-                shard.records.iter().filter(|it| !self.played || it.origin == Origin::Played);
-            let block: Vec<_> =
-                records.filter_map(|record| shard.example(record)).take(room).collect();
+            let is_wanted = |example: &Example| {
+                let is_wanted = takes_all || example.result.is_some();
+                left_out += u64::from(!is_wanted && !self.played);
+                is_wanted
+            };
+            let examples = shard.records.iter().filter_map(|record| shard.example(record));
+            let block: Vec<_> = examples.filter(is_wanted).take(room).collect();
             take(&block)?;
             count += block.len() as u64;
         }
-        Ok(count)
+        Ok((count, left_out))
     }
 
     /// Hands over each game with its number, from 1, and counts them.

@@ -9,10 +9,12 @@ use anyhow::{Context, bail, ensure};
 use yonabe_engine::{Book, Evaluator, Net};
 use yonabe_gate::Contestant;
 use yonabe_records::{BookId, EvaluatorId, NetId};
+use yonabe_stage::CommandLine;
 use yonabe_storage::Catalogue;
 use yonabe_usi::{EngineOption, EngineSpec};
 
 use crate::commands::{SHORTEST_ID, net_named};
+use crate::intake::{self, name_of};
 use crate::platform::is_program;
 
 /// The contestant that `text` names. If it is one of ours, its evaluator joins `evaluators`.
@@ -30,6 +32,15 @@ pub(super) fn resolve(
     Ok(Contestant::Own(id))
 }
 
+/// The sides' names in saved games, which get shared: no folder, and no argument of a command.
+pub(super) fn public_names(texts: &[String; 2]) -> [String; 2] {
+    let [a, b] = texts.each_ref().map(|text| {
+        let line = CommandLine::parse(text, Path::new("."));
+        name_of(&line.map_or_else(|_| text.into(), |line| line.program))
+    });
+    if a == b { [format!("{a} (A)"), format!("{b} (B)")] } else { [a, b] }
+}
+
 /// The book that `name` names, which joins `books`.
 pub(super) fn book(
     name: &str,
@@ -44,7 +55,7 @@ pub(super) fn book(
             let catalogue = Catalogue::open_read_only(run)?;
             catalogue.store().book(catalogue.book()?.context("the run has no book")?.id)?
         }
-        path => Book::load(Path::new(path))?,
+        path => intake::book(Path::new(path))?,
     };
     let id = BookId::of(book.to_string().as_bytes());
     books.insert(id, book.into());

@@ -32,7 +32,8 @@ pub use comparisons::{Comparison, Mistake};
 pub use deliveries::{Delivery, Wanted};
 pub use events::{Event, Severity};
 pub use generations::{Generation, Spent, Stage, StageTime, Verdict, VerdictKind};
-pub(crate) use inventory::Files;
+pub(crate) use imports::IMPORTED_FROM;
+pub(crate) use inventory::{Fate, Files};
 pub use matches::{Conclusion, LlrPoint, Match, Pairing, Purpose, Standing};
 pub use nets::NetEntry;
 pub use nights::Night;
@@ -134,7 +135,7 @@ impl Catalogue {
 fn discard(path: &Path) {
     if let Err(error) = files::remove(path) {
         // The transaction stands, so this must not look like its failure.
-        tracing::warn!("{error}; it will be swept at the next start");
+        tracing::warn!("{error}; the next start will see to it");
     }
 }
 

@@ -1,5 +1,7 @@
 //! Creating, recognising and migrating a catalogue.
 
+use std::fs::File;
+use std::io;
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -21,19 +23,30 @@ const MIGRATIONS: [&str; 2] = [
     include_str!("1.sql"),
     concat!(
         include_str!("2-sources.sql"),
+        include_str!("2-imports.sql"),
         include_str!("2-publishing.sql"),
         include_str!("2-nights.sql")
     ),
 ];
 
 impl Catalogue {
-    /// Opens the run in `dir` for reading, whether or not a daemon is writing to it. An older
-    /// catalogue is left as it is, and read through an up-to-date copy in memory.
+    /// Opens the run in `dir` for reading, whether or not a daemon is writing to it. A catalogue
+    /// that is older, or in a read-only folder, is left as it is and read through a copy in memory.
     pub fn open_read_only(dir: &Path) -> Result<Self> {
-        let (db, version) = Self::open_existing(dir, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        if version == MIGRATIONS.len() {
-            return Ok(Self::new(db, dir));
+        match Self::open_existing(dir, OpenFlags::SQLITE_OPEN_READ_ONLY) {
+            Ok((db, version)) if version == MIGRATIONS.len() => Ok(Self::new(db, dir)),
+            Ok(older) => Self::in_memory(older, dir),
+            Err(Error::Sqlite { cause, .. }) if cannot_create_files(&cause) => {
+                let scratch = tempfile::tempdir().map_err(Error::io("copy", &path(dir)))?;
+                copy_catalogue(dir, scratch.path()).map_err(Error::io("copy", &path(dir)))?;
+                let copy = recognise(&path(scratch.path()), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+                Self::in_memory(copy, dir)
+            }
+            Err(error) => Err(error),
         }
+    }
+
+    fn in_memory((db, version): (Connection, usize), dir: &Path) -> Result<Self> {
         let copy = || {
             let mut copy = Connection::open_in_memory()?;
             Backup::new(&db, &mut copy)?.run_to_completion(i32::MAX, Duration::ZERO, None)?;
@@ -108,6 +121,21 @@ fn recognise(path: &Path, flags: OpenFlags) -> Result<(Connection, usize)> {
         }
         Ok(_) | Err(_) => Err(Error::Foreign(path)),
     }
+}
+
+/// Even to read, SQLite needs the `-wal` and `-shm` files, and creates those that are missing.
+fn cannot_create_files(cause: &rusqlite::Error) -> bool {
+    matches!(cause.sqlite_error_code(), Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly))
+}
+
+/// The copies are writable, whatever the originals are.
+fn copy_catalogue(from: &Path, to: &Path) -> io::Result<()> {
+    let wal = |dir| path(dir).with_extension("sqlite-wal");
+    io::copy(&mut File::open(path(from))?, &mut File::create(path(to))?)?;
+    if wal(from).try_exists()? {
+        io::copy(&mut File::open(wal(from))?, &mut File::create(wal(to))?)?;
+    }
+    Ok(())
 }
 
 fn create(dir: &Path) -> Result<()> {

@@ -3,11 +3,9 @@
 use rusqlite::{Connection, Params, Row, params};
 use serde::Serialize;
 use yonabe_records::{Counts, ShardId};
-use yonabe_stage::files;
 
 use super::column::{Id, id, words};
 use super::{Abort, Catalogue, Sql, all, discard, generations};
-use crate::store::DAMAGED;
 use crate::{Result, Spent, StoredShard};
 
 words! {
@@ -27,7 +25,7 @@ words! {
     ShardSource {
         /// The run played its games.
         Play = "play",
-        /// The user imported it.
+        /// The user imported it, or the run found it on the disk and took it back.
         Import = "import",
         /// It has the positions around the blunders of a reviewed game.
         Review = "review",
@@ -73,11 +71,12 @@ pub enum Recorded {
 pub(super) enum Owner {
     Generation(u32),
     Match(MatchId),
-    Nobody(ShardSource, ShardKind),
+    Nobody(ShardSource),
 }
 
 impl Catalogue {
-    /// Records the result of a self-play unit.
+    /// Records the result of a self-play unit. If the run has taken back a shard with the same
+    /// games, as it does when a kill came between the file and its row, that one becomes the result.
     pub fn record_positions(
         &self,
         generation: u32,
@@ -86,7 +85,13 @@ impl Catalogue {
         spent: Spent,
     ) -> Result<Recorded> {
         self.record(shard, |db| {
-            let recorded = insert(db, Owner::Generation(generation), unit, shard)?;
+            let adopt = "UPDATE OR IGNORE shards
+                SET generation = ?, unit = ?, source = 'play', taken_back = FALSE
+                WHERE games_id = ? AND taken_back AND set_aside IS NULL AND NOT pruned AND dropped IS NULL";
+            let recorded = match db.execute(adopt, (generation, unit, Id(shard.games_id)))? {
+                0 => insert(db, Owner::Generation(generation), unit, shard)?,
+                _ => Recorded::Now,
+            };
             if recorded == Recorded::Now {
                 generations::charge(db, generation, spent)?;
             }
@@ -109,25 +114,7 @@ impl Catalogue {
             if old.kind == ShardKind::Labels {
                 return Ok((Recorded::Before, None));
             }
-            let StoredShard { id, bytes, counts, teacher, fingerprint } = shard;
-            let Counts { records, static_labels, search_labels, .. } = counts;
-            db.execute(
-                "UPDATE shards SET kind = ?, id = ?, bytes = ?, teacher = ?, fingerprint = ?,
-                    records = ?, static_labels = ?, search_labels = ?
-                WHERE generation = ? AND unit = ? AND set_aside IS NULL",
-                params![
-                    ShardKind::Labels,
-                    Id(*id),
-                    bytes,
-                    teacher,
-                    fingerprint,
-                    records,
-                    static_labels,
-                    search_labels,
-                    generation,
-                    unit
-                ],
-            )?;
+            supersede(db, &old, shard)?;
             generations::charge(db, generation, spent)?;
             Ok((Recorded::Now, Some(old.id)))
         })
@@ -143,12 +130,7 @@ impl Catalogue {
             Ok(db
                 .execute("UPDATE shards SET set_aside = ? WHERE id = ?", params![reason, Id(id)])?)
         })?;
-        let path = self.store.shard_path(id);
-        if !path.exists() {
-            return Ok(());
-        }
-        files::create_dir(&self.store.dir().join(DAMAGED.dir))?;
-        Ok(files::rename(&path, &self.store.path(DAMAGED, id))?)
+        self.store.set_aside(&self.store.shard_path(id))
     }
 
     /// A generation's shards, labelled or not: those of its self-play, and then any that it took up.
@@ -163,9 +145,10 @@ impl Catalogue {
         })
     }
 
-    /// Every shard of the run, those of matches and those that wait for a generation first.
+    /// Every shard that has not been dropped, those of matches and those that wait for a generation
+    /// first.
     pub fn all_shards(&self) -> Result<Vec<ShardEntry>> {
-        self.read(|db| kept(db, "TRUE", []))
+        self.read(|db| kept(db, "dropped IS NULL", []))
     }
 
     /// A match's shards, in the order of their units.
@@ -225,6 +208,31 @@ impl Catalogue {
     }
 }
 
+/// Gives the row of some `positions` to the same shard with its `labels`.
+pub(super) fn supersede(db: &Connection, positions: &ShardEntry, labels: &StoredShard) -> Sql<()> {
+    let StoredShard { id, bytes, counts, teacher, fingerprint, games_id } = labels;
+    db.execute(
+        "UPDATE shards SET kind = ?, id = ?, bytes = ?, teacher = ?, fingerprint = ?, games_id = ?,
+            records = ?, static_labels = ?, search_labels = ?
+        WHERE id = ? AND generation IS ? AND unit = ? AND set_aside IS NULL",
+        params![
+            ShardKind::Labels,
+            Id(*id),
+            bytes,
+            teacher,
+            fingerprint,
+            Id(*games_id),
+            counts.records,
+            counts.static_labels,
+            counts.search_labels,
+            Id(positions.id),
+            positions.generation,
+            positions.unit
+        ],
+    )?;
+    Ok(())
+}
+
 pub(super) fn insert(
     db: &Connection,
     owner: Owner,
@@ -234,13 +242,14 @@ pub(super) fn insert(
     let (source, kind, generation, match_id) = match owner {
         Owner::Generation(number) => (ShardSource::Play, ShardKind::Positions, Some(number), None),
         Owner::Match(id) => (ShardSource::Play, ShardKind::Match, None, Some(id.0)),
-        Owner::Nobody(source, kind) => (source, kind, None, None),
+        Owner::Nobody(source) if shard.teacher.is_some() => (source, ShardKind::Labels, None, None),
+        Owner::Nobody(source) => (source, ShardKind::Positions, None, None),
     };
-    let StoredShard { id, bytes, counts, teacher, fingerprint } = shard;
+    let StoredShard { id, bytes, counts, teacher, fingerprint, games_id } = shard;
     let inserted = db.execute(
         "INSERT INTO shards (id, source, kind, generation, match_id, unit, bytes, teacher, fingerprint,
-                 games, plies, black_wins, white_wins, draws, records, static_labels, search_labels)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+             games, plies, black_wins, white_wins, draws, records, static_labels, search_labels, games_id)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         params![
             Id(*id),
             source,
@@ -259,6 +268,7 @@ pub(super) fn insert(
             counts.records,
             counts.static_labels,
             counts.search_labels,
+            Id(*games_id),
         ],
     )?;
     Ok(if inserted == 1 { Recorded::Now } else { Recorded::Before })

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use rusqlite::params;
+use rusqlite::{Connection, Params, params};
 use serde::Serialize;
 
 use super::column::json;
-use super::{Catalogue, all, generations};
+use super::{Catalogue, Sql, all, generations};
 use crate::{Result, Stage};
 
 /// A teacher with one net, or an imported file.
@@ -56,18 +56,10 @@ impl Catalogue {
 
     /// Stops training on the labels that `source` has given so far. Their files stay.
     pub fn drop_source(&self, source: &LabelSource) -> Result<()> {
+        let is_its = "teacher = ? AND fingerprint IS ? AND dropped IS NULL";
         let was_in_training = self.write(|db| {
-            let last: u32 =
-                db.query_row("SELECT coalesce(max(number), 0) FROM generations", [], |it| {
-                    it.get(0)
-                })?;
-            let stage = generations::current(db)?.map_or(Stage::Done, |it| it.stage);
-            db.execute(
-                "UPDATE shards SET dropped = ?, restored = FALSE
-                 WHERE teacher = ? AND fingerprint IS ? AND dropped IS NULL",
-                params![last - u32::from(stage < Stage::Train), source.name, source.fingerprint],
-            )?;
-            Ok(stage == Stage::Train)
+            drop_shards(db, is_its, (&source.name, &source.fingerprint))?;
+            Ok(generations::current(db)?.is_some_and(|it| it.stage == Stage::Train))
         })?;
         if was_in_training { self.forget_checkpoint() } else { Ok(()) }
     }
@@ -85,4 +77,14 @@ impl Catalogue {
                    WHERE dropped >= generation GROUP BY dropped";
         self.read(|db| all(db, sql, [], |row| Ok(row.get(0)?..=row.get(1)?)))
     }
+}
+
+/// Drops the shards that meet an SQL condition, and counts them.
+pub(super) fn drop_shards(db: &Connection, condition: &str, params: impl Params) -> Sql<usize> {
+    let newest = "SELECT coalesce(max(number), 0) FROM generations";
+    let newest: u32 = db.query_row(newest, [], |it| it.get(0))?;
+    let is_untrained = generations::current(db)?.is_some_and(|it| it.stage < Stage::Train);
+    let last = newest - u32::from(is_untrained);
+    let sql = format!("UPDATE shards SET dropped = {last}, restored = FALSE WHERE {condition}");
+    Ok(db.execute(&sql, params)?)
 }

@@ -54,10 +54,12 @@ fn a_killed_process_loses_no_unit_and_counts_none_twice() {
         let reader = Catalogue::open_read_only(dir.path()).unwrap();
         let done = steps_done(&reader);
         assert!(done == reported || done == reported + 1, "{done} of {reported}");
-        assert_eq!(reader.stage_times(None).unwrap()[0].wall_seconds, f64::from(done));
+        // Labels that are taken back are a step with no time, and each start can find one.
+        let untimed = f64::from(done) - reader.stage_times(None).unwrap()[0].wall_seconds;
+        assert!((0.0..=reader.events(None, 99).unwrap().len() as f64).contains(&untimed));
         assert_eq!(reader.verify().unwrap().problems, [""; 0]);
     }
     let run = Run::open(dir.path()).unwrap();
     let files = std::fs::read_dir(dir.path().join("shards")).unwrap().count();
-    assert_eq!(files, run.catalogue().shards(1).unwrap().len());
+    assert_eq!(files, run.catalogue().all_shards().unwrap().len());
 }

@@ -5,9 +5,9 @@ use rusqlite::Connection;
 use yonabe_stage::files::write_atomically;
 use yonabe_storage::*;
 
-use crate::samples::{self, SPENT, put_labels, put_net, put_positions, train};
+use crate::samples::{self, SPENT, put_labels, put_positions, train};
 
-fn names(dir: &Path) -> Vec<String> {
+pub fn names(dir: &Path) -> Vec<String> {
     let entries = fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().file_name());
     let mut names: Vec<_> = entries.map(|name| name.into_string().unwrap()).collect();
     names.sort();
@@ -88,25 +88,25 @@ fn a_newer_catalogue_is_refused_untouched() {
     assert!(contents() == before && shard.exists());
 }
 
+/// The links stop SQLite from creating its files even for root, whom permissions do not.
 #[test]
-fn the_sweep_takes_only_unrecorded_files_of_our_own() {
+#[cfg(unix)]
+fn a_copy_in_which_sqlite_can_create_nothing_is_read_with_or_without_its_wal() {
     let (dir, run) = samples::run();
-    let kept = put_positions(&run, 1);
-    run.catalogue().record_positions(1, 0, &kept, SPENT).unwrap();
-    let (net, checkpoint) = train(&run, 1);
-    put_positions(&run, 2);
-    let unknown = put_net(&run, 2).id;
-    run.store().put_checkpoint(b"unrecorded").unwrap();
-    for name in ["shards/.yonabe-tmp-1-1", "nets/mine.nnue"] {
-        fs::write(dir.path().join(name), "x").unwrap();
+    run.catalogue().log(Severity::Info, None, "only in the -wal file").unwrap();
+    for (copied, events) in [(1, 0), (2, 1)] {
+        let copy = tempfile::tempdir().unwrap();
+        let files = ["catalogue.sqlite", "catalogue.sqlite-wal", "catalogue.sqlite-shm"];
+        for name in &files[..copied] {
+            fs::copy(dir.path().join(name), copy.path().join(name)).unwrap();
+        }
+        for name in &files[copied..] {
+            std::os::unix::fs::symlink("nowhere/at all", copy.path().join(name)).unwrap();
+        }
+        let reader = Catalogue::open_read_only(copy.path()).unwrap();
+        assert_eq!(reader.events(None, 9).unwrap().len(), events);
+        assert_eq!(reader.verify().unwrap().problems, [""; 0]);
     }
-    drop(run);
-
-    Run::open(dir.path()).unwrap();
-    assert_eq!(names(&dir.path().join("shards")), [format!("{}.shard", kept.id)]);
-    assert_eq!(names(&dir.path().join("nets")), [format!("{net}.nnue"), "mine.nnue".into()]);
-    assert_eq!(names(&dir.path().join("checkpoints")), [format!("{checkpoint}.ckpt")]);
-    assert_eq!(names(&dir.path().join("damaged")), [format!("{unknown}.nnue")]);
 }
 
 #[test]

@@ -10,3 +10,4 @@ mod pruning;
 mod samples;
 #[path = "../../../records/tests/records/samples.rs"]
 mod shards;
+mod sweep;

@@ -3,7 +3,8 @@
 use std::fs;
 
 use serde_json::Value;
-use yonabe_engine::{Evaluator, Net, NetFormat, PackedSfen, Shape};
+use yonabe_engine::{Color, Evaluator, Net, NetFormat, PackedSfen, Shape};
+use yonabe_records::{Ending, Origin, WinReason};
 use yonabe_train_hook::{Error, Hook, Job, Settings, Trained};
 
 use crate::{Data, brief, random_games};
@@ -27,7 +28,7 @@ fn run_script(data: &Data, settings: &Settings, script: &str, room: u64) -> Resu
 fn a_hook_gets_the_sampled_set_and_its_nn_bin_becomes_the_candidate() {
     let (data, settings) = (random_games(100, 100), Settings { reuse: 4.0, ..brief() });
     let script = r#"cp -r "$job" seen; cp "$job/start.bin" "$job/output.bin""#;
-    let trained = run_script(&data, &settings, script, 800_000).unwrap();
+    let trained = run_script(&data, &settings, script, 1_000_000).unwrap();
     assert!(trained.net.to_bytes() == Net::shipped().to_bytes() && trained.holdout_loss.is_some());
 
     let seen = |name: &str| fs::read(data.dir.path().join("seen").join(name)).unwrap();
@@ -43,6 +44,37 @@ fn a_hook_gets_the_sampled_set_and_its_nn_bin_becomes_the_candidate() {
             [position, position.mirrored()].map(|at| Evaluator::Handwritten.evaluate(&at).bits());
         assert!(either.contains(&i16::from_le_bytes([record[32], record[33]])));
     }
+}
+
+#[test]
+fn a_hook_is_given_no_result_that_a_position_lacks() {
+    let data = random_games(20, 50);
+    // Every other position is off its game's path, and Black wins every game.
+    let read = |id| {
+        let mut shard = (data.job(&brief()).read)(id)?;
+        let win = Ending::Win { winner: Color::Black, by: WinReason::Resignation };
+        shard.games.iter_mut().for_each(|game| game.ending = win.clone());
+        for (record, origin) in
+            shard.records.iter_mut().zip([Origin::Played, Origin::Neighbour].into_iter().cycle())
+        {
+            record.origin = origin;
+        }
+        Ok(shard)
+    };
+    let here = data.dir.path();
+    let script = r#"job=$(dirname "$1"); cp -r "$job" seen; cp "$job/start.bin" "$job/output.bin""#;
+    fs::write(here.join("trainer.sh"), script).unwrap();
+    let start = Some(&Net::shipped());
+    let hook = Hook { command: "sh trainer.sh", here, start, room: u64::MAX, threads: 1 };
+    delegate(Job { read: &read, ..data.job(&brief()) }, &data, hook).unwrap();
+
+    let seen = |name: &str| fs::read(here.join("seen").join(name)).unwrap();
+    let (all, with_results) = (seen("train.psv"), seen("train-with-results.psv"));
+    let (lacking, real): (Vec<_>, Vec<_>) = all.chunks(40).partition(|record| record[38] == 0);
+    assert!(!lacking.is_empty() && lacking.iter().all(|record| record[39] == 0x80));
+    assert!(!real.is_empty() && real.concat() == with_results);
+    let job: Value = serde_json::from_slice(&seen("job.json")).unwrap();
+    assert_eq!(job["train"]["with_results"]["positions"], real.len());
 }
 
 #[test]
