@@ -11,6 +11,9 @@ pub enum Error {
         /// How.
         cause: ProgramError,
     },
+    /// The array would pass this limit on jobs in the queue.
+    #[error("sbatch refused more jobs than {0} allows")]
+    SubmitLimit(String),
     /// The cluster allows no job arrays.
     #[error("Slurm's MaxArraySize is 0 or unknown, and yonabe needs job arrays")]
     NoArrays,

@@ -5,7 +5,7 @@
 //! one file each. The spool and Slurm's queue are all the state there is, so a caller that was
 //! killed finds its jobs again by asking for the same units.
 
-mod cluster;
+mod batch;
 mod error;
 mod queue;
 mod settings;
@@ -13,9 +13,10 @@ mod slurm;
 mod spool;
 mod worker;
 
-pub use cluster::{Arrival, Cluster};
+pub use batch::Arrival;
 pub use error::Error;
 pub use queue::Queue;
 pub use settings::{Scheduler, Settings};
+pub use slurm::Cluster;
 pub use spool::{Output, Spool};
 pub use worker::serve;

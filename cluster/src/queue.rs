@@ -11,7 +11,7 @@ pub struct Queue {
     pub running: u64,
     /// Tasks that are waiting.
     pub pending: u64,
-    /// Why the first of those waits, in Slurm's words.
+    /// Why the first of those waits, or why none could be submitted, in Slurm's words.
     pub reason: Option<String>,
     /// Units whose results have come.
     pub done: u64,

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use yonabe_stage::InvalidSetting;
 
@@ -55,6 +57,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub(crate) fn poll(&self) -> Duration {
+        Duration::from_secs_f64(self.poll_seconds)
+    }
+
     /// Names the first setting that cannot work.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         let check = InvalidSetting::unless;

@@ -1,28 +1,62 @@
 //! Slurm's commands.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use yonabe_stage::{Cancel, run_to_end};
 
 use crate::spool::Array;
-use crate::{Cluster, Error, Queue};
+use crate::{Error, Queue, Settings, Spool};
 
 /// For one command. None is cut short by a stop, or a job could be left that nobody knows of.
-const PATIENCE: Duration = Duration::from_secs(40);
+const TIMEOUT: Duration = Duration::from_secs(40);
+/// The reasons that `sbatch` gives for too many queued jobs. Each task of an array counts as one.
+const SUBMIT_LIMITS: [&str; 5] = [
+    "AssocMaxSubmitJobLimit",
+    "AssocGrpSubmitJobsLimit",
+    "QOSMaxSubmitJobPerUserLimit",
+    "QOSGrpSubmitJobsLimit",
+    "MaxSubmitJobsPerAccount",
+];
+
+/// A Slurm cluster, as one spool uses it.
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    /// The `[cluster]` table.
+    pub settings: Settings,
+    /// Where the work's files are.
+    pub spool: Spool,
+    /// The command that [serves](crate::serve) a task. It is given the spool, the array and the task.
+    pub worker: Vec<PathBuf>,
+    /// Environment variables that jobs must not get.
+    pub secrets: Vec<String>,
+}
 
 impl Cluster {
     /// Asks Slurm whether it would take a job under these settings, and submits none.
-    pub fn rehearse(&self) -> Result<(), Error> {
+    pub fn dry_run(&self) -> Result<(), Error> {
         self.max_array_size()?;
-        let arguments = self.request(1, 1).chain(["--test-only", "--wrap=true"].map(String::from));
-        self.ask("sbatch", arguments.map(OsString::from)).map(drop)
+        self.test(1, 1)
+    }
+
+    /// The largest array, of at most `most` tasks, that the site's limits on submitted jobs allow now.
+    /// They can be set on a user, an account, a partition or a QOS, and other people's jobs may count
+    /// toward them, so only Slurm can say.
+    pub(crate) fn room(&self, most: usize, cpus: usize) -> usize {
+        let fits = |&tasks: &usize| !matches!(self.test(tasks, cpus), Err(Error::SubmitLimit(_)));
+        Vec::from_iter(1..=most).partition_point(fits)
+    }
+
+    fn test(&self, tasks: usize, cpus: usize) -> Result<(), Error> {
+        let arguments =
+            self.request(tasks, cpus).chain(["--test-only", "--wrap=true"].map(String::from));
+        self.call("sbatch", arguments.map(OsString::from)).map(drop)
     }
 
     pub(crate) fn max_array_size(&self) -> Result<usize, Error> {
-        let config = self.ask("scontrol", ["show", "config"].map(OsString::from))?;
+        let config = self.call("scontrol", ["show", "config"].map(OsString::from))?;
         let mut settings = config.lines().filter_map(|line| line.split_once('='));
         let size = settings.find(|(key, _)| key.trim() == "MaxArraySize");
         size.and_then(|(_, size)| size.trim().parse().ok())
@@ -45,7 +79,7 @@ impl Cluster {
             .replace('%', "%%")
             .replace('\0', "%a");
         let arguments = self.request(array.tasks.len(), cpus).chain([format!("--output={log}")]);
-        self.ask("sbatch", arguments.map(OsString::from).chain([script.into()])).map(drop)
+        self.call("sbatch", arguments.map(OsString::from).chain([script.into()])).map(drop)
     }
 
     /// The user's own arguments come late enough to win over the limits, and not over the rest.
@@ -69,10 +103,10 @@ impl Cluster {
     }
 
     /// Brings the part of `queue` that Slurm knows up to date.
-    pub(crate) fn look(&self, queue: &mut Queue) -> Result<(), Error> {
+    pub(crate) fn poll(&self, queue: &mut Queue) -> Result<(), Error> {
         let name = format!("--name={}", self.spool.job_name());
         let arguments = ["--me", "--all", "--array", "--noheader", "--format=%F|%T|%r", &name];
-        let table = self.ask("squeue", arguments.map(OsString::from))?;
+        let table = self.call("squeue", arguments.map(OsString::from))?;
         (queue.running, queue.pending, queue.reason) = (0, 0, None);
         for row in table.lines() {
             let [job, state, reason] = row.trim().splitn(3, '|').collect::<Vec<_>>()[..] else {
@@ -93,12 +127,12 @@ impl Cluster {
 
     /// Cancels every job of this spool, whoever submitted it.
     pub fn cancel_jobs(&self) -> Result<(), Error> {
-        self.ask("scancel", [format!("--name={}", self.spool.job_name()).into()])?;
+        self.call("scancel", [format!("--name={}", self.spool.job_name()).into()])?;
         self.spool.drop_array();
         Ok(())
     }
 
-    fn ask(
+    fn call(
         &self,
         program: &'static str,
         arguments: impl IntoIterator<Item = OsString>,
@@ -112,8 +146,13 @@ impl Cluster {
         for name in filters.chain(self.secrets.iter().cloned()) {
             command.env_remove(name);
         }
-        run_to_end(command, PATIENCE, &Cancel::default())
-            .map_err(|cause| Error::Slurm { program, cause })
+        run_to_end(command, TIMEOUT, &Cancel::default()).map_err(|cause| {
+            let text = cause.to_string();
+            match SUBMIT_LIMITS.iter().find(|&limit| text.contains(limit)) {
+                Some(&limit) => Error::SubmitLimit(limit.into()),
+                None => Error::Slurm { program, cause },
+            }
+        })
     }
 }
 

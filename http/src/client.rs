@@ -46,6 +46,7 @@ impl From<reqwest::Error> for Error {
 }
 
 /// Who to be at a server.
+#[derive(Clone)]
 pub enum Login {
     /// A user and a password.
     Basic(String, String),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use yonabe_records::{BookId, NetId};
 use yonabe_web::App;
 
-use crate::{Error, Release};
+use crate::Error;
 
 pub(crate) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
@@ -25,6 +25,9 @@ pub struct Manifest {
     pub files: Vec<String>,
     /// The files that only earlier releases use and that are still there, by release, newest first.
     pub previous: Vec<Vec<String>>,
+    /// Any fields that the owner has added.
+    #[serde(flatten)]
+    pub extra: serde_json::Map<String, serde_json::Value>,
 }
 
 /// The net that visitors get.
@@ -56,14 +59,24 @@ pub struct LiveBook {
 }
 
 impl Manifest {
-    pub(crate) fn succeeding(old: Option<&Self>, release: &Release, files: Vec<String>) -> Self {
-        let earlier = old.into_iter().flat_map(|old| [&old.files].into_iter().chain(&old.previous));
-        let unshared = |release: &Vec<String>| -> Vec<_> {
-            release.iter().filter(|&name| !files.contains(name)).cloned().collect()
-        };
-        let previous = earlier.map(unshared).filter(|it| !it.is_empty()).take(PREVIOUS).collect();
-        let book = release.book.as_ref().map(|(live, _)| live.clone());
-        Self { version: VERSION, net: release.live.clone(), book, files, previous }
+    /// The manifest that follows `old`. An old file that `is_linked` from a page of the owner's
+    /// stays however old it is.
+    pub(crate) fn after(
+        old: Option<&Self>,
+        (net, book): (LiveNet, Option<LiveBook>),
+        files: Vec<String>,
+        is_linked: impl Fn(&str) -> bool,
+    ) -> Self {
+        let mut previous = Vec::new();
+        for release in old.into_iter().flat_map(|old| [&old.files].into_iter().chain(&old.previous))
+        {
+            let is_recent = previous.len() < PREVIOUS;
+            let stays = |name: &&String| !files.contains(name) && (is_recent || is_linked(name));
+            let kept: Vec<_> = release.iter().filter(stays).cloned().collect();
+            previous.extend((!kept.is_empty()).then_some(kept));
+        }
+        let extra = old.map(|old| old.extra.clone()).unwrap_or_default();
+        Self { version: VERSION, net, book, files, previous, extra }
     }
 
     pub(crate) fn parse(json: &[u8]) -> Result<Self, Error> {

@@ -2,14 +2,22 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::{NetFormat, Shape};
+use yonabe_records::{BookId, NetId};
 use yonabe_stage::InvalidSetting;
 use yonabe_storage::OWN_SITE;
+use yonabe_web::App;
 
 use crate::secrets::{expand, has_bare_credentials, variables};
-use crate::{Error, Secrets, Style};
+use crate::{Error, Secrets, Style, Webhook};
+
+/// Between uploads by git or a command, unless set. GitHub Pages allows ten builds an hour.
+const INTERVAL_MINUTES: f64 = 6.0;
+/// Cloudflare Pages and Workers refuse a larger file.
+const LARGE_FILE: u64 = 25 << 20;
 
 /// Where nets go, and who hears of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,6 +67,8 @@ pub struct Target {
     pub file: Option<String>,
     /// Whether a net from elsewhere may be replaced without having been beaten.
     pub overwrite: bool,
+    /// The least time between publications that the daemon makes by itself.
+    pub interval_minutes: Option<f64>,
 }
 
 /// A format for weights that go alone.
@@ -105,6 +115,12 @@ impl Settings {
         self.texts().try_for_each(|text| expand(text).map(drop))
     }
 
+    /// The webhook, if there is one.
+    pub fn webhook(&self) -> Result<Option<Webhook>, Error> {
+        let address = self.webhook.as_deref().map(expand).transpose()?;
+        Ok(address.map(|address| Webhook::new(address, self.webhook_style)))
+    }
+
     /// What no message may show.
     pub fn secrets(&self) -> Secrets {
         Secrets::of(self.texts())
@@ -138,6 +154,40 @@ impl Target {
     pub fn takes(&self, shape: Shape) -> bool {
         let fits = |format| format == NetFormat::Yonabe || format == NetFormat::foreign(shape);
         self.weights.map(WeightsFormat::format).is_none_or(fits)
+    }
+
+    /// Changes with anything that calls for publishing again.
+    pub fn stamp(&self, net: Option<NetId>, book: Option<BookId>) -> String {
+        let facts = serde_json::json!([self, net, book, App::get().name_of("")]);
+        NetId::of(facts.to_string().as_bytes()).short()
+    }
+
+    /// Targets in one git branch have the same destination, and share each push.
+    pub fn destination(&self) -> String {
+        let Some(remote) = &self.git else { return self.name.clone() };
+        format!("{} {}", remote.trim_end_matches('/').trim_end_matches(".git"), self.branch())
+    }
+
+    /// The least time between publications that the daemon makes by itself.
+    pub fn interval(&self) -> Duration {
+        let usual =
+            if self.git.is_some() || self.command.is_some() { INTERVAL_MINUTES } else { 0.0 };
+        Duration::from_secs_f64(60.0 * self.interval_minutes.unwrap_or(usual))
+    }
+
+    /// What to tell the user, if its host may refuse a net of this size.
+    pub fn size_warning(&self, bytes: u64) -> Option<String> {
+        (self.directory.is_none() && bytes > LARGE_FILE).then(|| {
+            format!(
+                "{} gets weights of {} MiB, and some hosts, such as Cloudflare Pages, refuse a file over 25 MiB",
+                self.name,
+                bytes.div_ceil(1 << 20)
+            )
+        })
+    }
+
+    pub(crate) fn branch(&self) -> &str {
+        self.branch.as_deref().unwrap_or("gh-pages")
     }
 
     /// The file of weights that go alone.
@@ -176,6 +226,8 @@ impl Target {
         check(is_path(folder), "targets.folder", "a plain relative path, in a `git` target")?;
         let is_file = file.as_ref().is_none_or(|it| self.weights.is_some() && is_plain(it, false));
         check(is_file, "targets.file", "a plain file name, beside `weights`")?;
+        let is_interval = self.interval_minutes.is_none_or(|it| (0.0..=44_640.0).contains(&it));
+        check(is_interval, "targets.interval_minutes", "from 0 to 44640, which is a month")?;
         for (key, address) in [("targets.git", git), ("targets.put", put), ("targets.url", url)] {
             let is_bare = address.as_deref().is_some_and(has_bare_credentials);
             check(!is_bare, key, "free of passwords, but for one such as \"${MY_SECRET}\"")?;

@@ -6,9 +6,10 @@ use yonabe_records::{BookId, NetId};
 use yonabe_web::App;
 
 use crate::host::{Directory, Host};
+use crate::install::{Installer, PAGES};
 use crate::manifest::MANIFEST;
-use crate::release::PAGES;
-use crate::{Error, Manifest, Release};
+use crate::origin::Origin;
+use crate::{Backups, Error, Manifest, Release};
 
 /// A directory that any static host can serve. The owner's own files in it are left alone.
 #[derive(Clone, Debug)]
@@ -22,8 +23,8 @@ impl Site {
 
     /// Makes a net live. Publishing the live net again writes only what is missing or damaged, so
     /// a caller that was interrupted simply repeats the call.
-    pub fn publish(&self, release: &Release) -> Result<Manifest, Error> {
-        release.install(&self.0, &|name| self.0.read(name))
+    pub fn publish(&self, release: &Release, backups: &Backups) -> Result<Manifest, Error> {
+        Installer::new(&self.0, None, backups).site(release)
     }
 
     /// The manifest, once the site has been checked against it; `None` if there is none.
@@ -48,8 +49,10 @@ impl Site {
         for name in manifest.files.iter().map(String::as_str).chain([PAGES[0]]) {
             let (found, known) =
                 (present(name)?, App::get().files().iter().find(|it| it.name == name));
-            if known.is_some_and(|known| known.bytes != found) {
-                return Err(Error::unsound(name, "has been altered"));
+            let altered = known.filter(|known| known.bytes != found);
+            if altered.is_some_and(|known| Origin::of_asset(&found, &known.bytes) != Origin::Edited)
+            {
+                return Err(Error::unsound(name, "is damaged"));
             }
         }
         Ok(Some(manifest))

@@ -25,7 +25,11 @@ fn cluster(run: &Arc<Run>, config: &Config) -> anyhow::Result<Option<Remote>> {
     let Some(remote) = Remote::of_run(run.store().dir(), config)? else {
         return Remote::recall(run.store().dir(), config).map(|_| None);
     };
-    remote.cluster.rehearse()?;
+    match remote.cluster.dry_run() {
+        // The work waits until the user's other jobs leave room.
+        Ok(()) | Err(yonabe_cluster::Error::SubmitLimit(_)) => {}
+        Err(error) => return Err(error.into()),
+    }
     let run = Arc::clone(run);
     let charge = move |core| {
         let (catalogue, spent) = (run.catalogue(), Spent { wall: Duration::ZERO, core });

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -41,7 +42,7 @@ impl Nginx {
                  http {{ access_log access.log; {temporaries} server {{
                      listen 127.0.0.1:{port}; root www; client_max_body_size 100m;
                      location / {{
-                         dav_methods PUT DELETE MKCOL; create_full_put_path on;
+                         dav_methods PUT DELETE MKCOL;
                          limit_except GET {{ auth_basic dav; auth_basic_user_file users; }}
                      }}
                  }} }}"
@@ -61,9 +62,15 @@ impl Drop for Nginx {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Conduct {
     Answer(u16),
+    /// 429, and come back in this many seconds.
+    RateLimit(u32),
+    /// Serves a folder as Cloudflare Pages does a site with no `404.html`, and adds this to each page.
+    CloudflarePages(PathBuf, &'static str),
+    /// Serves a folder as S3 does to those who may not list the bucket.
+    S3(PathBuf),
     /// Passes the request on to this port.
     Relay(u16),
     /// The same, but for large bodies, which are cut off half way.
@@ -86,7 +93,8 @@ impl Door {
         thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 // A client that has been killed is no concern of the test's.
-                let _ = serve(client, *conduct.lock().unwrap(), &heard);
+                let conduct = conduct.lock().unwrap().clone();
+                let _ = serve(client, &conduct, &heard);
             }
         });
         door
@@ -103,7 +111,7 @@ impl Door {
 
 fn serve(
     mut client: TcpStream,
-    conduct: Conduct,
+    conduct: &Conduct,
     heard: &Mutex<Vec<(String, String)>>,
 ) -> std::io::Result<()> {
     let (mut reader, mut head) = (BufReader::new(client.try_clone()?), String::new());
@@ -112,14 +120,27 @@ fn serve(
     let mut body = vec![0; length.unwrap_or(0)];
     reader.read_exact(&mut body)?;
     let line = head.lines().next().unwrap_or("").to_owned();
+    let path = line.split([' ', '?']).nth(1).unwrap_or("/").to_owned();
     heard.lock().unwrap().push((line, String::from_utf8_lossy(&body).into()));
 
-    let port = match conduct {
-        Conduct::Answer(status) => {
-            return write!(
-                client,
-                "HTTP/1.1 {status} So\r\nconnection: close\r\ncontent-length: 0\r\n\r\n"
-            );
+    let mut answer = |(status, header, body): (u16, String, Vec<u8>)| {
+        let length = body.len();
+        write!(
+            client,
+            "HTTP/1.1 {status} So\r\n{header}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n"
+        )?;
+        client.write_all(&body)
+    };
+    let port = match *conduct {
+        Conduct::Answer(status) => return answer((status, "server: test".into(), Vec::new())),
+        Conduct::RateLimit(wait) => {
+            return answer((429, format!("retry-after: {wait}"), Vec::new()));
+        }
+        Conduct::CloudflarePages(ref root, added) => return answer(pages(root, &path, added)),
+        Conduct::S3(ref root) => {
+            let file = std::fs::read(root.join(&path[1..]));
+            let status = if file.is_ok() { 200 } else { 403 };
+            return answer((status, "server: AmazonS3".into(), file.unwrap_or_default()));
         }
         Conduct::Relay(port) | Conduct::Cut(port) => port,
     };
@@ -131,4 +152,20 @@ fn serve(
     }
     server.write_all(&body)?;
     std::io::copy(&mut server, &mut client).map(drop)
+}
+
+/// A page is served without its extension, and anything that is missing is the front page.
+fn pages(root: &Path, path: &str, added: &str) -> (u16, String, Vec<u8>) {
+    let read = |path: &str| std::fs::read(root.join(&path[1..])).ok();
+    if let Some(file) = read(path) {
+        return match path.strip_suffix("index.html").or(path.strip_suffix(".html")) {
+            Some(short) => (308, format!("location: {short}"), Vec::new()),
+            None => (200, "content-type: application/octet-stream".into(), file),
+        };
+    }
+    let names = [format!("{path}.html"), format!("{path}index.html"), "/index.html".into()];
+    let page = names.iter().find_map(|name| String::from_utf8(read(name)?).ok());
+    let status = if page.is_some() { 200 } else { 404 };
+    let page = page.unwrap_or_default().replace("</body>", &format!("{added}</body>"));
+    (status, "content-type: text/html; charset=utf-8".into(), page.into())
 }

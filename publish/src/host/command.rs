@@ -9,7 +9,7 @@ use yonabe_stage::{Cancel, CommandLine, run_to_end};
 use super::{Directory, Host};
 use crate::Error;
 
-const PATIENCE: Duration = Duration::from_secs(15 * 60);
+const TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
 pub(crate) struct Uploader<'a> {
     line: CommandLine,
@@ -47,7 +47,7 @@ impl Host for Uploader<'_> {
     fn commit(&self, _message: &str) -> Result<(), Error> {
         let mut command = self.line.command(self.here);
         command.arg(&self.outbox.0);
-        run_to_end(command, PATIENCE, self.cancel).map(drop).map_err(Error::program("the command"))
+        run_to_end(command, TIMEOUT, self.cancel).map(drop).map_err(Error::program("the command"))
     }
 
     fn try_writing(&self) -> Result<(), Error> {

@@ -1,7 +1,9 @@
-//! A folder in a git branch. Each attempt fetches the branch's tip into a repository of its own,
+//! Folders in a git branch. Each attempt fetches the branch's tip into a repository of its own,
 //! adds one commit and pushes that, so it touches no checkout and never has a reason to force.
 
+use std::cell::Cell;
 use std::process::Command;
+use std::rc::Rc;
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -11,47 +13,57 @@ use yonabe_stage::{Cancel, run_to_end};
 use super::{Directory, Host};
 use crate::Error;
 
-const PATIENCE: Duration = Duration::from_secs(10 * 60);
+const TIMEOUT: Duration = Duration::from_secs(10 * 60);
 const TIP: &str = "refs/tip";
 
-pub(crate) struct Git<'a> {
+/// A remote branch, with our changes to it in the index.
+pub(crate) struct Branch<'a> {
     scratch: TempDir,
     /// It reaches git by way of the environment, where other users cannot read it.
     remote: String,
-    branch: String,
-    /// Empty, or ending in a slash.
-    folder: String,
-    is_born: bool,
+    name: String,
+    exists: Cell<bool>,
     cancel: &'a Cancel,
 }
 
-impl<'a> Git<'a> {
-    pub(crate) fn fetch(
-        remote: String,
-        branch: &str,
-        folder: &str,
-        cancel: &'a Cancel,
-    ) -> Result<Self, Error> {
-        let scratch = TempDir::new().map_err(FileError::of("write in", &std::env::temp_dir()))?;
-        let folder =
-            folder.split('/').filter(|it| !it.is_empty()).map(|it| format!("{it}/")).collect();
-        let branch = format!("refs/heads/{branch}");
-        let mut git = Self { scratch, remote, branch, folder, is_born: false, cancel };
-        git.run(&["init", "--quiet", "--template="])?;
-        let heads = git.run(&["ls-remote", "origin", &git.branch])?;
-        git.is_born = heads.split_whitespace().any(|name| name == git.branch);
-        if git.is_born {
-            git.run(&[
-                "fetch",
-                "--quiet",
-                "--depth=1",
-                "--no-tags",
-                "origin",
-                &format!("{}:{TIP}", git.branch),
-            ])?;
-            git.run(&["read-tree", TIP])?;
+/// One target's folder. Whichever of a branch's folders commits first takes the changes of all.
+pub(crate) struct GitFolder<'a> {
+    pub(crate) branch: Rc<Branch<'a>>,
+    pub(crate) folder: &'a str,
+}
+
+impl<'a> Branch<'a> {
+    /// Our repository must have the remote's hash function, whatever git's default is here.
+    pub(crate) fn fetch(remote: &str, name: &str, cancel: &'a Cancel) -> Result<Self, Error> {
+        let init = |hash| Self::init(remote, name, hash, cancel);
+        let sha1 = init("sha1")?;
+        let refs = sha1.run(&["ls-remote", "origin", &sha1.name, "HEAD"])?;
+        let branch = match refs.split_whitespace().next().map(str::len) {
+            Some(64) => init("sha256")?,
+            Some(_) => sha1,
+            // An empty remote has no hash to show, and refuses a push with the wrong kind.
+            None => match sha1.try_pushing() {
+                Ok(()) => sha1,
+                Err(error) => {
+                    Some(init("sha256")?).filter(|it| it.try_pushing().is_ok()).ok_or(error)?
+                }
+            },
+        };
+        if refs.split_whitespace().any(|name| name == branch.name) {
+            let refspec = format!("{}:{TIP}", branch.name);
+            branch.run(&["fetch", "--quiet", "--depth=1", "--no-tags", "origin", &refspec])?;
+            branch.run(&["read-tree", TIP])?;
+            branch.exists.set(true);
         }
-        Ok(git)
+        Ok(branch)
+    }
+
+    fn init(remote: &str, name: &str, hash: &str, cancel: &'a Cancel) -> Result<Self, Error> {
+        let scratch = TempDir::new().map_err(FileError::of("write in", &std::env::temp_dir()))?;
+        let (remote, name) = (remote.into(), format!("refs/heads/{name}"));
+        let branch = Self { scratch, remote, name, exists: false.into(), cancel };
+        branch.run(&["init", "--quiet", "--template=", &format!("--object-format={hash}")])?;
+        Ok(branch)
     }
 
     fn run(&self, arguments: &[&str]) -> Result<String, Error> {
@@ -81,53 +93,65 @@ impl<'a> Git<'a> {
                 .env(format!("GIT_CONFIG_KEY_{n}"), key)
                 .env(format!("GIT_CONFIG_VALUE_{n}"), value);
         }
-        let output = run_to_end(command, PATIENCE, self.cancel);
+        let output = run_to_end(command, TIMEOUT, self.cancel);
         Ok(output.map_err(Error::program(&format!("git {}", arguments[0])))?.trim().into())
     }
 
-    fn path(&self, name: &str) -> String {
-        format!("{}{name}", self.folder)
-    }
-
-    fn desk(&self) -> Directory {
-        Directory(self.scratch.path().into())
-    }
-
-    /// Pushes a commit of the index.
-    fn push(&self, message: &str, flags: &[&str]) -> Result<(), Error> {
+    /// Pushes a commit of the index, and gives its hash.
+    fn push(&self, message: &str, flags: &[&str]) -> Result<String, Error> {
         let tree = self.run(&["write-tree"])?;
-        let parent: &[&str] = if self.is_born { &["-p", TIP] } else { &[] };
+        let parent: &[&str] = if self.exists.get() { &["-p", TIP] } else { &[] };
         let commit = self.run(&[&["commit-tree", &tree, "-m", message], parent].concat())?;
-        let refspec = format!("{commit}:{}", self.branch);
-        self.run(&[&["push", "--quiet"], flags, &["origin", &refspec]].concat()).map(drop)
+        let refspec = format!("{commit}:{}", self.name);
+        self.run(&[&["push", "--quiet"], flags, &["origin", &refspec]].concat()).map(|_| commit)
+    }
+
+    fn try_pushing(&self) -> Result<(), Error> {
+        self.push("A trial", &["--dry-run"]).map(drop)
     }
 }
 
-impl Host for Git<'_> {
+impl GitFolder<'_> {
+    fn path(&self, name: &str) -> String {
+        format!("{}/{name}", self.folder.trim_matches('/')).trim_start_matches('/').into()
+    }
+
+    fn scratch(&self) -> Directory {
+        Directory(self.branch.scratch.path().into())
+    }
+}
+
+impl Host for GitFolder<'_> {
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        let entry = self.run(&["ls-files", "--stage", "--", &self.path(name)])?;
+        let entry = self.branch.run(&["ls-files", "--stage", "--", &self.path(name)])?;
         let Some(blob) = entry.split_whitespace().nth(1) else { return Ok(None) };
-        self.desk().read(&self.run(&["unpack-file", blob])?)
+        self.scratch().read(&self.branch.run(&["unpack-file", blob])?)
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        self.desk().write("blob", bytes)?;
-        let blob = self.run(&["hash-object", "-w", "--no-filters", "blob"])?;
-        self.run(&["update-index", "--add", "--cacheinfo", "100644", &blob, &self.path(name)])
-            .map(drop)
+        self.scratch().write("blob", bytes)?;
+        let blob = self.branch.run(&["hash-object", "-w", "--no-filters", "blob"])?;
+        let add = ["update-index", "--add", "--cacheinfo", "100644", &blob, &self.path(name)];
+        self.branch.run(&add).map(drop)
     }
 
     fn remove(&self, name: &str) -> Result<(), Error> {
-        self.run(&["update-index", "--force-remove", "--", &self.path(name)]).map(drop)
+        self.branch.run(&["update-index", "--force-remove", "--", &self.path(name)]).map(drop)
     }
 
     fn commit(&self, message: &str) -> Result<(), Error> {
-        let is_unchanged =
-            self.is_born && self.run(&["diff-index", "--cached", "--name-only", TIP])?.is_empty();
-        if is_unchanged { Ok(()) } else { self.push(message, &[]) }
+        let branch = &self.branch;
+        if branch.exists.get()
+            && branch.run(&["diff-index", "--cached", "--name-only", TIP])?.is_empty()
+        {
+            return Ok(());
+        }
+        branch.run(&["update-ref", TIP, &branch.push(message, &[])?])?;
+        branch.exists.set(true);
+        Ok(())
     }
 
     fn try_writing(&self) -> Result<(), Error> {
-        self.push("A trial", &["--dry-run"])
+        self.branch.try_pushing()
     }
 }

@@ -10,7 +10,7 @@ use std::{fs, io};
 use yonabe_stage::files::{FileError, write_atomically};
 
 pub(crate) use self::command::Uploader;
-pub(crate) use self::git::Git;
+pub(crate) use self::git::{Branch, GitFolder};
 pub(crate) use self::put::Put;
 use crate::Error;
 
@@ -31,11 +31,6 @@ pub(crate) trait Host {
 
     /// Finds out, as far as that changes nothing, whether writing would work.
     fn try_writing(&self) -> Result<(), Error>;
-
-    /// Leaves a file that is already right untouched, so that caches and uploads skip it.
-    fn ensure(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        if self.read(name)?.as_deref() == Some(bytes) { Ok(()) } else { self.write(name, bytes) }
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 use yonabe_engine::{Net, Shape};
-use yonabe_publish::{Error, Manifest, Release, Site};
+use yonabe_publish::{Backups, Error, Manifest, Release, Site};
 use yonabe_records::NetId;
 
 fn weights(generation: u32) -> Vec<u8> {
@@ -15,11 +15,22 @@ fn release(generation: u32) -> Release {
     Release::new(weights(generation), generation).unwrap()
 }
 
+fn publish(dir: &TempDir, release: &Release) -> Result<Manifest, Error> {
+    let backups = Backups { run: dir.path(), site: "web", report: &|_, _| {} };
+    Site::new(dir.path()).publish(release, &backups)
+}
+
+/// The contents of each file that has been copied.
+fn backups(dir: &TempDir) -> Vec<String> {
+    let copies = yonabe_stage::files::paths_in(&dir.path().join("backups/web")).unwrap();
+    copies.iter().map(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).into()).collect()
+}
+
 /// A site on which generation 1 is live.
 fn site() -> (TempDir, Site, Manifest) {
     let dir = TempDir::new().unwrap();
     let site = Site::new(dir.path());
-    let manifest = site.publish(&release(1)).unwrap();
+    let manifest = publish(&dir, &release(1)).unwrap();
     (dir, site, manifest)
 }
 
@@ -52,24 +63,24 @@ fn a_site_that_was_never_published_is_sound() {
 
 #[test]
 fn publishing_the_live_net_again_touches_nothing() {
-    let (dir, site, manifest) = site();
+    let (dir, _, manifest) = site();
     let written = |name: &str| fs::metadata(dir.path().join(name)).unwrap().modified().unwrap();
     let times = || ["manifest.json", "index.html", &manifest.net.file].map(written);
     let before = times();
-    assert_eq!(site.publish(&release(1)).unwrap(), manifest);
+    assert_eq!(publish(&dir, &release(1)).unwrap(), manifest);
     assert_eq!(times(), before);
 }
 
 #[test]
 fn three_earlier_nets_and_the_owners_files_stay() {
-    let (dir, site, first) = site();
+    let (dir, _, first) = site();
     fs::write(dir.path().join("mine.nnue"), "x").unwrap();
-    let later = [2, 3, 4, 5].map(|number| site.publish(&release(number)).unwrap().net);
+    let later = [2, 3, 4, 5].map(|number| publish(&dir, &release(number)).unwrap().net);
     let exists = |name: &str| dir.path().join(name).exists();
     assert!(!exists(&first.net.file) && exists("mine.nnue"));
     assert!(later.iter().all(|net| exists(&net.file)));
 
-    let rolled_back = site.publish(&release(3)).unwrap();
+    let rolled_back = publish(&dir, &release(3)).unwrap();
     assert_eq!(rolled_back.previous, [3, 2, 0].map(|n| [later[n].file.clone()]));
 }
 
@@ -81,7 +92,8 @@ fn damage_is_named_by_a_check_and_mended_by_publishing() {
         (manifest.net.file.as_str(), Some("cut".to_owned())),
         (manifest.net.file.as_str(), None),
         ("index.html", None),
-        (manifest.files[0].as_str(), Some("cut".to_owned())),
+        (manifest.files[0].as_str(), Some(String::new())),
+        (manifest.files[0].as_str(), Some("\0".repeat(4096))),
         ("manifest.json", Some("{".to_owned())),
         ("manifest.json", Some(json.replace("kp256", "p256"))),
         ("manifest.json", Some(json.replace(&manifest.net.file, "../elsewhere"))),
@@ -89,7 +101,7 @@ fn damage_is_named_by_a_check_and_mended_by_publishing() {
         let path = dir.path().join(name);
         contents.map_or_else(|| fs::remove_file(&path), |text| fs::write(&path, text)).unwrap();
         assert!(matches!(site.check(), Err(Error::Unsound { name: named, .. }) if named == name));
-        site.publish(&release(1)).unwrap();
+        publish(&dir, &release(1)).unwrap();
         assert_eq!(site.check().unwrap().as_ref(), Some(&manifest));
     }
 }
@@ -98,7 +110,7 @@ fn damage_is_named_by_a_check_and_mended_by_publishing() {
 fn a_failure_on_the_way_leaves_the_old_net_live() {
     let (dir, site, manifest) = site();
     fs::create_dir(dir.path().join(format!("{}.nnue", NetId::of(&weights(2))))).unwrap();
-    assert!(site.publish(&release(2)).is_err());
+    assert!(publish(&dir, &release(2)).is_err());
     assert_eq!(site.check().unwrap(), Some(manifest));
 }
 
@@ -106,27 +118,50 @@ fn a_failure_on_the_way_leaves_the_old_net_live() {
 fn a_newer_manifest_is_refused_untouched() {
     let (dir, site, _) = site();
     fs::write(dir.path().join("manifest.json"), r#"{"version": 2}"#).unwrap();
-    assert!(matches!(site.publish(&release(2)), Err(Error::Newer(2))));
+    assert!(matches!(publish(&dir, &release(2)), Err(Error::Newer(2))));
     assert!(matches!(site.check(), Err(Error::Newer(_))));
     assert!(!dir.path().join(format!("{}.nnue", NetId::of(&weights(2)))).exists());
 }
 
 #[test]
 fn the_owners_own_front_page_stays_and_the_play_page_goes_beside_it() {
-    let (dir, site, _) = site();
+    let (dir, _, _) = site();
     let ours = fs::read(dir.path().join("index.html")).unwrap();
     fs::write(dir.path().join("index.html"), "mine").unwrap();
-    site.publish(&release(2)).unwrap();
+    publish(&dir, &release(2)).unwrap();
     let read = |name| fs::read(dir.path().join(name)).unwrap();
     assert!(read("index.html") == b"mine" && read("play.html") == ours);
 }
 
 #[test]
 fn a_manifest_cannot_have_the_owners_files_deleted() {
-    let (dir, site, mut manifest) = site();
+    let (dir, _, mut manifest) = site();
     fs::write(dir.path().join("mine.txt"), "x").unwrap();
     manifest.previous = vec![vec!["mine.txt".into()]; 5];
     fs::write(dir.path().join("manifest.json"), serde_json::to_vec(&manifest).unwrap()).unwrap();
-    (2..7).for_each(|generation| drop(site.publish(&release(generation)).unwrap()));
+    (2..7).for_each(|generation| drop(publish(&dir, &release(generation)).unwrap()));
     assert!(dir.path().join("mine.txt").exists());
+}
+
+#[test]
+fn an_edited_page_keeps_the_old_version_that_it_loads_and_other_versions_are_copied() {
+    let (dir, _, mut manifest) = site();
+    let (used, unused) = ("yonabe-0123456789ab.worker.js", "yonabe-ba9876543210.page.css");
+    for name in [used, unused] {
+        fs::write(dir.path().join(name), name).unwrap();
+        manifest.previous.push(vec![name.into()]);
+    }
+    fs::write(dir.path().join("manifest.json"), serde_json::to_vec(&manifest).unwrap()).unwrap();
+    fs::write(dir.path().join("index.html"), "<script src=yonabe-0123456789ab.page.js>").unwrap();
+    (2..7).for_each(|generation| drop(publish(&dir, &release(generation)).unwrap()));
+    assert!(dir.path().join(used).exists() && !dir.path().join(unused).exists());
+    assert_eq!(backups(&dir), [unused]);
+}
+
+#[test]
+fn weights_that_the_owner_has_overwritten_are_copied_before_they_are_put_right() {
+    let (dir, site, manifest) = site();
+    fs::write(dir.path().join(&manifest.net.file), "my weights").unwrap();
+    publish(&dir, &release(1)).unwrap();
+    assert_eq!((backups(&dir), site.check().unwrap()), (vec!["my weights".into()], Some(manifest)));
 }

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use bytesize::ByteSize;
 use yonabe_engine::Net;
-use yonabe_publish::{Error, Incumbent, Site, Target};
+use yonabe_publish::{Site, Target};
 use yonabe_records::NetId;
 use yonabe_relabel::Champion;
 use yonabe_stage::Cancel;
@@ -15,7 +15,7 @@ use yonabe_storage::{Catalogue, LiveStatus, Run, Store};
 use super::findings::{Grade, Note};
 use crate::config::Config;
 use crate::daemon::champion;
-use crate::daemon::publisher::is_ours;
+use crate::daemon::publisher::check_target;
 use crate::output::plural;
 use crate::work::Remote;
 
@@ -58,33 +58,16 @@ pub(super) fn target(
     cancel: &Cancel,
     note: Note,
 ) -> anyhow::Result<()> {
-    let (name, here) = (&target.name, std::path::absolute(dir)?);
-    let look = || {
-        let shipment = target.open(&here, cancel)?;
-        shipment.rehearse().and_then(|()| shipment.incumbent())
-    };
-    let hide =
-        |error: Error| anyhow!("{name}: {}", config.publish.secrets().hide(&error.to_string()));
-    let obstacle = match look().map_err(hide)? {
-        Incumbent::Net(net) => match Catalogue::open_read_only(dir) {
-            Ok(catalogue) if is_ours(&catalogue, &net, None)? => None,
-            _ => Some("a net from elsewhere, which has to be beaten first".into()),
-        },
-        Incumbent::Opaque(file) => {
-            Some(format!("a {file} that only `yonabe publish --force` replaces"))
-        }
-        Incumbent::Nobody => None,
-    };
-    match obstacle.filter(|_| !target.overwrite) {
-        Some(obstacle) => note(Grade::Warning, format!("{name} has {obstacle}")),
-        None => note(Grade::Ok, format!("{name} can be published to")),
+    match check_target(target, &config.publish, dir, cancel)? {
+        Some(warning) => note(Grade::Warning, warning),
+        None => note(Grade::Ok, format!("{} can be published to", target.name)),
     }
     Ok(())
 }
 
 pub(super) fn cluster(dir: &Path, config: &Config, note: Note) -> anyhow::Result<()> {
     if let Some(remote) = Remote::of_run(dir, config)? {
-        remote.cluster.rehearse()?;
+        remote.cluster.dry_run()?;
         note(
             Grade::Ok,
             "Slurm would take the jobs; the yield below is for this machine alone".into(),

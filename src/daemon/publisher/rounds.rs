@@ -2,48 +2,43 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::ensure;
-use yonabe_engine::Shape;
-use yonabe_publish::{Error, Release, Settings, Site, Webhook};
-use yonabe_records::{BookId, NetId};
-use yonabe_stage::{Backoff, Cancel};
+use yonabe_publish::{Backups, Error, Settings, Site};
+use yonabe_stage::Cancel;
 use yonabe_storage::{Catalogue, Delivery, OWN_SITE, Run, Severity, Subject};
 
+use super::notifier::Notifier;
+use super::payload::{Payload, announce_net};
+use super::targets::{Round, Targets};
 use crate::daemon::{Journal, announce};
 
-pub(super) const BACKOFF: Backoff = Backoff::seconds(2, 1800);
-/// Between looks at the catalogue, where `yonabe publish` and `rollback` leave word.
-const ROUND: Duration = Duration::from_millis(500);
-
-/// The net that a site is to have, if there is one yet, and its book.
-pub(super) type Payload = (Option<NetId>, Option<BookId>);
+/// Between looks at the catalogue, where `yonabe publish` and `rollback` leave their requests.
+/// They are other processes, and cannot wake us.
+const POLL: Duration = Duration::from_millis(500);
+/// How long a daemon that was told to stop may take to send what it has deferred.
+const GRACE: Duration = Duration::from_secs(60);
 
 pub struct Publisher {
-    pub(super) run: Arc<Run>,
+    run: Arc<Run>,
     settings: Mutex<Settings>,
     /// Held while the run's own site is written. It is what was last tried there.
     own_site: Mutex<Payload>,
-    /// The webhook's failures in a row, and when to try it next.
-    webhook: Mutex<(u32, Instant)>,
+    targets: Mutex<Targets>,
+    notifier: Mutex<Notifier>,
 }
 
 impl Publisher {
     pub fn new(run: Arc<Run>, settings: Settings) -> Self {
-        Self {
-            run,
-            settings: settings.into(),
-            own_site: Mutex::default(),
-            webhook: (0, Instant::now()).into(),
-        }
+        let (own_site, targets, notifier) = Default::default();
+        Self { run, settings: settings.into(), own_site, targets, notifier }
     }
 
     pub fn set_settings(&self, settings: Settings) {
         *lock(&self.settings) = settings;
     }
 
-    /// Or a target that the user has removed would be reported as behind for ever.
+    /// A target that the user has removed must not be reported as behind for ever.
     pub fn forget_removed_targets(&self) -> anyhow::Result<()> {
         let settings = lock(&self.settings);
         for Delivery { target, .. } in self.catalogue().deliveries()? {
@@ -54,15 +49,18 @@ impl Publisher {
         Ok(())
     }
 
-    /// Makes its rounds while `work` runs, and one more for what that has left.
+    /// Publishes in the background while `work` runs, and then sends what is left.
     pub fn run_beside<T>(&self, stop: &Cancel, work: impl FnOnce() -> T) -> T {
         let over = Cancel::default();
         let rounds = || {
-            self.round(stop);
-            while over.sleep(ROUND).is_ok() {
-                self.round(stop);
+            self.round(Round::Regular, stop);
+            while over.sleep(POLL).is_ok() {
+                self.round(Round::Regular, stop);
             }
-            self.round(stop);
+            self.round(Round::Last, stop);
+            if stop.is_cancelled() {
+                within(GRACE, |cancel| self.send_deferred(cancel));
+            }
         };
         thread::scope(|scope| {
             scope.spawn(rounds);
@@ -70,128 +68,86 @@ impl Publisher {
         })
     }
 
-    /// Does all that is due.
-    pub fn round(&self, cancel: &Cancel) {
-        let settings = lock(&self.settings).clone();
+    /// Does all that is due, where no daemon is running.
+    pub fn run_once(&self) -> anyhow::Result<()> {
+        self.publish_own_site()?;
+        self.round(Round::Last, &Cancel::default());
+        Ok(())
+    }
+
+    fn round(&self, round: Round, cancel: &Cancel) {
         let deliver = || {
-            if *lock(&self.own_site) != self.payload(false)? {
+            if *lock(&self.own_site) != Payload::wanted(self.catalogue(), false)? {
                 self.publish_own_site()?;
             }
-            settings.targets.iter().try_for_each(|target| self.visit(target, &settings, cancel))
+            lock(&self.targets).update(self.catalogue(), &self.settings(), round, cancel)
         };
-        // This fails only if the catalogue is in trouble, which the loop meets too, and reports.
+        // This fails only at a stop or if the catalogue is in trouble, which the loop reports.
         let _ = deliver();
         self.notify(cancel);
+    }
+
+    /// A champion must not wait for the next night only because the last one was sent just before.
+    fn send_deferred(&self, cancel: &Cancel) {
+        if lock(&self.targets).has_deferred() {
+            self.round(Round::Deferred, cancel);
+        }
     }
 
     /// Makes the run's own site serve the net that it should. A failure is reported and tried again
     /// after the next gate, since it is no reason to stop learning. A full disk is.
     pub fn publish_own_site(&self) -> anyhow::Result<()> {
         let (catalogue, mut tried) = (self.catalogue(), lock(&self.own_site));
-        *tried = self.payload(false)?;
-        let (Some(id), book) = *tried else { return Ok(()) };
+        *tried = Payload::wanted(catalogue, false)?;
+        let Some((id, release)) = tried.net.zip(tried.release(catalogue)?) else { return Ok(()) };
         let last = catalogue.last_publication(OWN_SITE)?;
-        let outcome = Site::new(catalogue.store().site_dir()).publish(&self.release(id, book)?);
+        let report = &|severity, message: &str| announce(catalogue, severity, None, message);
+        let backups = Backups { run: catalogue.store().dir(), site: OWN_SITE, report };
+        let outcome = Site::new(catalogue.store().site_dir()).publish(&release, &backups);
         let failure = outcome.as_ref().err().map(Error::to_string);
-        let journal = Journal { catalogue, publish: &lock(&self.settings).clone() };
-        journal.set_problem(Subject::Site, "", failure.as_deref());
+        Journal { catalogue, publish: &self.settings() }.set_problem(
+            Subject::Site,
+            "",
+            failure.as_deref(),
+        );
         match outcome {
-            Ok(_) if last.is_some_and(|last| last.net == id && last.failure.is_none()) => {}
+            Ok(_) if last.is_some_and(|last| last.net == id && last.failure.is_none()) => Ok(()),
             Ok(_) => {
                 catalogue.record_publication(id, OWN_SITE, Ok(()))?;
-                self.tell(Severity::Info, id, &format!("published {}", id.short()))?;
+                announce_net(catalogue, Severity::Info, id, &format!("published {}", id.short()))
             }
-            Err(Error::File(cause)) if cause.is_disk_full() => return Err(cause.into()),
+            Err(Error::File(cause)) if cause.is_disk_full() => Err(cause.into()),
             Err(error) => {
                 catalogue.record_publication(id, OWN_SITE, Err(&error.to_string()))?;
-                self.tell(
-                    Severity::Error,
-                    id,
-                    &format!("{} was not published: {error}", id.short()),
-                )?;
+                let message = format!("{} was not published: {error}", id.short());
+                announce_net(catalogue, Severity::Error, id, &message)
             }
         }
-        Ok(())
     }
 
-    /// Passes on the events that the webhook has not had. Without one, they are passed over.
+    /// Passes on the events that the webhook has not had.
     pub fn notify(&self, cancel: &Cancel) {
-        let (settings, mut webhook) = (lock(&self.settings).clone(), lock(&self.webhook));
-        let (failures, due) = &mut *webhook;
-        let post_all = || loop {
-            let (numbers, events): (Vec<_>, Vec<_>) =
-                self.catalogue().unnotified(Webhook::BATCH)?.into_iter().unzip();
-            let Some(&last) = numbers.last() else { return anyhow::Ok(()) };
-            Webhook::of(&settings)?.map(|webhook| webhook.post(&events, cancel)).transpose()?;
-            self.catalogue().mark_notified(last)?;
-        };
-        if Instant::now() < *due {
-            return;
-        }
-        let journal = Journal { catalogue: self.catalogue(), publish: &settings };
-        match post_all() {
-            Ok(()) => {
-                *failures = 0;
-                journal.clear_problem(Subject::Webhook, "");
-            }
-            Err(_) if cancel.is_cancelled() => {}
-            Err(error) => {
-                (*due, *failures) = (Instant::now() + BACKOFF.after(*failures + 1), *failures + 1);
-                journal.open_problem(Subject::Webhook, "", &error.to_string());
-                // Not an event, which would be one more for it to fail on.
-                tracing::warn!(
-                    "the webhook will be tried again: {}",
-                    settings.secrets().hide(&error.to_string())
-                );
-            }
+        if let Err(error) = lock(&self.notifier).send(self.catalogue(), &self.settings(), cancel) {
+            tracing::debug!("the webhook has to wait: {error:#}");
         }
     }
 
-    pub(super) fn payload(&self, needs_approval: bool) -> anyhow::Result<Payload> {
-        let wanted = self.catalogue().wanted()?;
-        Ok(if needs_approval {
-            (wanted.approved, wanted.approved_book)
-        } else {
-            (wanted.latest, wanted.book)
-        })
+    fn settings(&self) -> Settings {
+        lock(&self.settings).clone()
     }
 
-    pub(super) fn release(&self, id: NetId, book: Option<BookId>) -> anyhow::Result<Release> {
-        let store = self.run.store();
-        let release = Release::new(store.net_bytes(id)?, self.born(id)?.unwrap_or(0))?;
-        Ok(book
-            .map(|id| store.book_bytes(id))
-            .transpose()?
-            .into_iter()
-            .fold(release, Release::with_book))
-    }
-
-    pub(super) fn born(&self, id: NetId) -> anyhow::Result<Option<u32>> {
-        Ok(self.catalogue().net(id)?.and_then(|net| net.generation))
-    }
-
-    pub(super) fn tell(&self, severity: Severity, net: NetId, message: &str) -> anyhow::Result<()> {
-        announce(self.catalogue(), severity, self.born(net)?, message);
-        Ok(())
-    }
-
-    pub(super) fn catalogue(&self) -> &Catalogue {
+    fn catalogue(&self) -> &Catalogue {
         self.run.catalogue()
     }
 }
 
-/// Refuses settings that could not publish nets of `shape`.
-pub fn check_settings(settings: &Settings, shape: Shape) -> anyhow::Result<()> {
-    settings.check_environment()?;
-    for target in &settings.targets {
-        let name = &target.name;
-        ensure!(
-            target.takes(shape),
-            "the target {name} takes `weights` in a format that cannot hold this run's {shape} nets; \
-             choose another format, or begin a run of another shape"
-        );
-    }
-    Ok(())
+/// Does `work` with a token that is cancelled after `limit`.
+fn within(limit: Duration, work: impl FnOnce(&Cancel)) {
+    let cancel = Cancel::default();
+    thread::scope(|scope| {
+        scope.spawn(|| cancel.cancel_after(|| cancel.sleep(limit)));
+        cancel.cancel_after(|| work(&cancel));
+    });
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,153 +1,246 @@
-//! One attempt on one target, and what follows from how it went.
+//! When each target is tried, and what follows from how that went.
 
-use std::time::Duration;
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
 
-use yonabe_engine::Net;
-use yonabe_gate::{Ledger, has_beaten};
-use yonabe_publish::{Error, Incumbent, Release, Settings, Target};
-use yonabe_records::NetId;
+use yonabe_publish::{Connector, Error, Settings, Target, Upload};
 use yonabe_stage::Cancel;
 use yonabe_storage::{Catalogue, Delivery, Severity, Subject, Timestamp};
 
-use super::rounds::{BACKOFF, Payload, Publisher};
-use crate::daemon::{Journal, announce};
+use super::BACKOFF;
+use super::attempt::{Attempt, Obstacle, Staged};
+use super::payload::{Payload, announce_net};
+use crate::daemon::Journal;
 
 /// After this many failures, which take some eight minutes, a host is not merely slow.
 const ALARM: u32 = 9;
-/// A target that is held is looked at again after this long, in case its owner has cleared it.
-const HOLD: Duration = Duration::from_secs(3600);
+/// Between looks at a target that is up to date or held, in case it has been wiped or cleared.
+const RECHECK: Duration = Duration::from_secs(3600);
+/// A target has at most one of these open.
+const PROBLEMS: [Subject; 2] = [Subject::Target, Subject::Held];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Round {
+    /// A new release waits for its target's interval.
+    Regular,
+    /// No round follows, so nothing waits.
+    Last,
+    /// Only what has been waiting is sent.
+    Deferred,
+}
+
+#[derive(Default)]
+pub(super) struct Targets {
+    /// When each is tried again if nothing changes, by name. One that is not here is due.
+    next_try: HashMap<String, Instant>,
+    /// The time and stamp of the last upload, by destination.
+    last_sent: HashMap<String, (Instant, String)>,
+    /// Those with a new release that waits for their interval.
+    deferred: HashSet<String>,
+    warned_of_size: HashSet<String>,
+}
+
+/// A target that is due.
+struct Job<'a> {
+    attempt: Attempt<'a>,
+    /// The record to bring up to date. It has the new stamp, and only that stamp's failures.
+    delivery: Delivery,
+    /// The release was live there when last seen, and nobody has asked for this attempt.
+    is_recheck: bool,
+}
 
 enum Outcome {
-    /// The net is live, or there is none yet and nothing is in its way.
-    Done,
-    /// What is there may not be replaced: a rival net, or a file that is no net.
-    Held(Result<NetId, String>),
+    Live {
+        was_repaired: bool,
+    },
+    Held(Obstacle),
+    /// A recheck could not reach it, which says nothing about what it serves.
+    Unchecked(Error),
 }
 
-/// Whether the run began from `net`, or trained it.
-pub fn is_ours(
-    catalogue: &Catalogue,
-    net: &Net,
-    release: Option<&Release>,
-) -> anyhow::Result<bool> {
-    let start = catalogue.run()?.and_then(|run| run.start.net());
-    for id in Incumbent::ids(net, release) {
-        let is_trained = catalogue.net(id)?.is_some_and(|net| net.generation.is_some());
-        let was_published = catalogue.publications(id)?.iter().any(|it| it.failure.is_none());
-        if is_trained || was_published || Some(id) == start {
-            return Ok(true);
-        }
+impl Targets {
+    pub fn has_deferred(&self) -> bool {
+        !self.deferred.is_empty()
     }
-    Ok(false)
-}
 
-impl Publisher {
-    pub(super) fn visit(
-        &self,
-        target: &Target,
+    /// Tries every target that is due.
+    pub fn update(
+        &mut self,
+        catalogue: &Catalogue,
         settings: &Settings,
+        round: Round,
         cancel: &Cancel,
     ) -> anyhow::Result<()> {
-        let (catalogue, name) = (self.catalogue(), &target.name);
-        let (net, book) = self.payload(settings.approval)?;
-        let stamp = target.stamp(net, book);
-        let last = catalogue.deliveries()?.into_iter().find(|last| last.target == *name);
-        let (rival, forced) = last.as_ref().map_or((None, false), |last| (last.rival, last.forced));
-        let repeat = last.filter(|last| last.stamp == stamp);
-        let is_due = |last: &Delivery| last.due.is_some_and(|due| due <= Timestamp::now());
-        if !repeat.as_ref().is_none_or(is_due) || catalogue.run()?.is_none() {
+        cancel.check()?;
+        if settings.targets.is_empty() || catalogue.run()?.is_none() {
             return Ok(());
         }
-
-        let outcome = self.attempt(target, (net, book), forced || target.overwrite, cancel);
-        cancel.check()?;
-        let failures = repeat.map_or(0, |last| last.failures);
-        let retry = |wait| (failures + 1, Some(Timestamp::now().after(wait)));
-        let is_held = matches!(outcome, Ok(Outcome::Held(_)));
-        let (rival, (failures, due), trouble) = match outcome {
-            Ok(Outcome::Done) => (None, (0, None), None),
-            Ok(Outcome::Held(what)) => {
-                let severity = (failures == 0).then_some(Severity::Warning);
-                (what.clone().ok(), retry(HOLD), Some((severity, hold_reason(what))))
-            }
-            Err(error) => {
-                let reason = settings.secrets().hide(&format!("{error:#}"));
-                (
-                    rival,
-                    retry(BACKOFF.after(failures + 1)),
-                    Some((severity(&error, failures), reason)),
-                )
-            }
-        };
-        let journal = Journal { catalogue, publish: settings };
-        let cause = trouble.as_ref().map(|(_, reason)| reason.as_str());
-        journal.set_problem(Subject::Held, name, cause.filter(|_| is_held));
-        journal.set_problem(Subject::Target, name, cause.filter(|_| !is_held));
-        self.report(name, net, trouble)?;
-        Ok(catalogue.record_delivery(&Delivery {
-            target: name.clone(),
-            stamp,
-            failures,
-            due,
-            rival,
-            forced,
-        })?)
-    }
-
-    fn attempt(
-        &self,
-        target: &Target,
-        (net, book): Payload,
-        may_replace: bool,
-        cancel: &Cancel,
-    ) -> anyhow::Result<Outcome> {
-        let (catalogue, here) = (self.catalogue(), std::path::absolute(self.run.store().dir())?);
-        let release = net.map(|id| self.release(id, book)).transpose()?;
-        let shipment = target.open(&here, cancel)?;
-        match shipment.incumbent() {
-            Ok(Incumbent::Net(other)) if !is_ours(catalogue, &other, release.as_ref())? => {
-                // It is kept, to be played against, and so that `rollback` can put it back.
-                let rival = self.run.store().put_net(&other.to_bytes())?;
-                catalogue.add_net(&rival)?;
-                if !may_replace && !has_beaten(Ledger::new(catalogue), rival.id)? {
-                    return Ok(Outcome::Held(Ok(rival.id)));
-                }
-            }
-            Ok(Incumbent::Opaque(file)) if !may_replace => return Ok(Outcome::Held(Err(file))),
-            Err(error) if !may_replace => return Err(error.into()),
-            _ => {}
+        // In this order, so that a request is never answered with the net from before it.
+        let deliveries = catalogue.deliveries()?;
+        let payload = Payload::wanted(catalogue, settings.approval)?;
+        let here = std::path::absolute(catalogue.store().dir())?;
+        let (mut connector, mut jobs) = (Connector::new(&here, cancel), Vec::new());
+        for target in &settings.targets {
+            let last = deliveries.iter().find(|it| it.target == target.name).cloned();
+            let Some(mut job) =
+                self.job(catalogue, target, payload, last.unwrap_or_default(), round)
+            else {
+                continue;
+            };
+            let reached = connector.open(target).and_then(|it| Ok((it.contents()?, it)));
+            let staged = reached
+                .map(|(contents, it)| job.attempt.stage(it, contents, &mut job.delivery.lost));
+            jobs.push((job, staged));
         }
-        release.map(|release| shipment.deliver(&release)).transpose()?;
-        Ok(Outcome::Done)
-    }
-
-    fn report(
-        &self,
-        target: &str,
-        net: Option<NetId>,
-        trouble: Option<(Option<Severity>, String)>,
-    ) -> anyhow::Result<()> {
-        let catalogue = self.catalogue();
-        if let Some(net) = net {
-            let outcome = trouble.as_ref().map_or(Ok(()), |(_, reason)| Err(reason.as_str()));
-            catalogue.record_publication(net, target, outcome)?;
-        }
-        match (trouble, net) {
-            (Some((Some(severity), reason)), _) => {
-                announce(
-                    catalogue,
-                    severity,
-                    None,
-                    &format!("not published to {target}: {reason}"),
-                );
+        for (job, staged) in jobs {
+            let outcome = match staged {
+                Err(error) if job.is_recheck => Ok(Outcome::Unchecked(error)),
+                Err(error) => Err(error.into()),
+                Ok(staged) => staged.and_then(|staged| match staged {
+                    Staged::Ready(upload) => self.send(&job, &upload),
+                    Staged::Nothing => Ok(Outcome::Live { was_repaired: false }),
+                    Staged::Held(obstacle) => Ok(Outcome::Held(obstacle)),
+                }),
+            };
+            if outcome.is_err() || matches!(outcome, Ok(Outcome::Unchecked(_))) {
+                cancel.check()?;
             }
-            (Some((None, reason)), _) => tracing::info!("not yet published to {target}: {reason}"),
-            (None, Some(net)) => {
-                self.tell(Severity::News, net, &format!("{} is live on {target}", net.short()))?
-            }
-            (None, None) => {}
+            self.record(job, outcome, settings)?;
         }
         Ok(())
+    }
+
+    /// The work for a target, if it is due.
+    fn job<'a>(
+        &mut self,
+        catalogue: &'a Catalogue,
+        target: &'a Target,
+        payload: Payload,
+        last: Delivery,
+        round: Round,
+    ) -> Option<Job<'a>> {
+        let (name, stamp) = (&target.name, target.stamp(payload.net, payload.book));
+        let (is_new, is_requested) = (last.stamp != stamp, last.requests > 0);
+        let wait = self.time_until_upload(target);
+        let is_due = match round {
+            Round::Deferred => self.deferred.contains(name),
+            _ if is_requested => true,
+            _ if is_new => round == Round::Last || wait.is_zero(),
+            _ => self.next_try.get(name).is_none_or(|&time| time <= Instant::now()),
+        };
+        if !is_due {
+            if is_new && self.deferred.insert(name.clone()) {
+                let wait = humantime::format_duration(Duration::from_secs(wait.as_secs() + 1));
+                tracing::info!(
+                    "{name} gets the new release in {wait}, because of its `interval_minutes`"
+                );
+            }
+            return None;
+        }
+        let failures = if is_new { 0 } else { last.failures };
+        Some(Job {
+            attempt: Attempt { catalogue, target, payload, is_forced: last.forced },
+            is_recheck: !is_new && !is_requested && failures == 0,
+            delivery: Delivery { target: name.clone(), stamp, failures, ..last },
+        })
+    }
+
+    fn time_until_upload(&self, target: &Target) -> Duration {
+        let last = self.last_sent.get(&target.destination());
+        last.map_or(Duration::ZERO, |(time, _)| target.interval().saturating_sub(time.elapsed()))
+    }
+
+    /// Each run of a command may cost the user a build, so it is repeated only if the host is seen
+    /// to lack the files after a whole interval. One that cannot be seen gets them once a daemon.
+    fn send(&mut self, job: &Job, upload: &Upload) -> anyhow::Result<Outcome> {
+        let (target, stamp) = (job.attempt.target, &job.delivery.stamp);
+        let was_sent = self.last_sent.get(&target.destination()).is_some_and(|it| it.1 == *stamp);
+        let is_waiting = was_sent && !self.time_until_upload(target).is_zero();
+        let is_command = target.command.is_some();
+        let is_missing = is_command && !is_waiting && upload.read_back().is_err();
+        let is_unseen = is_command && target.url.is_none() && !was_sent;
+        if upload.has_changes || job.delivery.requests > 0 || is_missing || is_unseen {
+            upload.send()?;
+            self.last_sent.insert(target.destination(), (Instant::now(), stamp.clone()));
+        }
+        upload.read_back()?;
+        Ok(Outcome::Live { was_repaired: upload.has_changes || is_missing })
+    }
+
+    fn record(
+        &mut self,
+        job: Job,
+        outcome: anyhow::Result<Outcome>,
+        settings: &Settings,
+    ) -> anyhow::Result<()> {
+        let Job { attempt: Attempt { catalogue, target, payload, .. }, mut delivery, is_recheck } =
+            job;
+        let (name, is_first) = (&target.name, delivery.failures == 0);
+        let hide = |error: String| settings.secrets().hide(&error);
+        let journal = Journal { catalogue, publish: settings };
+        self.deferred.remove(name);
+        self.next_try.insert(name.clone(), Instant::now() + RECHECK);
+        if let Some(net) = payload.net.map(|id| catalogue.net(id)).transpose()?.flatten()
+            && let Some(warning) = target.size_warning(net.bytes)
+            && self.warned_of_size.insert(name.clone())
+        {
+            journal.announce(Severity::Warning, None, &warning);
+        }
+
+        let (subject, wait, severity, reason) = match outcome {
+            Ok(Outcome::Unchecked(error)) => {
+                tracing::warn!("{name} cannot be checked now: {}", hide(error.to_string()));
+                return Ok(());
+            }
+            Ok(Outcome::Live { was_repaired }) => {
+                if let Some(net) = payload.net.filter(|_| was_repaired || !is_recheck) {
+                    let again =
+                        if is_recheck { " again, after its files had changed or gone" } else { "" };
+                    catalogue.record_publication(net, name, Ok(()))?;
+                    announce_net(
+                        catalogue,
+                        Severity::News,
+                        net,
+                        &format!("{} is live on {name}{again}", net.short()),
+                    )?;
+                }
+                PROBLEMS.into_iter().for_each(|subject| journal.clear_problem(subject, name));
+                let lost = delivery.lost && payload.net.is_none();
+                let live = Delivery { failures: 0, due: None, foreign_net: None, lost, ..delivery };
+                return Ok(catalogue.record_delivery(&live)?);
+            }
+            Ok(Outcome::Held(obstacle)) => {
+                delivery.foreign_net = match obstacle {
+                    Obstacle::ForeignNet(id) => Some(id),
+                    Obstacle::Unreadable(_) => None,
+                };
+                (
+                    Subject::Held,
+                    RECHECK,
+                    is_first.then_some(Severity::Warning),
+                    obstacle.explain(name),
+                )
+            }
+            Err(error) => (
+                Subject::Target,
+                BACKOFF.after(delivery.failures + 1),
+                severity(&error, delivery.failures),
+                hide(format!("{error:#}")),
+            ),
+        };
+        self.next_try.insert(name.clone(), Instant::now() + wait);
+        for kind in PROBLEMS {
+            journal.set_problem(kind, name, (kind == subject).then_some(&reason));
+        }
+        payload.net.map(|net| catalogue.record_publication(net, name, Err(&reason))).transpose()?;
+        match severity {
+            Some(severity) => {
+                journal.announce(severity, None, &format!("not published to {name}: {reason}"))
+            }
+            None => tracing::info!("not yet published to {name}: {reason}"),
+        }
+        let (failures, due) = (delivery.failures + 1, Some(Timestamp::now().after(wait)));
+        Ok(catalogue.record_delivery(&Delivery { failures, due, ..delivery })?)
     }
 }
 
@@ -156,18 +249,5 @@ fn severity(error: &anyhow::Error, failures_before: u32) -> Option<Severity> {
     match failures_before {
         0 if !matches!(error.downcast_ref(), Some(Error::NotVisible(_))) => Some(Severity::Warning),
         _ => (failures_before + 1 == ALARM).then_some(Severity::Error),
-    }
-}
-
-fn hold_reason(what: Result<NetId, String>) -> String {
-    match what {
-        Ok(rival) => format!(
-            "it serves {}, a net from elsewhere, which stays until a champion has beaten it or you \
-             run `yonabe publish --force`",
-            rival.short()
-        ),
-        Err(file) => format!(
-            "its {file} is not one that yonabe can play, and stays until you run `yonabe publish --force`"
-        ),
     }
 }

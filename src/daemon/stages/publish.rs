@@ -15,7 +15,7 @@ pub fn run(cx: Context, generation: &Generation, publisher: &Publisher) -> anyho
         cx.announce(Severity::News, Some(generation.number), message);
         cx.journal().open_problem(Subject::Approval, "", message);
     }
-    challenge_rivals(cx, generation)
+    challenge_foreign_nets(cx, generation)
 }
 
 /// A report that fails is no reason to stop learning.
@@ -29,23 +29,24 @@ pub fn write_report(cx: Context) {
     }
 }
 
-fn challenge_rivals(cx: Context, generation: &Generation) -> anyhow::Result<()> {
+/// A target's net from elsewhere stays until a champion has beaten it.
+fn challenge_foreign_nets(cx: Context, generation: &Generation) -> anyhow::Result<()> {
     let targets = &cx.config.publish.targets;
     for delivery in cx.catalogue.deliveries()? {
         let is_current = targets.iter().any(|target| target.name == delivery.target);
-        let Some(rival) = delivery.rival.filter(|_| is_current) else { continue };
+        let Some(net) = delivery.foreign_net.filter(|_| is_current) else { continue };
         let meter = cx.meter(generation, None, "games");
-        let standing = cx.gate(generation, &meter).challenge(rival)?;
-        let has_won = has_beaten(Ledger::new(cx.catalogue), rival)?;
+        let standing = cx.gate(generation, &meter).challenge(net)?;
+        let has_won = has_beaten(Ledger::new(cx.catalogue), net)?;
         if let Some(standing) = standing {
             let (outcome, name) =
                 (if has_won { "has beaten" } else { "has not beaten" }, &delivery.target);
             let message =
-                format!("the champion {outcome} {}, the net on {name} ({standing})", rival.short());
+                format!("the champion {outcome} {}, the net on {name} ({standing})", net.short());
             cx.announce(Severity::Info, Some(generation.number), &message);
         }
         if has_won {
-            cx.catalogue.hasten(&delivery.target, false)?;
+            cx.catalogue.request_delivery(&[&delivery.target], None)?;
         }
     }
     Ok(())

@@ -52,7 +52,7 @@ impl Catalogue {
         self.read(|db| first(db, &sql, [target], read))
     }
 
-    /// The last success on the run's own site, and on each target that is not forgotten.
+    /// The last success on the run's own site, and on each target that is not known to have lost it.
     pub fn published(&self) -> Result<Vec<Publication>> {
         self.read(live)
     }
@@ -60,7 +60,7 @@ impl Catalogue {
 
 pub(super) fn live(db: &Connection) -> Sql<Vec<Publication>> {
     let latest = "SELECT max(id) FROM publications WHERE failure IS NULL GROUP BY target";
-    let targets = "SELECT target FROM deliveries UNION SELECT ?";
+    let targets = "SELECT target FROM deliveries WHERE NOT lost UNION SELECT ?";
     let sql = format!("{SELECT} WHERE id IN ({latest}) AND target IN ({targets}) ORDER BY target");
     all(db, &sql, [OWN_SITE], read)
 }

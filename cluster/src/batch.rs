@@ -1,35 +1,21 @@
-//! The daemon's side: seeing a batch of units through the queue.
+//! The daemon's side: submitting a batch of units until each has a result.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use crate::spool::Array;
-use crate::{Error, Output, Queue, Settings, Spool};
+use crate::{Cluster, Error, Output, Queue, Settings};
 
-/// Between looks at the spool, which trouble nobody but the file server.
+/// Between looks at the spool. Another machine's write to a shared file system cannot wake us.
 const TICK: Duration = Duration::from_millis(250);
-/// An array is over once the queue has been without it at this many looks in a row. A file system
+/// An array is over once the queue has been without it at this many polls in a row. A file system
 /// can take longer than Slurm to show that a task has finished.
-const EMPTY_LOOKS: u32 = 2;
-/// The controller may be out of reach for this many looks in a row. Jobs go on without it.
-const BLIND_LOOKS: u32 = 20;
-
-/// A Slurm cluster, as one spool uses it.
-#[derive(Clone, Debug)]
-pub struct Cluster {
-    /// The `[cluster]` table.
-    pub settings: Settings,
-    /// Where the work's files are.
-    pub spool: Spool,
-    /// The command that [serves](crate::serve) a task. It is given the spool, the array and the task.
-    pub worker: Vec<PathBuf>,
-    /// Environment variables that jobs must not get.
-    pub secrets: Vec<String>,
-}
+const EMPTY_POLLS: u32 = 2;
+/// The controller may be out of reach for this many polls in a row. Jobs go on without it.
+const FAILED_POLLS: u32 = 20;
 
 /// What the caller makes of a unit's output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,16 +43,16 @@ impl Cluster {
         mut arrive: impl FnMut(usize, Output) -> Result<Arrival, E>,
     ) -> Result<usize, E> {
         let mut batch = Batch::begin(self, units, cpus)?;
-        let mut see_through = || {
+        let mut work = || {
             while batch.collect(&mut arrive)? {
                 on_tick(&batch.queue)?;
-                batch.attend()?;
+                batch.step()?;
                 std::thread::sleep(TICK);
             }
             Ok(batch.waiting.len())
         };
-        let outcome = see_through();
-        match batch.recall() {
+        let outcome = work();
+        match batch.cancel() {
             Ok(()) if outcome.is_ok() => self.spool.clear(),
             Ok(()) => {}
             Err(error) => tracing::warn!("jobs may be left in the queue: {error}"),
@@ -81,8 +67,10 @@ struct Batch<'a> {
     /// The units that have yet to arrive, by name.
     waiting: BTreeMap<String, Unit>,
     /// There is one array in the queue at a time, so that its throttle is the whole limit.
-    flight: Option<Flight>,
+    submission: Option<Submission>,
     max_array_size: Option<usize>,
+    /// Set while the user's other jobs take all the room that the site's limits leave.
+    next_submit: Option<Instant>,
     queue: Queue,
 }
 
@@ -91,13 +79,13 @@ struct Unit {
     failures: u32,
 }
 
-struct Flight {
+struct Submission {
     array: Array,
     /// Its units that have not been heard of.
     expected: HashSet<String>,
-    next_look: Instant,
-    empty_looks: u32,
-    blind_looks: u32,
+    next_poll: Instant,
+    empty_polls: u32,
+    failed_polls: u32,
 }
 
 impl<'a> Batch<'a> {
@@ -108,10 +96,18 @@ impl<'a> Batch<'a> {
             units.iter().enumerate().map(describe).collect::<Result<BTreeMap<_, _>, Error>>()?;
         cluster.spool.keep_only(&waiting.keys().collect())?;
         let queue = Queue { units: waiting.len() as u64, ..Queue::default() };
-        let mut batch = Self { cluster, cpus, waiting, flight: None, max_array_size: None, queue };
+        let mut batch = Self {
+            cluster,
+            cpus,
+            waiting,
+            submission: None,
+            max_array_size: None,
+            next_submit: None,
+            queue,
+        };
         if let Some(array) = cluster.spool.array()? {
             match batch.follow(array) {
-                0 => batch.flight = cluster.cancel_jobs().map(|()| None)?,
+                0 => batch.submission = cluster.cancel_jobs().map(|()| None)?,
                 found => tracing::info!("{found} units are with the cluster from before"),
             }
         }
@@ -122,9 +118,14 @@ impl<'a> Batch<'a> {
     fn follow(&mut self, array: Array) -> usize {
         let units = array.tasks.iter().flatten().filter(|&name| self.waiting.contains_key(name));
         let expected = units.cloned().collect();
-        let flight =
-            Flight { array, expected, next_look: Instant::now(), empty_looks: 0, blind_looks: 0 };
-        self.flight.insert(flight).expected.len()
+        let submission = Submission {
+            array,
+            expected,
+            next_poll: Instant::now(),
+            empty_polls: 0,
+            failed_polls: 0,
+        };
+        self.submission.insert(submission).expected.len()
     }
 
     /// Takes in the results that have come, and says whether any more are wanted.
@@ -139,7 +140,7 @@ impl<'a> Batch<'a> {
                 Ok(output) => arrive(unit.index, output)?,
                 Err(cause) => Arrival::Refused(cause),
             };
-            self.flight.iter_mut().for_each(|flight| drop(flight.expected.take(&name)));
+            self.submission.iter_mut().for_each(|submission| drop(submission.expected.take(&name)));
             if let Arrival::Refused(cause) = arrival {
                 spool.discard_result(&name).map_err(Error::from)?;
                 self.fail(&name, cause)?;
@@ -153,46 +154,73 @@ impl<'a> Batch<'a> {
         Ok(wants_more && !self.waiting.is_empty())
     }
 
-    /// Sends off the next array, or looks after the one that is out.
-    fn attend(&mut self) -> Result<(), Error> {
-        let Some(flight) = self.flight.as_mut().filter(|flight| !flight.expected.is_empty()) else {
-            return self.launch();
+    /// Submits the next array, or polls the one that is in the queue.
+    fn step(&mut self) -> Result<(), Error> {
+        let Some(submission) =
+            self.submission.as_mut().filter(|submission| !submission.expected.is_empty())
+        else {
+            return self.submit();
         };
-        if Instant::now() < flight.next_look {
+        if Instant::now() < submission.next_poll {
             return Ok(());
         }
-        flight.next_look =
-            Instant::now() + Duration::from_secs_f64(self.cluster.settings.poll_seconds);
-        if let Err(error) = self.cluster.look(&mut self.queue) {
-            flight.blind_looks += 1;
+        submission.next_poll = Instant::now() + self.cluster.settings.poll();
+        if let Err(error) = self.cluster.poll(&mut self.queue) {
+            submission.failed_polls += 1;
             tracing::warn!("the queue cannot be seen: {error}");
-            return if flight.blind_looks < BLIND_LOOKS { Ok(()) } else { Err(error) };
+            return if submission.failed_polls < FAILED_POLLS { Ok(()) } else { Err(error) };
         }
         let is_empty = self.queue.running + self.queue.pending == 0;
-        (flight.blind_looks, flight.empty_looks) =
-            (0, if is_empty { flight.empty_looks + 1 } else { 0 });
-        if flight.empty_looks >= EMPTY_LOOKS { self.write_off() } else { Ok(()) }
+        (submission.failed_polls, submission.empty_polls) =
+            (0, if is_empty { submission.empty_polls + 1 } else { 0 });
+        if submission.empty_polls >= EMPTY_POLLS { self.fail_missing() } else { Ok(()) }
     }
 
-    fn launch(&mut self) -> Result<(), Error> {
-        let Settings { max_tasks, units_per_task, .. } = self.cluster.settings;
-        let most = self.max_array_size.map_or_else(|| self.cluster.max_array_size(), Ok)?;
+    fn submit(&mut self) -> Result<(), Error> {
+        if self.next_submit.is_some_and(|time| Instant::now() < time) {
+            return Ok(());
+        }
+        let mut most = self.max_array_size.map_or_else(|| self.cluster.max_array_size(), Ok)?;
         self.max_array_size = Some(most);
+        while most > 0 {
+            let array = self.next_array(most);
+            self.cluster.spool.drop_array();
+            match self.cluster.submit(&array, self.cpus) {
+                Err(Error::SubmitLimit(limit)) => {
+                    most = self.cluster.room(array.tasks.len() - 1, self.cpus);
+                    self.queue.reason = Some(limit);
+                }
+                submitted => {
+                    // Even a submission that seems to have failed may be in the queue.
+                    self.follow(array);
+                    self.next_submit = None;
+                    return submitted;
+                }
+            }
+        }
+        self.cluster.spool.drop_array();
+        (self.queue.job, self.queue.running, self.queue.pending) = (None, 0, 0);
+        if self.next_submit.replace(Instant::now() + self.cluster.settings.poll()).is_none() {
+            tracing::warn!("Slurm takes no more jobs until some of your others have ended");
+        }
+        Ok(())
+    }
+
+    /// The first of the waiting units, in at most `most` tasks.
+    fn next_array(&self, most: usize) -> Array {
+        let Settings { max_tasks, units_per_task, .. } = self.cluster.settings;
         let mut names: Vec<_> = self.waiting.keys().cloned().collect();
         names.sort_by_key(|name| self.waiting[name].index);
         let each = names.len().div_ceil(max_tasks.min(most)).min(units_per_task);
-        let array = Array::new(names.chunks(each).take(most).map(Vec::from).collect());
-        self.cluster.spool.drop_array();
-        let submitted = self.cluster.submit(&array, self.cpus);
-        // Even a submission that seems to have failed may be in the queue.
-        self.follow(array);
-        submitted
+        Array::new(names.chunks(each).take(most).map(Vec::from).collect())
     }
 
     /// The array has left the queue without some of its results. Only the first unit that a task
     /// has not finished is blamed, since the others had no chance.
-    fn write_off(&mut self) -> Result<(), Error> {
-        let Some(Flight { array, expected, .. }) = self.flight.take() else { return Ok(()) };
+    fn fail_missing(&mut self) -> Result<(), Error> {
+        let Some(Submission { array, expected, .. }) = self.submission.take() else {
+            return Ok(());
+        };
         for (task, units) in array.tasks.iter().enumerate() {
             let Some(name) = units.iter().find(|&name| expected.contains(name)) else { continue };
             let log = fs::read(self.cluster.spool.log(&array, task)).unwrap_or_default();
@@ -225,8 +253,8 @@ impl<'a> Batch<'a> {
     }
 
     /// Cancels whatever is still out.
-    fn recall(&self) -> Result<(), Error> {
-        if self.flight.as_ref().is_some_and(|flight| !flight.expected.is_empty()) {
+    fn cancel(&self) -> Result<(), Error> {
+        if self.submission.as_ref().is_some_and(|submission| !submission.expected.is_empty()) {
             return self.cluster.cancel_jobs();
         }
         self.cluster.spool.drop_array();
