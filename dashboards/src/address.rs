@@ -5,6 +5,8 @@ use std::fmt;
 use yonabe_records::NetId;
 use yonabe_storage::{MatchId, Severity};
 
+use crate::language::Language;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Address {
     Overview,
@@ -12,6 +14,8 @@ pub enum Address {
     Now,
     /// A page of the list, counted from the oldest so that its address lasts.
     Generations(u32),
+    /// Paged likewise.
+    Nights(u32),
     Generation(u32),
     Game(GameId),
     /// Paged as the generations are.
@@ -32,11 +36,12 @@ pub struct GameId {
 
 impl Address {
     /// The inverse of its text.
-    pub fn parse(stem: &str) -> Option<Self> {
+    fn parse(stem: &str) -> Option<Self> {
         Some(match stem.split('-').collect::<Vec<_>>()[..] {
             ["index" | "overview"] => Self::Overview,
             ["now"] => Self::Now,
             ["generations", page] => Self::Generations(page.parse().ok()?),
+            ["nights", page] => Self::Nights(page.parse().ok()?),
             ["generation", number] => Self::Generation(number.parse().ok()?),
             ["game", generation, of_match, index] => Self::Game(GameId {
                 generation: generation.parse().ok()?,
@@ -57,17 +62,30 @@ impl Address {
         })
     }
 
-    pub fn page(self) -> String {
-        format!("{self}.html")
+    /// The play page has both languages in one file.
+    pub fn page(self, language: Language) -> String {
+        match (self, language) {
+            (Self::Net(_), _) | (_, Language::English) => format!("{self}.html"),
+            (_, Language::Japanese) => format!("{self}.ja.html"),
+        }
     }
 
-    /// The page of a list that has this generation.
-    pub fn page_of(generation: u32) -> u32 {
-        generation.div_ceil(PAGE).max(1)
+    /// The address, the language and the extension in a file's name.
+    pub fn in_name(name: &str) -> Option<(Self, Language, &str)> {
+        let (stem, language, extension) = match name.split_once('.')? {
+            (stem, "ja.html") => (stem, Language::Japanese, "html"),
+            (stem, extension) => (stem, Language::English, extension),
+        };
+        Some((Self::parse(stem)?, language, extension))
+    }
+
+    /// The page of a list that has the generation, or the night, with this number.
+    pub fn page_of(number: u32) -> u32 {
+        number.div_ceil(PAGE).max(1)
     }
 }
 
-/// How many generations a page of a list has.
+/// How many rows a page of a list has.
 pub const PAGE: u32 = 100;
 
 impl fmt::Display for Address {
@@ -76,6 +94,7 @@ impl fmt::Display for Address {
             Self::Overview => f.write_str("index"),
             Self::Now => f.write_str("now"),
             Self::Generations(page) => write!(f, "generations-{page}"),
+            Self::Nights(page) => write!(f, "nights-{page}"),
             Self::Generation(number) => write!(f, "generation-{number}"),
             Self::Game(GameId { generation, of_match, index }) => {
                 let of_match = of_match.map_or("selfplay".into(), |id| id.0.to_string());

@@ -7,10 +7,10 @@ use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use crate::words;
+use crate::numbers;
 
 /// Small enough that the text is legible when a phone scales it down.
-const SIZE: (u32, u32) = (440, 230);
+const SIZE: (u32, u32) = (440, 260);
 // These are stand-ins, which the style sheet replaces with the theme's colours.
 const TEXT: RGBColor = RGBColor(0, 0, 1);
 const GRID: RGBColor = RGBColor(0, 0, 2);
@@ -33,6 +33,17 @@ pub struct Chart<'a> {
     pub points: Vec<Point>,
     /// Named horizontal lines, such as bounds.
     pub levels: Vec<(String, f64)>,
+    pub line: Line,
+}
+
+/// How a chart's points are joined.
+#[derive(Clone, Copy)]
+pub enum Line {
+    Straight,
+    /// Each height holds until the next point, and the last until this place.
+    StepsUntil(f64),
+    /// They are separate measurements.
+    None,
 }
 
 impl Chart<'_> {
@@ -43,29 +54,34 @@ impl Chart<'_> {
         if self.points.is_empty() {
             return html! {};
         }
-        figure(&self.axes.join(" by "), |svg| self.draw(svg))
+        figure(self.axes, |svg| self.draw(svg))
     }
 
     fn draw(&self, svg: &mut String) -> Drawing {
         let canvas = SVGBackend::with_string(svg, SIZE).into_drawing_area();
-        let right = self.points.iter().map(|point| point.x).fold(0.0, f64::max);
-        let is_whole = self.points.iter().all(|point| point.x.fract() == 0.0);
+        let (first, last) = (self.points[0].x, self.points[self.points.len() - 1].x);
+        let (left, right) = match self.line {
+            Line::Straight => (0.0, last),
+            Line::StepsUntil(end) => (0.0, end.max(last)),
+            Line::None => (first - 1.0, last + 1.0),
+        };
+        let is_whole = right.fract() == 0.0 && self.points.iter().all(|it| it.x.fract() == 0.0);
         let right = if is_whole { right.max(1.0) } else { right };
-        let (mut chart, font) = (axes(&canvas, 0.0..right, self.heights(), is_whole)?, font());
+        let ranges = [self.heights(), left..right];
+        let (mut chart, font) = (axes(&canvas, self.axes, ranges, is_whole)?, font());
 
         for (name, y) in &self.levels {
             chart.draw_series(DashedLineSeries::new(
-                [(0.0, *y), (right, *y)],
+                [(left, *y), (right, *y)],
                 5,
                 5,
                 TEXT.into(),
             ))?;
             chart.draw_series([
-                EmptyElement::at((0.0, *y)) + Text::new(name.clone(), (6, -16), font.clone())
+                EmptyElement::at((left, *y)) + Text::new(name.clone(), (6, -16), font.clone())
             ])?;
         }
-        let line = self.points.iter().map(|point| (point.x, point.y));
-        chart.draw_series(LineSeries::new(line, DATA.stroke_width(2)))?;
+        chart.draw_series(LineSeries::new(self.path(right), DATA.stroke_width(2)))?;
         let marked = self
             .points
             .iter()
@@ -77,6 +93,18 @@ impl Chart<'_> {
             ErrorBar::new_vertical(point.x, low, point.y, high, DATA.filled(), 7)
         }))?;
         Ok(canvas.present()?)
+    }
+
+    fn path(&self, right: f64) -> Vec<(f64, f64)> {
+        let points = self.points.iter();
+        match self.line {
+            Line::Straight => points.map(|it| (it.x, it.y)).collect(),
+            Line::StepsUntil(_) => {
+                let ends = points.clone().skip(1).map(|next| next.x).chain([right]);
+                points.zip(ends).flat_map(|(it, end)| [(it.x, it.y), (end, it.y)]).collect()
+            }
+            Line::None => Vec::new(),
+        }
     }
 
     /// A range that holds everything with room to spare, and is never empty.
@@ -95,19 +123,19 @@ impl Chart<'_> {
 }
 
 /// A candidate's scores against its teacher's. One that saturates bends away from the diagonal.
-pub fn scatter(caption: &str, scores: &[[i32; 2]]) -> Markup {
+pub fn scatter(titles: [&str; 2], scores: &[[f64; 2]]) -> Markup {
     let reach =
-        1.05 * scores.iter().flatten().map(|score| f64::from(score.abs())).fold(100.0, f64::max);
-    figure(caption, |svg| {
+        1.05 * scores.iter().flatten().map(|score| score.abs()).fold(100.0, f64::max);
+    figure(titles, |svg| {
         let canvas = SVGBackend::with_string(svg, SIZE).into_drawing_area();
-        let mut chart = axes(&canvas, -reach..reach, -reach..reach, false)?;
+        let mut chart = axes(&canvas, titles, [-reach..reach, -reach..reach], false)?;
         chart.draw_series(DashedLineSeries::new(
             [(-reach, -reach), (reach, reach)],
             5,
             5,
             TEXT.into(),
         ))?;
-        let dot = |&[x, y]: &[i32; 2]| Circle::new((x.into(), y.into()), 2, DATA.mix(0.6).filled());
+        let dot = |&[x, y]: &[f64; 2]| Circle::new((x, y), 2, DATA.mix(0.6).filled());
         chart.draw_series(scores.iter().map(dot))?;
         Ok(canvas.present()?)
     })
@@ -115,10 +143,10 @@ pub fn scatter(caption: &str, scores: &[[i32; 2]]) -> Markup {
 
 type Drawing<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-fn figure(caption: &str, draw: impl FnOnce(&mut String) -> Drawing) -> Markup {
+fn figure(titles: [&str; 2], draw: impl FnOnce(&mut String) -> Drawing) -> Markup {
     let mut svg = String::new();
     draw(&mut svg).expect("drawing into a string cannot fail");
-    html! { figure { figcaption { (caption) } div role="img" aria-label=(caption) { (PreEscaped(svg)) } } }
+    html! { figure.chart role="img" aria-label=(titles.join(" / ")) { (PreEscaped(svg)) } }
 }
 
 fn font() -> TextStyle<'static> {
@@ -128,8 +156,8 @@ fn font() -> TextStyle<'static> {
 /// With `counts`, the horizontal axis is marked only at whole numbers.
 fn axes<'a, 'b>(
     canvas: &'a DrawingArea<SVGBackend<'b>, Shift>,
-    across: Range<f64>,
-    up: Range<f64>,
+    [y_title, x_title]: [&str; 2],
+    [up, across]: [Range<f64>; 2],
     counts: bool,
 ) -> Drawing<ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>> {
     let [x_decimals, y_decimals] = [&across, &up]
@@ -138,7 +166,7 @@ fn axes<'a, 'b>(
         |value: f64, decimals: usize| format!("{:.decimals$}", value + 0.0).replace('-', "−");
     let x_label = |&x: &f64| match counts {
         true if (x - x.round()).abs() > 1e-6 => String::new(),
-        true => words::count(x.round() as u64),
+        true => numbers::count(x.round() as u64),
         false => show(x, x_decimals),
     };
     // Labels with a sign are wide.
@@ -146,8 +174,8 @@ fn axes<'a, 'b>(
     let mut chart = ChartBuilder::on(canvas)
         .margin_top(8)
         .margin_right(22)
-        .x_label_area_size(24)
-        .y_label_area_size(56)
+        .x_label_area_size(50)
+        .y_label_area_size(80)
         .build_cartesian_2d(across, up)?;
     chart
         .configure_mesh()
@@ -157,6 +185,8 @@ fn axes<'a, 'b>(
         .bold_line_style(GRID)
         .axis_style(GRID)
         .label_style(font())
+        .x_desc(x_title)
+        .y_desc(y_title)
         .x_labels(x_labels)
         .y_labels(7)
         .x_label_formatter(&x_label)

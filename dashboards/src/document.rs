@@ -9,16 +9,18 @@ use yonabe_web::App;
 use crate::address::Address;
 use crate::pages::{self, Frame};
 use crate::source::Source;
-use crate::views::{
-    EventList, GameView, GenerationList, GenerationView, NetList, Now, Overview, ReviewList,
-    offered_net, review,
-};
+use crate::views::game::GameView;
+use crate::views::generation::GenerationView;
+use crate::views::lists::{EventList, GenerationList, NetList, NightList, offered_net};
+use crate::views::now::Now;
+use crate::views::overview::Overview;
+use crate::views::reviews::{ReviewList, review};
 
-/// The dashboards' own files, beside those of the [`App`].
-pub const ASSETS: [(&str, &str); 2] = [
-    ("dashboards.js", include_str!("../assets/dashboards.js")),
-    ("dashboards.css", include_str!("../assets/style.css")),
-];
+/// What a report's play page says when it is opened as a file. Only an inline script runs there.
+const FROM_DISK: &str = "<p id=\"from-disk\" hidden>The engine cannot run from a file on disk. Serve \
+    this folder, as with <code>python3 -m http.server</code>. <span lang=\"ja\">ディスク上のファイルからは\
+    エンジンを実行できません。このフォルダを Web サーバーで配信してください。</span></p><script>\
+    document.getElementById(\"from-disk\").hidden = location.protocol !== \"file:\"</script>";
 
 /// Why a document cannot be made. The message includes its cause.
 #[derive(Debug, thiserror::Error)]
@@ -29,55 +31,59 @@ pub enum Error {
     Notation(#[from] NotationError),
 }
 
-/// A script, style or module.
-pub fn asset(name: &str) -> Option<Vec<u8>> {
-    let app = App::get();
-    // The script's imports are written as they are found in the repository, for its checkers.
-    let own =
-        |text: &str| app.link(&text.replace("\"../../web/assets/", "\"./"), "./").into_bytes();
-    let ours = ASSETS.iter().find(|asset| asset.0 == name).map(|(_, text)| own(text));
-    ours.or_else(|| Some(app.files().iter().find(|file| file.name == name)?.bytes.to_vec()))
-}
-
 /// What the run has under `name`, if anything.
 pub fn document(source: Source, name: &str) -> Result<Option<Vec<u8>>, Error> {
-    let Some((stem, extension)) = name.rsplit_once('.') else { return Ok(None) };
-    let Some(address) = Address::parse(stem) else { return Ok(None) };
-    let frame = Frame { address: Some(address), newest: source.newest, is_live: !source.is_public };
+    let Some((address, language, extension)) = Address::in_name(name) else { return Ok(None) };
+    let Source { newest, newest_night, .. } = source;
+    let frame = Frame { address, language, newest, newest_night, is_live: !source.is_public() };
+    let form = Form { frame, extension };
     Ok(match address {
-        Address::Overview => show(Some(Overview::load(source)?), pages::overview, frame, extension),
-        Address::Now => show(Some(Now::load(source)?), pages::now, frame, extension),
+        Address::Overview => form.show(Some(Overview::load(source)?), pages::overview),
+        Address::Now => form.show(Some(Now::load(source)?), pages::now),
+        Address::Nights(page) => form.show(NightList::load(source, page)?, pages::nights),
         Address::Generations(page) => {
-            show(GenerationList::load(source, page)?, pages::generations, frame, extension)
+            form.show(GenerationList::load(source, page)?, pages::generations)
         }
         Address::Generation(number) => {
-            show(GenerationView::load(source, number)?, pages::generation, frame, extension)
+            form.show(GenerationView::load(source, number)?, pages::generation)
         }
-        Address::Game(id) if extension == "kifu" => GameView::load(source, id)?
-            .map(|game| game.kif(source))
-            .transpose()?
-            .map(String::into_bytes),
-        Address::Game(id) => show(GameView::load(source, id)?, pages::game, frame, extension),
-        Address::Nets(page) => show(NetList::load(source, page)?, pages::nets, frame, extension),
+        Address::Game(id) if extension == "kifu" => {
+            GameView::load(source, id)?.map(|game| game.kif()).transpose()?.map(String::into_bytes)
+        }
+        Address::Game(id) => form.show(GameView::load(source, id)?, pages::game),
+        Address::Nets(page) => form.show(NetList::load(source, page)?, pages::nets),
         Address::Net(id) => net(source, id, extension)?,
-        Address::Reviews => show(Some(ReviewList::load(source)?), pages::reviews, frame, extension),
-        Address::Review(number) => show(review(source, number)?, pages::review, frame, extension),
-        Address::Events(least) => {
-            show(Some(EventList::load(source, least)?), pages::events, frame, extension)
-        }
+        Address::Reviews => form.show(Some(ReviewList::load(source)?), pages::reviews),
+        Address::Review(number) => form.show(review(source, number)?, pages::review),
+        Address::Events(least) => form.show(Some(EventList::load(source, least)?), pages::events),
     })
 }
 
-pub fn show<V: Serialize>(
-    view: Option<V>,
-    page: fn(&V, Frame) -> Markup,
-    frame: Frame,
-    extension: &str,
-) -> Option<Vec<u8>> {
-    match extension {
-        "html" => Some(page(&view?, frame).into_string().into_bytes()),
-        "json" => Some(serde_json::to_vec(&view?).expect("a view is only strings and numbers")),
+/// What there is under `name` in a directory that has no catalogue yet.
+pub fn before_the_run(name: &str) -> Option<Vec<u8>> {
+    let (address, language, extension) = Address::in_name(name)?;
+    let frame = Frame { address, language, newest: 0, newest_night: 0, is_live: true };
+    let form = Form { frame, extension };
+    match address {
+        Address::Now => form.show(Some(Now::default()), pages::now),
+        Address::Overview => form.show(Some(Overview::default()), pages::overview),
         _ => None,
+    }
+}
+
+/// How a view is wanted: as a page, or as JSON.
+struct Form<'a> {
+    frame: Frame,
+    extension: &'a str,
+}
+
+impl Form<'_> {
+    fn show<V: Serialize>(self, view: Option<V>, page: fn(&V, Frame) -> Markup) -> Option<Vec<u8>> {
+        match self.extension {
+            "html" => Some(page(&view?, self.frame).into_string().into_bytes()),
+            "json" => Some(serde_json::to_vec(&view?).expect("a view is only strings and numbers")),
+            _ => None,
+        }
     }
 }
 
@@ -88,7 +94,10 @@ fn net(source: Source, id: NetId, extension: &str) -> Result<Option<Vec<u8>>, Er
     };
     Ok(match extension {
         "nnue" => Some(source.catalogue.store().net_bytes(id)?),
-        "html" => Some(App::get().page("./", &format!("{address}.json")).into_bytes()),
+        "html" => {
+            let page = App::get().page("./", &format!("{address}.json"));
+            Some(page.replacen("<body>", &format!("<body>{FROM_DISK}"), 1).into_bytes())
+        }
         "json" => {
             let (file, generation) = (format!("{address}.nnue"), net.generation.unwrap_or(0));
             let net = json!({ "id": id, "file": file, "sha256": id, "shape": net.shape, "bytes": net.bytes, "generation": generation });

@@ -5,23 +5,35 @@
 //! function of its view. The server and the report differ only in their `Source`.
 
 mod address;
+mod assets;
 mod chart;
 mod document;
+mod explain;
+mod failure;
+mod hosts;
+mod language;
 mod metrics;
+mod numbers;
 mod pages;
+mod problems;
+mod public;
 mod report;
 mod routes;
 mod site;
 mod source;
 mod views;
-mod words;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::path::Path;
 
-pub use report::{ReportError, write_report};
 use yonabe_storage::Store;
+
+use crate::hosts::Hosts;
+pub use crate::problems::{OpenProblem, open_problems};
+pub use crate::report::{ReportError, write_report};
+use crate::source::Reader;
+pub use crate::source::SettingsCheck;
 
 /// The dashboards' address cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -42,6 +54,8 @@ pub struct Dashboards {
     listener: TcpListener,
     address: SocketAddr,
     store: Store,
+    hosts: Hosts,
+    check: SettingsCheck,
 }
 
 impl Dashboards {
@@ -50,9 +64,22 @@ impl Dashboards {
         let bind = || {
             let listener = TcpListener::bind(&address)?;
             listener.set_nonblocking(true)?;
-            Ok(Self { address: listener.local_addr()?, listener, store: Store::new(dir) })
+            let (named, address) = (vec![address.to_string()], listener.local_addr()?);
+            let hosts = Hosts { is_on_network: !address.ip().is_loopback(), named };
+            Ok(Self { address, listener, store: Store::new(dir), hosts, check: |_| None })
         };
         bind().map_err(|cause| ListenError { address: address.to_string(), cause })
+    }
+
+    /// Answers to these host names too, such as a reverse proxy's.
+    pub fn answering_to(mut self, names: &[String]) -> Self {
+        self.hosts.named.extend_from_slice(names);
+        self
+    }
+
+    /// Lists the settings file among the problems whenever `check` finds fault with it.
+    pub fn checking_settings(self, check: SettingsCheck) -> Self {
+        Self { check, ..self }
     }
 
     /// The address in use, with the port that the system chose if it was given port 0.
@@ -66,8 +93,9 @@ impl Dashboards {
     /// hold up a stop.
     pub async fn serve(self, shutdown: impl Future<Output = ()>) -> io::Result<()> {
         let listener = tokio::net::TcpListener::from_std(self.listener)?;
+        let router = routes::router(self.store, Reader::Owner(self.check), self.hosts);
         tokio::select! {
-            result = axum::serve(listener, routes::router(self.store)).into_future() => result,
+            result = axum::serve(listener, router).into_future() => result,
             () = shutdown => Ok(()),
         }
     }

@@ -1,9 +1,9 @@
 //! The overview in Prometheus's text format.
 
-use yonabe_storage::{Result, Stage, State};
+use yonabe_storage::{Result, Stage, Subject};
 
 use crate::source::Source;
-use crate::views::Overview;
+use crate::views::overview::Overview;
 
 #[derive(Default)]
 struct Metrics(String);
@@ -34,14 +34,24 @@ impl Metrics {
 
 pub fn render(source: Source) -> Result<String> {
     let (view, mut all) = (Overview::load(source)?, Metrics::default());
+    let problems = &view.now.problems;
+    let open = |subject| problems.iter().filter(|it| it.problem.subject == subject).count() as f64;
+    let subjects = Subject::ALL.iter().map(|&subject| (subject.to_string(), open(subject)));
+    all.by("problems", "Open problems.", "subject", subjects);
     let Some(status) = &view.status else { return Ok(all.0) };
+    if let Some(night) = &view.now.night {
+        all.one("night_generations", "The latest night's generations.", f64::from(night.generations));
+        all.one("night_promotions", "Its promotions.", f64::from(night.promotions));
+        all.one("night_elo", "Its gain, by direct games.", night.elo);
+        all.one("night_elo_error", "Half that gain's 95% interval.", night.elo_error);
+    }
     let rating = view.rating_of(status.run.champion);
-    let is_working = view.now.daemon.as_ref().is_some_and(|daemon| daemon.state == State::Working);
-    all.one("working", "Whether a daemon is at work.", f64::from(is_working));
+    all.one("working", "Whether a daemon is at work.", f64::from(view.now.is_working()));
     all.one("generations_total", "Finished generations.", f64::from(status.generations));
     all.one("promotions_total", "Promoted candidates.", f64::from(status.promotions));
     all.one("champion_elo", "The champion's Elo over generation zero.", rating.map(|it| it.elo));
     all.one("champion_elo_error", "Half its 95% interval.", rating.map(|it| it.elo_error));
+    all.one("champion_ladder_elo", "Its Elo on the ladder.", rating.and_then(|it| it.ladder_elo));
     all.one("stalled", "Whether gains have stalled.", f64::from(view.stall.is_some()));
     all.one("labels", "Labelled positions kept.", status.positions as f64);
     all.one("disk_bytes", "The size of the run's directory.", view.disk_bytes as f64);

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use yonabe_stage::files::{FileError, write_atomically};
 use yonabe_storage::{Catalogue, Error as StorageError};
-use yonabe_web::App;
 
 use crate::address::Address;
-use crate::document::{self, asset, document};
-use crate::source::Source;
+use crate::assets::{self, asset};
+use crate::document::{self, document};
+use crate::language::Language;
+use crate::source::{Reader, Source};
 
 /// Lists a report's files, so that the next can tell them from the owner's.
 const LIST: &str = "yonabe-report.txt";
@@ -39,7 +40,7 @@ impl From<document::Error> for ReportError {
 }
 
 /// Writes a report into `folder`, in place of any that is there, and says how many files it has.
-/// It shows no local path, command or output of a program.
+/// It has no path, command, name of a person or output of a program.
 pub fn write_report(catalogue: &Catalogue, folder: &Path) -> Result<usize, ReportError> {
     let list = folder.join(LIST);
     let old = match fs::read_to_string(&list) {
@@ -50,9 +51,9 @@ pub fn write_report(catalogue: &Catalogue, folder: &Path) -> Result<usize, Repor
         Err(_) => write_atomically(&list, b"").map(|()| String::new())?,
     };
 
-    let source = Source::new(catalogue, true)?;
-    let mut waiting: Vec<_> = App::get().files().iter().map(|file| file.name.clone()).collect();
-    waiting.push(Address::Overview.page());
+    let source = Source::new(catalogue, Reader::Anybody)?;
+    let mut waiting: Vec<_> = assets::names().collect();
+    waiting.push(Address::Overview.page(Language::English));
     let mut names: BTreeSet<_> = waiting.iter().cloned().collect();
     while let Some(name) = waiting.pop() {
         let found =
@@ -89,11 +90,11 @@ pub fn write_report(catalogue: &Catalogue, folder: &Path) -> Result<usize, Repor
 fn links(page: &str) -> impl Iterator<Item = String> {
     let values =
         [" href=\"", " src=\""].into_iter().flat_map(|attribute| page.split(attribute).skip(1));
-    values.filter_map(|rest| rest.split('"').next()).filter(|link| is_name(link)).map(String::from)
+    values.filter_map(|rest| rest.split(['"', '#']).next()).filter(|link| is_name(link)).map(String::from)
 }
 
 fn is_name(text: &str) -> bool {
-    !text.starts_with('.') && text.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
+    !text.is_empty() && !text.starts_with('.') && text.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
 }
 
 impl From<FileError> for ReportError {

@@ -1,38 +1,29 @@
 //! From requests to documents, and from failures to status codes.
 
 use axum::Router;
-use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
+use axum::extract::{Path, Request, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use yonabe_storage::{Catalogue, Error, Store};
 use yonabe_web::File;
 
 use crate::address::Address;
-use crate::document::{asset, document, show};
-use crate::pages::{self, Frame};
-use crate::source::Source;
-use crate::views::{Now, Overview};
-use crate::{metrics, site};
+use crate::assets::asset;
+use crate::document::{before_the_run, document};
+use crate::failure::Failure;
+use crate::hosts::Hosts;
+use crate::language::Language;
+use crate::source::{Reader, Source};
+use crate::{metrics, pages, site};
 
-/// Why there is nothing to show.
-pub enum Failure {
-    NotFound(String),
-    Broken(String),
-}
-
-impl<E: std::error::Error> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Broken(error.to_string())
-    }
-}
-
-pub fn router(store: Store) -> Router {
-    let named = |store, name: String| respond(name, move |name| serve(&store, name));
+pub fn router(store: Store, reader: Reader, hosts: Hosts) -> Router {
+    let named = move |store, name: String| respond(name, move |name| serve(&store, reader, name));
     let of_site =
         |store: Store, name| respond(name, move |name| site::file(&store.site_dir(), name));
     Router::new()
-        .route("/", get(move |State(store)| named(store, Address::Overview.page())))
+        .route("/", get(move |State(store), headers| named(store, front_page(&headers))))
         .route("/{name}", get(move |State(store), Path(name)| named(store, name)))
         .route("/site", get(async || Redirect::temporary("site/")))
         .route("/site/", get(move |State(store)| of_site(store, "index.html".into())))
@@ -41,14 +32,31 @@ pub fn router(store: Store) -> Router {
             get(move |State(store), Path(path)| of_site(store, with_index(path))),
         )
         .fallback(async || explain(Failure::NotFound("There is no such page.".into()), ""))
+        .layer(middleware::from_fn_with_state(hosts, check_host))
         .with_state(store)
+}
+
+/// A request with no `Host` is not from a browser.
+async fn check_host(State(hosts): State<Hosts>, request: Request, next: Next) -> Response {
+    let host = request.headers().get(header::HOST).map(|it| it.to_str().unwrap_or_default());
+    if host.is_none_or(|host| hosts.allow(host)) {
+        return next.run(request).await;
+    }
+    let message = "The dashboards do not answer to this name. Use the address that yonabe \
+                   printed, or add the name to `hosts` in yonabe.toml and restart it.";
+    explain(Failure::Refused(message.into()), request.uri().path())
+}
+
+fn front_page(headers: &HeaderMap) -> String {
+    let accepted = headers.get(header::ACCEPT_LANGUAGE).and_then(|it| it.to_str().ok());
+    Address::Overview.page(Language::preferred(accepted.unwrap_or_default()))
 }
 
 fn with_index(path: String) -> String {
     if path.ends_with('/') { path + "index.html" } else { path }
 }
 
-fn serve(store: &Store, name: &str) -> Result<Vec<u8>, Failure> {
+fn serve(store: &Store, reader: Reader, name: &str) -> Result<Vec<u8>, Failure> {
     if let Some(bytes) = asset(name) {
         return Ok(bytes);
     }
@@ -56,21 +64,11 @@ fn serve(store: &Store, name: &str) -> Result<Vec<u8>, Failure> {
     let found = match (Catalogue::open_read_only(store.dir()), name) {
         (Err(Error::NoRun(_)), _) => before_the_run(name),
         (catalogue, "metrics") => {
-            Some(metrics::render(Source::new(&catalogue?, false)?)?.into_bytes())
+            Some(metrics::render(Source::new(&catalogue?, reader)?)?.into_bytes())
         }
-        (catalogue, _) => document(Source::new(&catalogue?, false)?, name)?,
+        (catalogue, _) => document(Source::new(&catalogue?, reader)?, name)?,
     };
     found.ok_or_else(|| Failure::NotFound(format!("This run has no {name}.")))
-}
-
-fn before_the_run(name: &str) -> Option<Vec<u8>> {
-    let (stem, extension) = name.rsplit_once('.')?;
-    let frame = Frame { address: Address::parse(stem), newest: 0, is_live: true };
-    match frame.address? {
-        Address::Now => show(Some(Now::default()), pages::now, frame, extension),
-        Address::Overview => show(Some(Overview::default()), pages::overview, frame, extension),
-        _ => None,
-    }
 }
 
 /// Runs `work` where it may wait for the disk.
@@ -103,6 +101,7 @@ fn reply(name: &str, bytes: Vec<u8>) -> Response {
 fn explain(failure: Failure, name: &str) -> Response {
     let (status, message) = match failure {
         Failure::NotFound(message) => (StatusCode::NOT_FOUND, message),
+        Failure::Refused(message) => (StatusCode::FORBIDDEN, message),
         Failure::Broken(message) => {
             tracing::warn!("a dashboard cannot be shown: {message}");
             (StatusCode::INTERNAL_SERVER_ERROR, message)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use yonabe_storage::Error;
 
-use crate::routes::Failure;
+use crate::failure::Failure;
 
 pub fn file(site: &Path, request: &str) -> Result<Vec<u8>, Failure> {
     let path = locate(site, request).ok_or_else(|| {

@@ -1,93 +1,64 @@
 //! The run, as much of it as the reader may see.
 
-use serde_json::Value;
-use yonabe_storage::{Catalogue, Event, Generation, Result};
+use std::path::Path;
+
+use yonabe_storage::{Catalogue, Event, Result, Severity};
+
+use crate::public::Public;
 
 /// A report has the games and nets of this many of the last generations, to stay small.
 const RECENT: u32 = 10;
-/// Settings that name programs or files of the user's.
-const PRIVATE_KEYS: [&str; 3] = ["command", "openings", "options"];
-const HIDDEN: &str = "[hidden]";
+
+/// Says why the settings file in a run's directory would be refused, if it would.
+pub type SettingsCheck = fn(&Path) -> Option<String>;
+
+#[derive(Clone, Copy)]
+pub enum Reader {
+    Owner(SettingsCheck),
+    /// Whoever finds a report.
+    Anybody,
+}
 
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub catalogue: &'a Catalogue,
-    /// Whether this is for a report, which anybody may read.
-    pub is_public: bool,
+    pub reader: Reader,
     /// The number of the newest generation, or 0.
     pub newest: u32,
+    /// The same for nights.
+    pub newest_night: u32,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(catalogue: &'a Catalogue, is_public: bool) -> Result<Self> {
+    pub fn new(catalogue: &'a Catalogue, reader: Reader) -> Result<Self> {
         let newest = catalogue.generations_until(u32::MAX, 1)?.pop().map_or(0, |it| it.number);
-        Ok(Self { catalogue, is_public, newest })
+        Ok(Self { catalogue, reader, newest, newest_night: catalogue.night_count()? })
+    }
+
+    pub const fn is_public(&self) -> bool {
+        matches!(self.reader, Reader::Anybody)
     }
 
     /// Whether the games and the net of a generation are on offer, if the run still has them.
-    pub fn has_files_of(&self, generation: u32) -> bool {
-        !self.is_public || generation + RECENT > self.newest
+    pub const fn has_files_of(&self, generation: u32) -> bool {
+        !self.is_public() || generation + RECENT > self.newest
     }
 
-    /// Makes text that came from an error or an engine fit for the reader.
-    pub fn screen(&self, text: &mut String) {
-        if self.is_public {
-            *text = without_paths(text);
-        }
+    /// As much of a record as the reader may see.
+    pub fn show<T: Public>(&self, record: T) -> T {
+        if self.is_public() { record.public() } else { record }
     }
 
-    pub fn screen_settings(&self, settings: &mut Value) {
-        match settings {
-            Value::String(text) => self.screen(text),
-            Value::Array(values) => values.iter_mut().for_each(|it| self.screen_settings(it)),
-            Value::Object(table) if self.is_public => {
-                for (key, value) in table {
-                    if PRIVATE_KEYS.contains(&key.as_str()) && !value.is_null() {
-                        *value = HIDDEN.into();
-                    }
-                    self.screen_settings(value);
-                }
-            }
-            _ => {}
-        }
+    /// What is for the owner alone. Anybody else gets the empty value.
+    pub fn private<T: Default>(&self, load: impl FnOnce() -> Result<T>) -> Result<T> {
+        if self.is_public() { Ok(T::default()) } else { load() }
     }
 
-    pub fn screen_generation(&self, mut generation: Generation) -> Generation {
-        self.screen_settings(&mut generation.settings);
-        generation.verdict.iter_mut().for_each(|verdict| self.screen(&mut verdict.reason));
-        generation
+    pub fn events(&self, generation: Option<u32>, limit: u32) -> Result<Vec<Event>> {
+        self.private(|| self.catalogue.events(generation, limit))
     }
 
-    pub fn screen_events(&self, mut events: Vec<Event>) -> Vec<Event> {
-        events.iter_mut().for_each(|event| self.screen(&mut event.message));
-        events
-    }
-}
-
-/// The first line, since the others quote programs, less what looks like a path or an address. A
-/// path may have spaces, so all goes from the first such word to the last.
-fn without_paths(text: &str) -> String {
-    let words: Vec<_> = text.lines().next().unwrap_or("").split(' ').collect();
-    let is_telling = |word: &&str| word.contains(['/', '\\', '@']);
-    match words.iter().position(is_telling).zip(words.iter().rposition(is_telling)) {
-        Some((first, last)) => [&words[..first], &[HIDDEN], &words[last + 1..]].concat().join(" "),
-        None => words.join(" "),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn paths_addresses_and_quoted_output_are_hidden() {
-        for (text, shown) in [
-            ("cannot read /home/me/My Big Nets/a.bin: gone", "cannot read [hidden] gone"),
-            (r"C:\Users\me\engine.exe exited", "[hidden] exited"),
-            ("git push to me@host:site failed\n  | password", "git push to [hidden] failed"),
-            ("it passed (+10 =0 -3)", "it passed (+10 =0 -3)"),
-        ] {
-            assert_eq!(without_paths(text), shown);
-        }
+    pub fn events_from(&self, least: Severity, limit: u32) -> Result<Vec<Event>> {
+        self.private(|| self.catalogue.events_from(least, limit))
     }
 }

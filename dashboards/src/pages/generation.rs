@@ -1,180 +1,134 @@
-//! One generation, in the order of its stages.
+//! One generation: its verdict, the evidence for it, and under a fold the rest.
 
 use maud::{Markup, html};
-use yonabe_records::Band;
-use yonabe_storage::{Stage, Training};
+use yonabe_storage::{OWN_SITE, Publication, Stage};
 
-use super::{Frame, matches, parts, probes};
+use super::frame::Frame;
+use super::parts::{self, prose};
+use super::{matches, probes, statistics};
 use crate::address::Address;
-use crate::chart::{Chart, Point};
-use crate::views::GenerationView;
-use crate::words::{self, count, percent};
+use crate::explain::stage;
+use crate::language::{Language, say};
+use crate::numbers;
+use crate::views::generation::GenerationView;
 
 pub fn generation(view: &GenerationView, frame: Frame) -> Markup {
-    let (generation, number) = (&view.generation, view.generation.number);
-    let title = format!("Generation {number}");
+    let (l, generation, number) = (frame.language, &view.generation, view.generation.number);
+    let title = say!(l, "Generation {number}", "第{number}世代");
     frame.around(&title, html! {
         header {
-            h1 { (title) " " (parts::badge(generation.verdict.as_ref(), generation.stage)) }
-            @if let Some(verdict) = &generation.verdict { p.lead.reason { (words::sentence(&verdict.reason)) } }
-            p.lead { (history(view)) }
-            @if generation.stage != Stage::Done { (parts::stages(generation.stage, None)) }
-            (players(view))
+            h1 { (title) " " (parts::badge(l, generation.verdict.as_ref(), generation.stage)) }
+            @if let Some(judgement) = &view.judgement {
+                p.lead.reason { (judgement.meaning(l)) }
+                p.alert.calm[judgement.finding.remedy(l).is_none()] #advice { (prose(judgement.finding.advice(l))) }
+            }
+            p.lead { (history(l, view)) }
+            @if generation.stage != Stage::Done && view.is_working { (parts::stages(l, generation.stage, None)) }
+            (players(l, view))
             p.choices {
-                @if number > 1 { a href=(Address::Generation(number - 1).page()) { "‹ Before" } }
-                @if number < frame.newest { a href=(Address::Generation(number + 1).page()) { "After ›" } }
-                @if let Some(id) = generation.candidate.filter(|_| view.is_offered) { span { (parts::net_links(id)) } }
+                @if number > 1 { a href=(Address::Generation(number - 1).page(l)) { (l.pick("‹ Before", "‹ 前の世代")) } }
+                @if number < frame.newest { a href=(Address::Generation(number + 1).page(l)) { (l.pick("After ›", "次の世代 ›")) } }
+                @if let Some(id) = generation.candidate.filter(|_| view.is_offered) { span { (parts::net_links(l, id)) } }
             }
         }
         div.cards {
-            @for played in &view.matches { (matches::card(played)) }
-            (probes::saturation(&view.probes, view.comparison.as_ref()))
-            (probes::table(&view.probes))
-            @if let Some(training) = &view.training { (losses(training)) (bands(&training.bands)) }
-            (self_play(view))
-            (parts::stage_times(&view.stage_times))
-            (changes(view))
-            (parts::events(&view.events))
-            @if let Some(comparison) = &view.comparison { (probes::mistakes(&comparison.worst)) }
+            @for played in &view.matches { (matches::card(l, played)) }
+            (self_play(l, view))
+            (probes::table(l, &view.probes))
+            (settings(l, view))
         }
+        details.fold #statistics {
+            summary { (l.pick("Statistics", "詳しい統計")) }
+            div.cards {
+                (probes::saturation(l, &view.probes, view.comparison.as_ref()))
+                @if let Some(training) = &view.training { (statistics::losses(l, training)) (statistics::bands(l, &training.bands)) }
+                (statistics::lengths(l, &view.sample))
+                (parts::stage_times(l, &view.stage_times))
+                @if let Some(comparison) = &view.comparison { (probes::mistakes(l, &comparison.worst)) }
+            }
+        }
+        div.cards { (parts::events(l, &view.events)) }
     })
 }
 
-fn history(view: &GenerationView) -> Markup {
+fn history(l: Language, view: &GenerationView) -> Markup {
     let generation = &view.generation;
+    // Each target's last attempt says how it stands. The earlier ones are in the events.
+    let is_last = |attempt: &&Publication| {
+        view.publications.iter().rfind(|it| it.target == attempt.target).is_some_and(|last| std::ptr::eq(last, *attempt))
+    };
     html! {
-        "Started " (parts::time(generation.started))
-        @match generation.finished {
-            Some(end) => {
-                " and finished "
-                (words::duration(end.since(generation.started).as_secs_f64())) " later. "
-            }
-            None => { ", and is " (words::activity(generation.stage)) ". " }
+        (l.pick("Started ", "")) (parts::time(generation.started))
+        @match generation.finished.map(|end| numbers::duration(l, end.since(generation.started).as_secs_f64())) {
+            Some(time) => (say!(l, " and finished {time} later. ", " に開始し、{time}後に終了。")),
+            None => { (l.pick(". It", " に開始。この世代")) (stage::activity(l, generation.stage, view.is_working)) (l.pick(". ", "。")) }
         }
-        @for attempt in &view.publications {
-            @match &attempt.failure {
-                None => { "Published to " (attempt.target) " at " (parts::time(attempt.time)) ". " }
+        @for Publication { target, failure, .. } in view.publications.iter().filter(is_last) {
+            @let target = if target == OWN_SITE { l.pick("the run's own site", "ローカルのサイト") } else { target };
+            @match failure {
+                None => (say!(l, "Published to {target}. ", "{target} に公開しました。")),
                 Some(cause) => span.failed {
-                    "Not published to " (attempt.target) ": " (cause) ". "
+                    (say!(l, "Not published to {target}", "{target} には公開できませんでした"))
+                    @if !cause.is_empty() { ": " (cause) } (l.pick(". ", "。"))
                 },
             }
         }
     }
 }
 
-fn players(view: &GenerationView) -> Markup {
-    let mut figures = vec![("Champion that played", view.generation.champion.short())];
+fn players(l: Language, view: &GenerationView) -> Markup {
+    let mut figures = vec![(l.pick("Champion", "チャンピオン"), view.generation.champion.short())];
     if let Some(net) = &view.net {
-        figures.push(("Candidate", net.id.short()));
-        figures.push(("Shape", format!("{}, {}", net.shape, words::bytes(net.bytes))));
+        figures.push((l.pick("Candidate", "候補"), net.id.short()));
+        figures.push((l.pick("Shape", "構造"), format!("{}, {}", net.shape, numbers::bytes(net.bytes))));
     }
-    figures.extend(view.teachers.iter().map(|name| ("Teacher", name.clone())));
+    figures.extend(view.teachers.iter().map(|name| (l.pick("Teacher", "教師"), name.clone())));
     parts::figures(&figures)
 }
 
-fn self_play(GenerationView { counts, sample, .. }: &GenerationView) -> Markup {
-    const STEP: usize = 40;
-    let within =
-        |from: usize| sample.lengths.iter().filter(|&&moves| moves / STEP == from / STEP).count();
-    let longest = sample.lengths.iter().max().copied().unwrap_or(0);
+fn self_play(l: Language, GenerationView { counts, sample, .. }: &GenerationView) -> Markup {
     html! {
-        section {
-            h2 { "Self-play and labels" }
+        section #selfplay {
+            h2 { (l.pick("Self-play and labels", "自己対局とラベル")) }
             @if counts.games == 0 {
-                p.note { "No games have been stored yet." }
+                p.note { (l.pick("No games have been stored yet.", "保存された対局はまだありません。")) }
             } @else {
                 (parts::figures(&[
-                    ("Games", count(counts.games)),
-                    ("Positions", count(counts.records)),
-                    ("Static labels", count(counts.static_labels)),
-                    ("Search labels", count(counts.search_labels)),
+                    (l.pick("Games", "対局数"), numbers::count(counts.games)),
+                    (l.pick("Positions", "局面数"), numbers::count(counts.records)),
+                    (l.pick("Static labels", "静的ラベル"), numbers::count(counts.static_labels)),
+                    (l.pick("Search labels", "探索ラベル"), numbers::count(counts.search_labels)),
                 ]))
-                (parts::games(*counts, &sample.games))
-            }
-            @if !sample.lengths.is_empty() {
-                table {
-                    thead { tr { th { "Moves" } th.wide colspan="2" { "In the first " (sample.lengths.len()) " games" } } }
-                    @for from in (0..=longest).step_by(STEP).filter(|&from| within(from) > 0) {
-                        tr {
-                            td { (from) "–" (from + STEP - 1) }
-                            td.wide { (parts::bar(within(from) as f64, sample.lengths.len() as f64)) }
-                            td { (within(from)) }
-                        }
-                    }
-                }
-                p.note { (words::plural(sample.duplicates as u64, "duplicate")) " among them." }
+                (parts::colours(l, *counts))
+                (parts::games(l, &sample.games, None))
             }
         }
     }
 }
 
-fn bands(bands: &[Band]) -> Markup {
-    let stored: u64 = bands.iter().map(|band| band.stored).sum();
-    let sampled: u64 = bands.iter().map(|band| band.sampled).sum();
-    let share = |part, whole| {
-        html! {
-            td {
-                (count(part)) " " small { (percent(part, whole)) }
-                (parts::bar(part as f64, whole as f64))
-            }
-        }
-    };
+fn settings(l: Language, view: &GenerationView) -> Markup {
     html! {
-        @if !bands.is_empty() {
-            section {
-                h2 { "Score bands" }
-                table.bands {
-                    thead { tr { th { "Score" } th { "Stored" } th { "Sampled" } } }
-                    @for band in bands {
-                        tr {
-                            td { (band.name) } (share(band.stored, stored))
-                            (share(band.sampled, sampled))
-                        }
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn losses(training: &Training) -> Markup {
-    let chart = Chart {
-        axes: ["Loss", "positions trained on"],
-        points: training
-            .loss_curve
-            .iter()
-            .map(|point| Point::new(point.positions, point.loss))
-            .collect(),
-        levels: training.holdout_loss.map(|loss| ("holdout".into(), loss)).into_iter().collect(),
-    };
-    html! {
-        section {
-            h2 { "Training" }
-            (parts::figures(&[
-                ("Positions", count(training.positions)),
-                ("Time", words::duration(training.seconds)),
-                ("Holdout loss", training.holdout_loss.map_or(words::NONE.into(), words::real)),
-            ]))
-            (chart.render())
-        }
-    }
-}
-
-fn changes(view: &GenerationView) -> Markup {
-    html! {
-        section {
-            h2 { "Settings" }
-            @if view.changes.is_empty() {
-                p.note { @if view.generation.number > 1 { "As in the generation before." } }
-            } @else {
+        section #settings {
+            h2 { (l.pick("Settings", "設定")) }
+            @if !view.changes.is_empty() {
                 table.changes {
-                    thead { tr { th { "Since the last generation" } th { "Was" } th { "Is" } } }
+                    thead { tr {
+                        th { (l.pick("Since the last generation", "前の世代からの変更")) }
+                        th { (l.pick("Was", "変更前")) } th { (l.pick("Is", "変更後")) }
+                    } }
                     @for change in &view.changes {
                         tr { td { (change.key) } td { (change.before) } td { (change.after) } }
                     }
                 }
+            } @else if view.generation.number > 1 {
+                p.note { (l.pick("As in the generation before.", "前の世代と同じです。")) }
             }
-            (parts::settings(&view.generation.settings))
+            details {
+                summary { (l.pick("All settings", "すべての設定")) }
+                table.changes {
+                    @for (key, value) in view.settings.iter().filter(|it| !it.1.is_null()) { tr { td { (key) } td { (value) } } }
+                }
+            }
         }
     }
 }

@@ -1,58 +1,65 @@
-//! A match, with the path of its test.
+//! A match, with its test under a fold.
 
 use maud::{Markup, html};
-use yonabe_storage::{Match, Purpose, Standing};
+use yonabe_storage::{Match, Standing};
 
 use super::parts;
-use crate::chart::{Chart, Point};
-use crate::views::MatchView;
-use crate::words;
+use crate::chart::{Chart, Line, Point};
+use crate::explain::game::{Role, occasion};
+use crate::explain::verdict::conclusion;
+use crate::language::{Language, say};
+use crate::numbers;
+use crate::views::generation::MatchView;
 
-pub fn card(MatchView { played, counts, games }: &MatchView) -> Markup {
+pub fn card(l: Language, MatchView { played, counts, games }: &MatchView) -> Markup {
     let Match { pairing, settings, standing, .. } = played;
-    let title = match pairing.purpose {
-        Purpose::Gate => "Gate",
-        Purpose::Check => "Longer check",
-        Purpose::Anchor => "Anchor match",
-        Purpose::Challenge => "Challenge",
-        Purpose::Book => "Book test",
-    };
     let Standing { wins, draws, losses, pairs, faults, duplicate_pairs, .. } = standing;
+    let roles = Role::both(pairing);
+    let side = |role: &Role, name: &str| {
+        html! { (role.name(l)) @if !matches!(role, Role::Named(_)) { " " small { (numbers::player(name)) } } }
+    };
+    let pairs = pairs.map(|n| n.to_string()).join(", ");
     html! {
         section {
-            h2 { (title) }
-            p {
-                (words::player(&pairing.first)) " against " (words::player(&pairing.second)) ": "
-                (standing.conclusion.map_or("not finished", |it| it.in_words()))
-            }
+            h2 { (occasion(l, Some(pairing.purpose))) }
+            p { (side(&roles[0], &pairing.first)) (l.pick(" against ", " 対 ")) (side(&roles[1], &pairing.second)) }
             (parts::figures(&[
-                ("Elo", words::elo(standing.elo, standing.elo_error)),
-                ("Won–drawn–lost", format!("{wins}–{draws}–{losses}")),
+                ("Elo", numbers::elo(standing.elo, standing.elo_error)),
+                (l.pick("Won–drawn–lost", "勝–分–敗"), format!("{wins}–{draws}–{losses}")),
             ]))
-            (path(standing).render())
-            p.note {
-                span.failed[*faults > 0] { (words::plural(*faults, "fault")) } ", "
-                (words::plural(*duplicate_pairs, "duplicate pair")) ". "
-                "Pairs from worst to best: " (pairs.map(|n| n.to_string()).join(", ")) "."
+            @if *faults > 0 { p.failed { (say!(l, "Games that ended in a fault: {faults}.", "異常終了した対局：{faults} 局")) } }
+            (parts::games(l, games, Some(&roles)))
+            details {
+                summary { (l.pick("Statistics", "詳しい統計")) }
+                (path(l, standing).render())
+                p.note {
+                    (l.pick("End: ", "終了：")) (conclusion(l, standing.conclusion))
+                    (say!(
+                        l,
+                        ". Pairs of games that scored 0, ½, 1, 1½ and 2: {pairs}. Duplicate pairs: {duplicate_pairs}.",
+                        "。先後2局の得点（0, ½, 1, 1½, 2）ごとの組数：{pairs}。重複した組：{duplicate_pairs}。",
+                    ))
+                }
+                (parts::colours(l, *counts))
+                pre { (format!("{settings:#}")) }
             }
-            (parts::games(*counts, games))
-            (parts::settings(settings))
         }
     }
 }
 
-fn path(standing: &Standing) -> Chart<'static> {
+fn path(l: Language, standing: &Standing) -> Chart<'static> {
     let mut points: Vec<_> =
         standing.llr_path.iter().map(|point| Point::new(point.pairs, point.llr)).collect();
     if points.first().is_some_and(|first| first.x > 0.0) {
         points.insert(0, Point::new(0, 0.0));
     }
-    let bounds = standing
-        .llr_bounds
-        .map(|(lower, upper)| vec![("reject".into(), lower), ("accept".into(), upper)]);
+    let bounds = standing.llr_bounds.map(|(lower, upper)| {
+        vec![(l.pick("reject", "棄却").into(), lower), (l.pick("accept", "採択").into(), upper)]
+    });
     Chart {
-        axes: ["Log-likelihood ratio", "pairs played"],
+        axes: [l.pick("Log-likelihood ratio", "対数尤度比"), l.pick("Pairs of games", "対局の組数")],
         points,
         levels: bounds.unwrap_or_default(),
+        line: Line::Straight,
     }
 }

@@ -2,167 +2,95 @@
 
 use maud::{Markup, html};
 use yonabe_records::EvaluatorId;
-use yonabe_storage::{Activity, Severity, StageProgress, State, Status};
+use yonabe_storage::{OWN_SITE, Status};
 
-use super::{Frame, lists, parts};
+use super::frame::Frame;
+use super::{lists, morning, parts, ratings};
 use crate::address::Address;
-use crate::chart::{Chart, Point};
-use crate::views::{Now, Overview, PlacedRating};
-use crate::words::{self, count};
+use crate::language::{Language, say};
+use crate::numbers::{self, count};
+use crate::views::overview::Overview;
 
 pub fn overview(view: &Overview, frame: Frame) -> Markup {
-    let present = html! { div #now data-live[frame.is_live] { (now(&view.now, frame)) } };
-    let Some(status) = &view.status else {
-        return frame.around(
-            "Overview",
-            html! {
-                h1 { "The run has not begun" }
-                p.lead { "Start it with " code { "yonabe run" } "." }
-                (present)
-            },
-        );
-    };
-    frame.around("Overview", html! {
-        header {
-            h1 { (headline(view, status)) }
-            p.lead { (story(view, status)) }
-            @for sentence in &view.trouble {
-                p.alert { (sentence) " " a href=(Address::Events(Severity::Warning).page()) { "Events" } }
+    let l = frame.language;
+    frame.around(l.pick("Overview", "概要"), html! {
+        (morning::first_screen(view, frame))
+        @if let Some(status) = &view.status {
+            div.cards {
+                @if !view.nights.is_empty() {
+                    section { h2 { (l.pick("Latest nights", "最近の夜")) } (lists::night_table(l, &view.nights)) }
+                }
+                (whole_run(l, view, status))
+                (ratings::card(l, view, status, frame.newest))
+                @if !view.generations.is_empty() {
+                    section.broad { h2 { (l.pick("Latest generations", "最近の世代")) } (lists::generation_table(l, &view.generations)) }
+                }
+                (parts::stage_times(l, &view.stage_times))
+                (throughput(l, view, status))
+                (parts::events(l, &view.events))
             }
-            @if let Some(advice) = &view.stall { p.alert.stall { (advice) } }
-            (present)
-        }
-        div.cards {
-            (ratings(&view.ratings))
-            @if !view.generations.is_empty() {
-                section { h2 { "Latest generations" } (lists::generation_table(&view.generations)) }
-            }
-            (parts::stage_times(&view.stage_times))
-            (throughput(view, status))
-            (parts::events(&view.events))
         }
     })
 }
 
-fn headline(view: &Overview, status: &Status) -> String {
-    if status.generations == 0 && status.promotions == 0 {
-        return "No generation has finished yet".into();
-    }
-    let generations = words::plural(status.generations.into(), "generation");
-    let promotions = words::plural(status.promotions.into(), "promotion");
-    match view.rating_of(status.run.champion).filter(|_| status.promotions > 0) {
-        Some(rating) => {
-            let gain = words::elo(Some(rating.elo), Some(rating.elo_error));
-            format!("{generations}, {promotions}, {gain}\u{a0}Elo")
-        }
-        None => format!("{generations}, {promotions}"),
-    }
-}
-
-fn story(view: &Overview, status: &Status) -> Markup {
-    let hours = view.stage_times.iter().map(|time| time.core_seconds).sum::<f64>() / 3600.0;
-    html! {
-        (format!("{:.*}", if hours < 10.0 { 2 } else { 0 }, hours + 0.0)) " core-hours since " (parts::time(status.run.created)) ", from "
-        @match status.run.start {
-            EvaluatorId::Handwritten => "the hand-written evaluation. ",
-            EvaluatorId::Net(id) => { "net " (id.short()) ". " }
-        }
-        @if status.published.is_empty() { "Nothing is published yet. " }
-        @for same in status.published.chunk_by(|a, b| a.net == b.net) {
-            @let targets: Vec<_> = same.iter().map(|live| live.target.as_str()).collect();
-            @if status.run.champion == same[0].net.into() { "The champion, " } @else { "Another net than the champion, " }
-            a href=(Address::Net(same[0].net).page()) { (same[0].net.short()) } ", is live on " (targets.join(" and ")) ". "
-        }
-        @if view.trouble.is_empty() && view.stall.is_none() { "Nothing is wrong." }
-    }
-}
-
-/// A part of a page. Its `data-key` changes when the rest of the overview is out of date.
-pub fn now(view: &Now, _: Frame) -> Markup {
-    let idle = view.daemon.as_ref().filter(|daemon| daemon.state != State::Working);
-    let key = format!("{:?} {:?}", view.generation, view.daemon.as_ref().map(|it| it.state));
-    html! {
-        div data-key=(key) {
-            p {
-                @if let Some((number, stage)) = view.generation {
-                    a href=(Address::Generation(number).page()) { "Generation " (number) }
-                    (if idle.is_some() { " was " } else { " is " }) (words::activity(stage))
-                    @if let Some(headway) = &view.headway { ": " (progress(headway)) }
-                    ". "
-                }
-                @if let Some(Activity { state, reason, .. }) = idle {
-                    "Daemon " (state) ": " (reason) "."
-                }
-            }
-            @if let Some(queue) = &view.cluster { p.note #queue { "On the cluster, " (queue) "." } }
-            @if let Some((_, stage)) = view.generation {
-                (parts::stages(stage, view.headway.as_ref().and_then(|it| Some(it.done as f64 / it.total? as f64))))
-            }
-        }
-    }
-}
-
-fn progress(StageProgress { unit, done, total, seconds_left, note }: &StageProgress) -> String {
-    let total = total.map(|total| format!(" of {}", count(total))).unwrap_or_default();
-    let left =
-        seconds_left.map(|left| format!(", {} left", words::duration(left))).unwrap_or_default();
-    format!("{}{total} {unit}{left} {note}", count(*done)).trim_end().into()
-}
-
-fn ratings(ratings: &[PlacedRating]) -> Markup {
-    let (champions, anchors): (Vec<_>, Vec<_>) =
-        ratings.iter().partition(|it| it.generation.is_some());
-    let chart = |axis, place: fn(&PlacedRating) -> f64| {
-        let point = |it: &&PlacedRating| Point {
-            x: place(it),
-            y: it.rating.elo,
-            error: Some(it.rating.elo_error),
-        };
-        let levels = anchors.iter().map(|it| (words::player(&it.rating.player), it.rating.elo));
-        Chart {
-            axes: ["Elo", axis],
-            points: champions.iter().map(point).collect(),
-            levels: levels.collect(),
-        }
-        .render()
+fn whole_run(l: Language, view: &Overview, status: &Status) -> Markup {
+    let hours = view.core_hours();
+    let mut figures = vec![
+        (l.pick("Generations", "世代数"), count(status.generations.into())),
+        (l.pick("Promotions", "昇格"), count(status.promotions.into())),
+        (l.pick("Core-hours", "コア時間"), format!("{hours:.*}", if hours < 10.0 { 2 } else { 0 })),
+    ];
+    let rating = view.rating_of(status.run.champion).filter(|_| status.promotions > 0);
+    figures.extend(rating.map(|it| (l.pick("Elo gained", "Elo の伸び"), numbers::elo(Some(it.elo), Some(it.elo_error)))));
+    let start = match status.run.start {
+        EvaluatorId::Handwritten => l.pick("the hand-written evaluation", "手書きの評価関数").into(),
+        EvaluatorId::Net(id) => id.short(),
     };
     html! {
-        section.broad {
-            h2 { "Rating" }
-            @if champions.is_empty() {
-                p.note { "Ratings appear once a champion has played the anchors." }
-            } @else {
-                div.pair {
-                    (chart("generation", |it| it.generation.unwrap_or(0).into()))
-                    (chart("core-hour", |it| it.core_hours))
+        section #run {
+            h2 { (l.pick("The whole run", "これまでの合計")) }
+            (parts::figures(&figures))
+            p.note { (l.pick("Begun ", "")) (parts::time(status.run.created)) (say!(l, ", from {start}.", " に {start} から開始。")) }
+            @if status.published.is_empty() { p { (l.pick("Nothing is published yet.", "まだ何も公開していません。")) } } @else {
+                table {
+                    thead { tr { th { (l.pick("Site", "公開先")) } th { (l.pick("Serves", "公開中の評価関数")) } } }
+                    @for live in &status.published {
+                        tr {
+                            td { @if live.target == OWN_SITE { (l.pick("The run's own", "ローカル")) } @else { (live.target) } }
+                            td {
+                                @if status.run.champion == live.net.into() { span.badge.current { (l.pick("champion", "チャンピオン")) } }
+                                @else { span.badge { (l.pick("not the champion", "チャンピオン以外")) } }
+                                " " a href=(Address::Net(live.net).page(l)) { (live.net.short()) }
+                            }
+                        }
+                    }
                 }
-                p.note { "Champions against generation zero, fitted to the anchor games, with 95% intervals." }
             }
         }
     }
 }
 
-fn throughput(view: &Overview, status: &Status) -> Markup {
+fn throughput(l: Language, view: &Overview, status: &Status) -> Markup {
     let mut figures = vec![
-        ("Labels kept", count(status.positions)),
-        ("On disk", words::bytes(view.disk_bytes)),
-        ("Of that, shards", words::bytes(status.shard_bytes)),
+        (l.pick("Labels kept", "保存中のラベル"), count(status.positions)),
+        (l.pick("On disk", "ディスク使用量"), numbers::bytes(view.disk_bytes)),
+        (l.pick("Of that, shards", "うち棋譜とラベル"), numbers::bytes(status.shard_bytes)),
     ];
     if let Some(rates) = &view.throughput {
         let all = [
-            ("Games a second", rates.games),
-            ("Labels a second", rates.labels),
-            ("Trained a second", rates.positions),
+            (l.pick("Games a second", "対局数／秒"), rates.games),
+            (l.pick("Labels a second", "ラベル数／秒"), rates.labels),
+            (l.pick("Trained a second", "学習局面／秒"), rates.positions),
         ];
         figures.extend(all.map(|(name, rate)| {
-            (name, if rate < 10.0 { words::real(rate) } else { count(rate as u64) })
+            (name, if rate < 10.0 { numbers::real(rate) } else { count(rate as u64) })
         }));
     }
     html! {
-        section.broad {
-            h2 { "Throughput and disk" }
+        section {
+            h2 { (l.pick("Throughput and disk", "処理速度とディスク")) }
             (parts::figures(&figures))
-            @if let Some(teacher) = &status.teacher { p.note { "The teacher is " (teacher) "." } }
+            @if let Some(teacher) = &status.teacher { p.note { (say!(l, "The teacher is {teacher}.", "教師：{teacher}")) } }
         }
     }
 }

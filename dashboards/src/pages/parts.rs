@@ -2,11 +2,19 @@
 
 use maud::{Markup, html};
 use yonabe_records::{Counts, NetId};
-use yonabe_storage::{Event, Stage, StageTime, Timestamp, Verdict};
+use yonabe_storage::{Event, Severity, Stage, StageTime, Timestamp, Verdict};
 
 use crate::address::Address;
-use crate::views::GameRow;
-use crate::words;
+use crate::explain::game::{Role, ending};
+use crate::explain::{stage, verdict};
+use crate::language::{Language, say};
+use crate::numbers::{self, duration, plural};
+use crate::views::game::{GameRow, by_colour};
+
+/// Text of our own, in which backticks mark code.
+pub fn prose(text: &str) -> Markup {
+    html! { @for (index, part) in text.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+}
 
 /// Figures, each with its name.
 pub fn figures(figures: &[(&str, String)]) -> Markup {
@@ -20,50 +28,62 @@ pub fn bar(part: f64, whole: f64) -> Markup {
 }
 
 /// The verdict, or failing that the stage.
-pub fn badge(verdict: Option<&Verdict>, stage: Stage) -> Markup {
+pub fn badge(l: Language, verdict: Option<&Verdict>, stage: Stage) -> Markup {
     html! {
         @match verdict {
-            Some(Verdict { kind, reason }) => span.badge.(kind) title=(reason) { (kind) },
-            None if stage == Stage::Done => span.badge { "no candidate" },
-            None => span.badge.current { (stage) },
+            Some(Verdict { kind, .. }) => span.badge.(kind) { (verdict::kind(l, *kind)) },
+            None if stage == Stage::Done => span.badge { (l.pick("no verdict", "判定なし")) },
+            None => span.badge.current { (stage::name(l, stage)) },
         }
     }
 }
 
 /// The stages in order, with the present one marked, and filled to the share that is `done`.
-pub fn stages(present: Stage, done: Option<f64>) -> Markup {
+pub fn stages(l: Language, present: Stage, done: Option<f64>) -> Markup {
     html! {
         ol.stages style=(format!("--done:{:.0}%", 100.0 * done.unwrap_or(1.0).min(1.0))) {
             @for &stage in Stage::ALL.iter().filter(|&&stage| stage != Stage::Done) {
                 li.past[stage < present] aria-current=[(stage == present).then_some("step")] {
-                    (stage)
+                    (stage::name(l, stage))
                 }
             }
         }
     }
 }
 
+/// The script puts it in the reader's time zone.
 pub fn time(moment: Timestamp) -> Markup {
-    let text = moment.to_string();
-    html! { time datetime=(text) { (format!("{:.16} UTC", text.replace('T', " "))) } }
+    time_span(moment, None)
 }
 
-pub fn stage_times(times: &[StageTime]) -> Markup {
+pub fn time_span(start: Timestamp, end: Option<Timestamp>) -> Markup {
+    let show = |moment: Timestamp| format!("{:.16}", moment.to_string().replace('T', " "));
+    html! {
+        time datetime=(start) data-until=[end] { (show(start)) @if let Some(end) = end { " – " (show(end)) } " UTC" }
+    }
+}
+
+pub fn generation_link(l: Language, number: u32) -> Markup {
+    html! { a href=(Address::Generation(number).page(l)) { (say!(l, "Generation\u{a0}{number}", "第{number}世代")) } }
+}
+
+pub fn stage_times(l: Language, times: &[StageTime]) -> Markup {
     let total = times.iter().map(|time| time.wall_seconds).sum();
     html! {
         @if !times.is_empty() {
             section {
-                h2 { "Where the time went" }
+                h2 { (l.pick("Where the time went", "時間の内訳")) }
                 table {
-                    thead {
-                        tr { th { "Stage" } th.wide { "Share" } th { "Clock" } th { "Cores" } }
-                    }
+                    thead { tr {
+                        th { (l.pick("Stage", "段階")) } th.wide { (l.pick("Share", "割合")) }
+                        th { (l.pick("Clock", "経過時間")) } th { (l.pick("Cores", "コア時間")) }
+                    } }
                     @for time in times {
                         tr {
-                            td { (time.stage) }
+                            td { (stage::name(l, time.stage)) }
                             td { (bar(time.wall_seconds, total)) }
-                            td { (words::duration(time.wall_seconds)) }
-                            td { (words::duration(time.core_seconds)) }
+                            td { (duration(l, time.wall_seconds)) }
+                            td { (duration(l, time.core_seconds)) }
                         }
                     }
                 }
@@ -72,56 +92,81 @@ pub fn stage_times(times: &[StageTime]) -> Markup {
     }
 }
 
-pub fn events(events: &[Event]) -> Markup {
-    html! { @if !events.is_empty() { section.broad { h2 { "Latest events" } (event_list(events)) } } }
+pub fn events(l: Language, events: &[Event]) -> Markup {
+    html! {
+        @if !events.is_empty() { section.broad { h2 { (l.pick("Latest events", "最近のイベント")) } (event_list(l, events)) } }
+    }
 }
 
-pub fn event_list(events: &[Event]) -> Markup {
+pub fn event_list(l: Language, events: &[Event]) -> Markup {
+    let japanese = |severity| match severity {
+        Severity::Info => "情報",
+        Severity::News => "お知らせ",
+        Severity::Warning => "警告",
+        Severity::Error => "エラー",
+    };
     html! {
         ul.events {
             @for event in events {
                 li.(event.severity) {
                     small {
-                        (time(event.time)) " · " (event.severity)
-                        @if let Some(number) = event.generation {
-                            " · " a href=(Address::Generation(number).page()) { "generation\u{a0}" (number) }
-                        }
+                        (time(event.time)) " · " (l.pick(event.severity.to_string().as_str(), japanese(event.severity)))
+                        @if let Some(number) = event.generation { " · " (generation_link(l, number)) }
                     }
-                    (event.message)
+                    span lang="en" { (event.message) }
                 }
             }
         }
     }
 }
 
-pub fn net_links(id: NetId) -> Markup {
+pub fn net_links(l: Language, id: NetId) -> Markup {
     let address = Address::Net(id);
-    html! { a href=(address.page()) { "Play it" } " · " a href={ (address) ".nnue" } download { "Download" } }
+    html! {
+        a href=(address.page(l)) { (l.pick("Play it", "対局する")) } " · "
+        a href={ (address) ".nnue" } download { (l.pick("Download", "ダウンロード")) }
+    }
 }
 
-/// Links to games, and how those went by colour.
-pub fn games(counts: Counts, games: &[GameRow]) -> Markup {
-    let share = |part| words::percent(part, counts.games);
+/// Links to games. `sides` are those of a match, and self-play has none.
+pub fn games(l: Language, games: &[GameRow], sides: Option<&[Role; 2]>) -> Markup {
+    let roles = |index| sides.map_or(Role::SIDES, |sides| by_colour(sides.clone(), index));
     html! {
-        @if counts.games > 0 {
-            p.note {
-                "Black won " (share(counts.black_wins)) ", White " (share(counts.white_wins)) ", and "
-                (share(counts.draws)) " were drawn, in " ((counts.plies + counts.games / 2) / counts.games) " moves on average."
-            }
-        }
         ul.games {
             @for game in games {
-                li { a href={ (game.name) ".html" } { (game.ending) } small { " at move " (game.moves) } }
+                li {
+                    a href=(Address::Game(game.id).page(l)) { (ending(l, &game.ending, &roles(game.id.index))) }
+                    " " small { (plural(l, game.moves as u64, "move", "手")) }
+                }
             }
         }
     }
 }
 
-/// The board of a replay, with the slider that moves through it.
-pub fn board(moves: usize) -> Markup {
-    html! { div { div #board {} input #ply type="range" min="0" max=(moves) value="0" aria-label="Move"; } }
+/// How games went by colour.
+pub fn colours(l: Language, counts: Counts) -> Markup {
+    let Some(moves) = (counts.plies + counts.games / 2).checked_div(counts.games) else {
+        return html! {};
+    };
+    let [black, white, draws] =
+        [counts.black_wins, counts.white_wins, counts.draws].map(|it| numbers::percent(it, counts.games));
+    html! {
+        p.note { (say!(
+            l,
+            "Black won {black}, White {white}, and {draws} were drawn, in {moves} moves on average.",
+            "先手勝ち {black}、後手勝ち {white}、引き分け {draws}。平均 {moves} 手。",
+        )) }
+    }
 }
 
-pub fn settings(settings: &serde_json::Value) -> Markup {
-    html! { details { summary { "Settings" } pre { (format!("{settings:#}")) } } }
+/// What stands in for boards until the script has drawn them, which it cannot from a disk.
+pub fn needs_a_server(l: Language) -> Markup {
+    html! {
+        p.alert.unscripted { (prose(l.pick(
+            "The board cannot be drawn, since browsers run no script modules from a file on disk. \
+             Run `yonabe serve`, or serve this folder, as with `python3 -m http.server`.",
+            "ディスク上のファイルから開くとブラウザがスクリプトを実行しないため、盤面を表示できません。\
+             `yonabe serve` を使うか、`python3 -m http.server` などでこのフォルダを配信してください。",
+        ))) }
+    }
 }

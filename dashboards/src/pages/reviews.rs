@@ -3,103 +3,148 @@
 use maud::{Markup, html};
 use yonabe_storage::{Mark, Opinion, ReviewEntry, ReviewedMove};
 
-use super::{Frame, parts};
+use super::frame::Frame;
+use super::parts::{self, prose};
+use super::viewer::{Row, Viewer, usi};
 use crate::address::Address;
-use crate::views::ReviewList;
-use crate::words::{self, NONE};
+use crate::explain::game::{Role, ending, parse_ending};
+use crate::language::{Language, say};
+use crate::numbers::{self, NONE, plural};
+use crate::views::reviews::{MarkedMove, ReviewList, blunders, worst_loss};
 
 pub fn reviews(view: &ReviewList, frame: Frame) -> Markup {
-    frame.around("Reviews", html! {
-        h1 { "Reviews" }
-        p.lead {
-            "Hand over a game with " code { "yonabe review" } ", or leave it in the run's " code { "inbox" }
-            ". Later generations learn from its blunders, and their probes show how well."
-        }
+    let l = frame.language;
+    let title = l.pick("Reviews", "棋譜検討");
+    frame.around(title, html! {
+        h1 { (title) }
+        p.lead { (prose(l.pick(
+            "Hand over a game with `yonabe review`, or leave it in the run's `inbox`. \
+             Later generations learn from its blunders, and their probes show how well.",
+            "`yonabe review` に棋譜を渡すか、`inbox` に置いてください。\
+             以降の世代がその悪手から学び、成果は診断に表示されます。",
+        ))) }
         section {
-            @if view.reviews.is_empty() { p.note { "No game has been reviewed yet." } } @else {
+            @if view.reviews.is_empty() { p.note { (l.pick("No game has been reviewed yet.", "検討した棋譜はまだありません。")) } } @else {
                 table {
-                    thead { tr { th { "Game" } th { "Moves" } th { "Blunders" } } }
+                    thead { tr { th { (l.pick("Game", "棋譜")) } th { (l.pick("Moves", "手数")) } th { (l.pick("Blunders", "悪手")) } } }
                     @for row in &view.reviews {
                         tr {
                             td {
-                                a.row href=(Address::Review(row.id).page()) { (row.file) }
-                                small { (parts::time(row.time)) " · " (row.ending) }
+                                a.row href=(Address::Review(row.id).page(l)) { (name(l, row.id, &row.file)) }
+                                small { (parts::time(row.time)) " · " (ending(l, &parse_ending(&row.ending), &Role::SIDES)) }
                             }
                             td { (row.moves) }
-                            td { (row.blunders) }
+                            td { (row.marked) }
                         }
                     }
                 }
             }
         }
     })
+}
+
+/// A report has no file's name.
+fn name(l: Language, id: u32, file: &str) -> String {
+    if file.is_empty() { say!(l, "Review {id}", "検討 {id}") } else { file.into() }
 }
 
 pub fn review(ReviewEntry { id, time, review }: &ReviewEntry, frame: Frame) -> Markup {
-    let [black, white] = review.players.each_ref().map(|it| if it.is_empty() { "?" } else { it });
-    let first = usize::from(review.sfen.contains(" w "));
-    frame.around(&format!("Review {id}"), html! {
-        h1 { (black) " against " (white) }
+    let (l, marked) = (frame.language, blunders(review));
+    let [black, white] = [0, 1].map(|side| match review.players[side].as_str() {
+        "" => Role::SIDES[side].name(l).to_owned(),
+        name => name.into(),
+    });
+    let [teacher, engine] = l.pick(["Teacher", "Engine"], ["教師", "エンジン"]);
+    let signs = if review.sfen.contains(" w ") { [-1, 1] } else { [1, -1] };
+    let viewer = Viewer {
+        sfen: &review.sfen,
+        lines: [engine, teacher],
+        opening_move: marked.first().map_or(0, |worst| worst.number),
+        highlights: blunder_list(l, &marked),
+        headings: html! {
+            th.text.played { (l.pick("Played", "実戦")) } th.text.second { (teacher) } th.text.first { (engine) }
+            th.roomy { (l.pick("Spreads", "ばらつき")) } th.roomy { "ms" }
+        },
+        rows: review.moves.iter().zip(signs.iter().cycle()).map(|(it, &sign)| row(l, it, sign)).collect(),
+        ending: &ending(l, &parse_ending(&review.ending), &Role::SIDES),
+    };
+    let (title, net, learnt) = (name(l, *id, &review.file), review.net.short(), review.blunders.len());
+    frame.around(&title, html! {
+        h1.players { "▲" (black) (l.pick(" against ", " 対 ")) "△" (white) }
+        (viewer.render(l))
         p.lead {
-            (review.file) ", reviewed " (parts::time(*time)) ". " (review.moves.len()) " moves: " (review.ending)
-            ". The engine had net " (review.net.short()) ", and the teacher was " (review.teacher)
-            ". The run learns from " (words::plural(review.blunders.len() as u64, "blunder")) "."
+            (title) " · " (parts::time(*time)) " · " (engine) " " (net)
+            @if !review.teacher.is_empty() { " · " (teacher) " " (review.teacher) }
         }
-        div #replay.review data-sfen=(review.sfen) {
-            (parts::board(review.moves.len()))
-            section {
-                h2 { span.black { "The engine's" } " and " span.white { "the teacher's" } " evaluation, for Black" }
-                div.graphs { svg.black {} svg.white {} }
-                div.moves {
-                    table {
-                        thead { tr {
-                            th { "Move" }
-                            @for who in ["Engine", "Teacher"] { th.text { (who) } th { "Score" } th { "Spread" } }
-                            th { "ms" }
-                        } }
-                        tbody {
-                            @for (ply, row) in review.moves.iter().enumerate() {
-                                (turn(ply + 1, row, if (first + ply) % 2 == 0 { 1 } else { -1 }))
-                            }
-                        }
-                    }
-                }
-            }
+        p.lead {
+            (l.pick(
+                "The board shows the position before each move. The red arrow is the game's move, the green the teacher's, \
+                 and the blue the engine's. A blunder's figure is the chance of winning that it gives away. A spread says \
+                 how far apart the teacher, and then the engine, score the moves. ",
+                "盤面は各手の直前の局面です。赤の矢印は実戦、緑は教師、青はエンジンの手です。悪手の数値は失った勝率、\
+                 ばらつきは指し手ごとの評価値の広がり（教師／エンジン）です。",
+            ))
+            @if learnt > 0 { (say!(l, "The run learns from {learnt} of the blunders.", "悪手のうち {learnt} 手を学習に使います。")) }
         }
     })
 }
 
-/// `sign` turns the mover's scores into Black's.
-fn turn(number: usize, row: &ReviewedMove, sign: i32) -> Markup {
-    let badge = |mark: Mark, loss: Option<f64>| {
-        html! {
-            @if row.marks.contains(&mark) {
-                br; span.badge.failed[mark != Mark::Book] {
-                    (mark.name()) @if let Some(loss) = loss { (format!(" −{:.0}%", 100.0 * loss)) }
-                }
-            }
+fn blunder_list(l: Language, marked: &[MarkedMove]) -> Markup {
+    let whose = |turn: &ReviewedMove| {
+        match [Mark::GameBlunder, Mark::Blunder].map(|mark| turn.marks.contains(&mark)) {
+            [true, true] => l.pick("game and engine", "実戦とエンジン"),
+            [true, false] => l.pick("game", "実戦"),
+            [false, _] => l.pick("engine", "エンジン"),
         }
     };
-    let figures = |opinion: &Opinion, note: Markup| {
-        html! {
-            td { (words::score(sign * opinion.cp)) }
-            td { (opinion.spread.map_or(NONE.into(), |it| it.to_string())) (note) }
-        }
-    };
-    let (ours, theirs) = (sign * row.engine.cp, row.teacher.as_ref().map(|it| sign * it.cp));
+    let count = plural(l, marked.len() as u64, "blunder", "手");
     html! {
-        tr data-move=(row.played) data-score=(ours) data-teacher=[theirs] {
-            td { (number) " " span.usi { (row.played) } (badge(Mark::GameBlunder, row.played_loss)) }
-            td.text {
-                span.usi { (row.engine.choice) } (badge(Mark::Blunder, row.engine_loss)) (badge(Mark::Book, None))
+        div #blunders {
+            b { (say!(l, "{count}", "悪手 {count}")) }
+            @for MarkedMove { number, turn, loss } in marked {
+                a href={ "#" (number) } { (say!(l, "Move {number}", "{number}手目")) " " (lost(*loss)) " " small { (whose(turn)) } }
             }
-            (figures(&row.engine, badge(Mark::Saturated, None)))
-            @if let Some(teacher) = &row.teacher {
-                td.text { span.usi { (teacher.choice) } } (figures(teacher, html! {}))
-            } @else {
-                td.note colspan="3" { "no answer" }
-            }
-            td { (row.milliseconds) }
         }
+    }
+}
+
+fn lost(loss: f64) -> String {
+    format!("−{:.0}%", 100.0 * loss)
+}
+
+/// `sign` turns the mover's scores into Black's.
+fn row(l: Language, turn: &ReviewedMove, sign: i32) -> Row<'_> {
+    let (has, loss) = (|mark| turn.marks.contains(&mark), worst_loss(turn));
+    let opinion = |opinion: &Opinion, is_bad: bool| {
+        html! {
+            span.failed[is_bad] { @match opinion.choice.as_str() {
+                "resign" => (l.pick("resign", "投了")),
+                "win" => (l.pick("declare", "入玉宣言")),
+                choice => (usi(choice)),
+            } }
+            small.below { (numbers::score(l, sign * opinion.cp)) }
+        }
+    };
+    let spread = |it: Option<&Opinion>| it.and_then(|it| it.spread).map_or(NONE.into(), |it| it.to_string());
+    let teacher = turn.teacher.as_ref();
+    Row {
+        usi: &turn.played,
+        scores: [Some(&turn.engine), teacher].map(|it| it.map(|it| sign * it.cp)),
+        choices: Some([teacher.map_or("", |it| &it.choice), &turn.engine.choice]),
+        is_blunder: loss.is_some(),
+        cells: html! {
+            td.text {
+                span.failed[has(Mark::GameBlunder)] { (usi(&turn.played)) }
+                @if let Some(loss) = loss { br; span.badge.failed { (l.pick("blunder ", "悪手 ")) (lost(loss)) } }
+            }
+            td.text { @match teacher { Some(it) => (opinion(it, false)), None => small { (l.pick("no answer", "応答なし")) } } }
+            td.text {
+                (opinion(&turn.engine, has(Mark::Blunder)))
+                @if has(Mark::Book) { small.below { (l.pick("book", "定跡")) } }
+                @if has(Mark::Saturated) { small.below { (l.pick("saturated", "飽和")) } }
+            }
+            td.roomy { (spread(teacher)) " / " (spread(Some(&turn.engine))) }
+            td.roomy { (turn.milliseconds) }
+        },
     }
 }

@@ -3,24 +3,36 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use yonabe_records::{Counts, GameRecord};
 use yonabe_storage::{
-    Comparison, Event, Generation, Match, NetEntry, Probe, Publication, Result, StageTime, Training,
+    Comparison, Event, Generation, LiveStatus, Match, NetEntry, Probe, Publication, Purpose, Result, StageTime, State, Training,
 };
 
-use super::game::first_games;
-use super::{GameRow, offered_net};
+use super::game::{GameRow, first_games};
+use super::lists::{judged, offered_net};
 use crate::address::GameId;
+use crate::explain::verdict::{Finding, Judgement, nodes};
 use crate::source::Source;
 
 const EVENTS: u32 = 30;
 const PUBLICATIONS: usize = 10;
 
+/// By their whole keys, such as `train.reuse`.
+pub type Settings = BTreeMap<String, Value>;
+
 #[derive(Serialize)]
 pub struct GenerationView {
     #[serde(flatten)]
     pub generation: Generation,
+    pub finding: Option<Finding>,
+    #[serde(skip)]
+    pub judgement: Option<Judgement>,
+    /// Whether a daemon is at work on the run.
+    #[serde(skip)]
+    pub is_working: bool,
+    #[serde(skip)]
+    pub settings: Settings,
     /// How its settings differ from those of the generation before.
     pub changes: Vec<Change>,
     pub counts: Counts,
@@ -67,43 +79,42 @@ pub struct MatchView {
 impl GenerationView {
     pub fn load(source: Source, number: u32) -> Result<Option<Self>> {
         let catalogue = source.catalogue;
-        let load = |number| {
-            catalogue.generation(number).map(|it| it.map(|it| source.screen_generation(it)))
-        };
-        let Some(generation) = load(number)? else { return Ok(None) };
-        let before: Option<Generation> = load(number - 1)?;
+        let load = |number| catalogue.generation(number)?.map(|it| judged(source, it)).transpose();
+        let Some((generation, matches, judgement)) = load(number)? else { return Ok(None) };
+        let settings = settings_of(&generation, &matches);
+        let before = load(number - 1)?.map(|(before, matches, _)| settings_of(&before, &matches));
 
-        let teachers: BTreeSet<_> =
-            catalogue.shards(number)?.into_iter().filter_map(|it| it.teacher).collect();
-        let mut teachers = Vec::from_iter(teachers);
+        let teachers: BTreeSet<_> = source
+            .private(|| Ok(catalogue.shards(number)?.into_iter().filter_map(|it| it.teacher).collect()))?;
         let (net, is_offered, mut publications) = match generation.candidate {
             Some(id) => (
                 catalogue.net(id)?,
                 offered_net(source, id)?.is_some(),
-                catalogue.publications(id)?,
+                source.show(catalogue.publications(id)?),
             ),
             None => (None, false, Vec::new()),
         };
         publications.drain(..publications.len().saturating_sub(PUBLICATIONS));
-        let failures = publications.iter_mut().filter_map(|it| it.failure.as_mut());
-        failures.chain(&mut teachers).for_each(|text| source.screen(text));
 
         let first = GameId { generation: number, of_match: None, index: 0 };
-        let matches =
-            catalogue.matches(number)?.into_iter().map(|it| MatchView::load(source, first, it));
+        let matches = matches.into_iter().map(|it| MatchView::load(source, first, it));
+        let daemon = LiveStatus::new(catalogue.store().dir()).activity()?;
         Ok(Some(Self {
-            changes: before
-                .map_or(Vec::new(), |before| changes(&before.settings, &generation.settings)),
+            changes: before.map_or(Vec::new(), |before| changes(&before, &settings)),
             counts: catalogue.generation_counts(number)?,
-            sample: GameSample::of(source, first, &first_games(source, first)?),
+            sample: GameSample::of(first, &first_games(source, first)?),
             stage_times: catalogue.stage_times(Some(number))?,
             training: catalogue.training(number)?,
             probes: catalogue.probes(number)?,
             comparison: catalogue.comparison(number)?,
             matches: matches.collect::<Result<_>>()?,
-            events: source.screen_events(catalogue.events(Some(number), EVENTS)?),
+            events: source.events(Some(number), EVENTS)?,
+            finding: judgement.as_ref().map(|it| it.finding),
+            teachers: Vec::from_iter(teachers),
+            is_working: daemon.is_some_and(|it| it.state == State::Working),
             generation,
-            teachers,
+            judgement,
+            settings,
             net,
             is_offered,
             publications,
@@ -112,40 +123,55 @@ impl GenerationView {
 }
 
 impl GameSample {
-    fn of(source: Source, first: GameId, games: &[GameRecord]) -> Self {
+    fn of(first: GameId, games: &[GameRecord]) -> Self {
         let line =
             |game: &GameRecord| game.moves.iter().map(|played| played.mv).collect::<Vec<_>>();
         Self {
             lengths: games.iter().map(|game| game.moves.len()).collect(),
             duplicates: games.len() - games.iter().map(line).collect::<HashSet<_>>().len(),
-            games: GameRow::list(source, first, games),
+            games: GameRow::list(first, games),
         }
     }
 }
 
 impl MatchView {
-    fn load(source: Source, first: GameId, mut played: Match) -> Result<Self> {
+    fn load(source: Source, first: GameId, played: Match) -> Result<Self> {
         let first = GameId { of_match: Some(played.id), ..first };
-        source.screen_settings(&mut played.settings);
-        source.screen(&mut played.pairing.second);
-        let games = GameRow::list(source, first, &first_games(source, first)?);
+        let games = GameRow::list(first, &first_games(source, first)?);
         Ok(Self { counts: source.catalogue.match_counts(played.id)?, games, played })
     }
 }
 
-fn changes(before: &Value, after: &Value) -> Vec<Change> {
-    let [before, after] = [before, after].map(|settings| leaves(String::new(), settings));
-    let change = |key: &String| {
-        let [before, after] = [&before, &after].map(|it| it.get(key).cloned().unwrap_or_default());
-        (before != after).then(|| Change { key: key.clone(), before, after })
-    };
+/// A generation's own settings, and the terms that its gate was played under.
+fn settings_of(generation: &Generation, matches: &[Match]) -> Settings {
+    let mut settings = leaves(String::new(), &generation.settings);
     // The costs that a generation expects are measured, and not set.
-    let keys: BTreeSet<_> =
-        before.keys().chain(after.keys()).filter(|key| !key.starts_with("costs")).collect();
-    keys.into_iter().filter_map(change).collect()
+    settings.retain(|key, _| !key.is_empty() && !key.starts_with("costs"));
+    if let Some(gate) = matches.iter().rfind(|it| it.pairing.purpose == Purpose::Gate) {
+        let terms = &gate.settings;
+        let gate = json!({
+            "nodes": nodes(gate),
+            "max_games": terms["max_games"],
+            "openings": terms["openings"],
+            "sprt": terms["sprt"],
+        });
+        settings.extend(leaves("gate".into(), &gate));
+    }
+    settings
 }
 
-fn leaves(path: String, value: &Value) -> BTreeMap<String, Value> {
+/// A generation that has played no gate has changed nothing about it.
+fn changes(before: &Settings, after: &Settings) -> Vec<Change> {
+    let both_have_gates = [before, after].iter().all(|it| it.contains_key("gate.max_games"));
+    let change = |key: &String| {
+        let [before, after] = [before, after].map(|it| it.get(key).cloned().unwrap_or_default());
+        (before != after).then(|| Change { key: key.clone(), before, after })
+    };
+    let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
+    keys.into_iter().filter(|key| both_have_gates || !key.starts_with("gate.")).filter_map(change).collect()
+}
+
+fn leaves(path: String, value: &Value) -> Settings {
     let below = |key: &String| if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
     match value {
         Value::Object(table) => {

@@ -1,23 +1,61 @@
-//! Generations, nets and events, a page at a time.
+//! Nights, generations, nets and events, a page at a time.
 
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use yonabe_records::{Counts, NetId};
 use yonabe_storage::{
-    Event, Generation, NetEntry, Purpose, Rating, Result, Severity, Stage, Standing, Verdict,
+    Event, Generation, Match, NetEntry, Night, Purpose, Rating, Result, Severity, Stage, Standing, Verdict, VerdictKind,
 };
 
 use crate::address::{Address, PAGE};
+use crate::explain::verdict::{Finding, Judgement};
+use crate::language::Language;
 use crate::source::Source;
 
 const EVENTS: u32 = 500;
+
+/// A generation and its matches as the reader may see them, and what its verdict means. A report
+/// has that meaning in place of the gate's own reason.
+pub fn judged(
+    source: Source,
+    generation: Generation,
+) -> Result<(Generation, Vec<Match>, Option<Judgement>)> {
+    let (catalogue, mut generation) = (source.catalogue, source.show(generation));
+    let matches = source.show(catalogue.matches(generation.number)?);
+    let probes = match &generation.verdict {
+        Some(Verdict { kind: VerdictKind::Vetoed, .. }) => catalogue.probes(generation.number)?,
+        _ => Vec::new(),
+    };
+    let judgement = Judgement::of(&generation, &matches, &probes);
+    if let (Some(verdict), Some(judgement), true) =
+        (&mut generation.verdict, &judgement, source.is_public())
+    {
+        verdict.reason = judgement.meaning(Language::English);
+    }
+    Ok((generation, matches, judgement))
+}
+
+#[derive(Serialize)]
+pub struct NightList {
+    pub page: u32,
+    /// Newest first.
+    pub nights: Vec<Night>,
+}
+
+impl NightList {
+    pub fn load(source: Source, page: u32) -> Result<Option<Self>> {
+        let Some((last, count)) = span(source.newest_night, page) else { return Ok(None) };
+        Ok(Some(Self { page, nights: source.catalogue.nights_until(last, count)? }))
+    }
+}
 
 #[derive(Serialize)]
 pub struct GenerationRow {
     pub number: u32,
     pub stage: Stage,
     pub verdict: Option<Verdict>,
+    pub finding: Option<Finding>,
     pub counts: Counts,
     /// The gate match, without the path that only the generation's own page draws.
     pub gate: Option<Standing>,
@@ -27,13 +65,17 @@ impl GenerationRow {
     pub fn load(source: Source, last: u32, count: u32) -> Result<Vec<Self>> {
         let catalogue = source.catalogue;
         let row = |generation| {
-            let Generation { number, stage, verdict, .. } = source.screen_generation(generation);
-            let gate = catalogue
-                .matches(number)?
-                .into_iter()
-                .find(|it| it.pairing.purpose == Purpose::Gate);
-            let gate = gate.map(|gate| Standing { llr_path: vec![], ..gate.standing });
-            Ok(Self { number, stage, verdict, counts: catalogue.generation_counts(number)?, gate })
+            let (Generation { number, stage, verdict, .. }, matches, judgement) =
+                judged(source, generation)?;
+            let gate = matches.into_iter().rfind(|it| it.pairing.purpose == Purpose::Gate);
+            Ok(Self {
+                number,
+                stage,
+                verdict,
+                finding: judgement.map(|it| it.finding),
+                counts: catalogue.generation_counts(number)?,
+                gate: gate.map(|gate| Standing { llr_path: vec![], ..gate.standing }),
+            })
         };
         catalogue.generations_until(last, count)?.into_iter().map(row).collect()
     }
@@ -46,17 +88,17 @@ pub struct GenerationList {
     pub generations: Vec<GenerationRow>,
 }
 
-/// The last generation on a page and how many it has, if there is such a page.
-fn span(source: Source, page: u32) -> Option<(u32, u32)> {
-    (1..=Address::page_of(source.newest)).contains(&page).then(|| {
-        let last = source.newest.min(page * PAGE);
+/// The last number on a page and how many it has, if a list that ends at `newest` has the page.
+fn span(newest: u32, page: u32) -> Option<(u32, u32)> {
+    (1..=Address::page_of(newest)).contains(&page).then(|| {
+        let last = newest.min(page * PAGE);
         (last, last - (page - 1) * PAGE)
     })
 }
 
 impl GenerationList {
     pub fn load(source: Source, page: u32) -> Result<Option<Self>> {
-        let Some((last, count)) = span(source, page) else { return Ok(None) };
+        let Some((last, count)) = span(source.newest, page) else { return Ok(None) };
         Ok(Some(Self { page, generations: GenerationRow::load(source, last, count)? }))
     }
 }
@@ -83,12 +125,12 @@ pub struct NetRow {
 
 impl NetList {
     pub fn load(source: Source, page: u32) -> Result<Option<Self>> {
-        let (catalogue, Some((last, count))) = (source.catalogue, span(source, page)) else {
+        let (catalogue, Some((last, count))) = (source.catalogue, span(source.newest, page)) else {
             return Ok(None);
         };
         let generations = catalogue.generations_until(last, count)?.into_iter();
         let verdicts: HashMap<_, _> =
-            generations.map(|it| (it.number, source.screen_generation(it).verdict)).collect();
+            generations.map(|it| (it.number, source.show(it).verdict)).collect();
         let ratings: HashMap<_, _> =
             catalogue.ratings()?.into_iter().map(|it| (it.player.clone(), it)).collect();
         let (champion, published) =
@@ -128,7 +170,7 @@ fn prominent(source: Source) -> Result<HashSet<NetId>> {
 
 /// A net from outside may be somebody else's, so a report has it only if it is published anyway.
 fn is_offered(source: Source, net: &NetEntry, prominent: &HashSet<NetId>) -> bool {
-    let is_recent = net.generation.map_or(!source.is_public, |number| source.has_files_of(number));
+    let is_recent = net.generation.map_or(!source.is_public(), |number| source.has_files_of(number));
     net.kept && (is_recent || prominent.contains(&net.id))
 }
 
@@ -143,7 +185,7 @@ impl EventList {
     pub fn load(source: Source, least: Severity) -> Result<Self> {
         Ok(Self {
             least,
-            events: source.screen_events(source.catalogue.events_from(least, EVENTS)?),
+            events: source.events_from(least, EVENTS)?,
         })
     }
 }

@@ -3,30 +3,31 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use yonabe_cluster::Queue;
 use yonabe_records::EvaluatorId;
-use yonabe_storage::{
-    Activity, Event, LiveStatus, Rating, Result, Severity, Stage, StageProgress, StageTime, State,
-    Status,
-};
+use yonabe_storage::{Event, Night, Rating, Result, Stage, StageTime, Status};
 
-use super::{GenerationRow, stall};
+use super::lists::GenerationRow;
+use super::now::Now;
+use crate::explain::stall::{STALL, Stall};
+use crate::explain::verdict::Finding;
+use crate::problems::OpenProblem;
 use crate::source::Source;
 
 const RECENT_EVENTS: u32 = 6;
 const RECENT_GENERATIONS: u32 = 12;
-/// Trouble is news for this many generations.
-const TROUBLE_LASTS: u32 = 3;
+const RECENT_NIGHTS: u32 = 7;
 
 /// The default is a run that has not begun.
 #[derive(Default, Serialize)]
 pub struct Overview {
     pub status: Option<Status>,
     pub now: Now,
-    /// What is wrong, or lately was, in sentences.
+    /// The open problems, in sentences.
     pub trouble: Vec<String>,
     /// Why gains have stalled and what to change, if they have.
-    pub stall: Option<String>,
+    pub stall: Option<Stall>,
+    /// The last few, newest first.
+    pub nights: Vec<Night>,
     pub ratings: Vec<PlacedRating>,
     /// The last few, newest first.
     pub generations: Vec<GenerationRow>,
@@ -34,16 +35,6 @@ pub struct Overview {
     pub throughput: Option<Throughput>,
     pub disk_bytes: u64,
     pub events: Vec<Event>,
-}
-
-/// What is going on this second.
-#[derive(Default, Serialize)]
-pub struct Now {
-    /// The unfinished generation, and its stage.
-    pub generation: Option<(u32, Stage)>,
-    pub daemon: Option<Activity>,
-    pub headway: Option<StageProgress>,
-    pub cluster: Option<Queue>,
 }
 
 #[derive(Serialize)]
@@ -65,38 +56,31 @@ pub struct Throughput {
     pub positions: f64,
 }
 
-impl Now {
-    pub fn load(source: Source) -> Result<Self> {
-        let live = LiveStatus::new(source.catalogue.store().dir());
-        let mut daemon = live.activity()?;
-        daemon.iter_mut().for_each(|daemon| source.screen(&mut daemon.reason));
-        let generation = source.catalogue.current_generation()?.map(|it| (it.number, it.stage));
-        let (headway, cluster) =
-            if source.is_public { (None, None) } else { (live.progress()?, live.queue()?) };
-        Ok(Self { generation, daemon, headway, cluster })
-    }
-}
-
 impl Overview {
     pub fn load(source: Source) -> Result<Self> {
-        let catalogue = source.catalogue;
-        let Some(mut status) = catalogue.status()? else { return Ok(Self::default()) };
-        status.current = status.current.map(|it| source.screen_generation(it));
-        status.teacher.iter_mut().for_each(|name| source.screen(name));
-        let now = Now::load(source)?;
+        let (catalogue, now) = (source.catalogue, Now::load(source)?);
+        let trouble = now.problems.iter().map(sentence).collect();
+        let Some(status) = source.show(catalogue.status()?) else {
+            return Ok(Self { now, trouble, ..Self::default() });
+        };
         let generations = GenerationRow::load(source, source.newest, RECENT_GENERATIONS)?;
         Ok(Self {
-            trouble: trouble(source, &now)?,
-            stall: stall::advice(&catalogue.generations_until(source.newest, stall::MEMORY)?),
+            stall: stall(source, &status, &generations)?,
+            nights: catalogue.nights_until(u32::MAX, RECENT_NIGHTS)?,
             ratings: placed_ratings(source, status.run.start)?,
             throughput: throughput(source, &generations)?,
             stage_times: catalogue.stage_times(None)?,
             disk_bytes: catalogue.store().bytes()?,
-            events: source.screen_events(catalogue.events(None, RECENT_EVENTS)?),
+            events: source.events(None, RECENT_EVENTS)?,
             status: Some(status),
             now,
+            trouble,
             generations,
         })
+    }
+
+    pub fn core_hours(&self) -> f64 {
+        self.stage_times.iter().fold(0.0, |sum, time| sum + time.core_seconds) / 3600.0
     }
 
     pub fn rating_of(&self, player: EvaluatorId) -> Option<&Rating> {
@@ -105,30 +89,21 @@ impl Overview {
     }
 }
 
-fn trouble(source: Source, now: &Now) -> Result<Vec<String>> {
-    let catalogue = source.catalogue;
-    let killed = now.daemon.iter().filter(|daemon| daemon.state == State::Killed);
-    let mut trouble: Vec<_> =
-        killed.map(|daemon| format!("The daemon has gone: {}", daemon.reason)).collect();
+fn sentence(OpenProblem { problem, title, .. }: &OpenProblem) -> String {
+    if problem.cause.is_empty() { title.clone() } else { format!("{title}: {}", problem.cause) }
+}
 
-    let since =
-        catalogue.generations_until(source.newest, TROUBLE_LASTS)?.pop().map(|it| it.started);
-    let is_recent = |event: &Event| source.newest <= TROUBLE_LASTS || Some(event.time) >= since;
-    let recent =
-        catalogue.events_from(Severity::Warning, RECENT_EVENTS)?.into_iter().filter(is_recent);
-    if let Some(event) = recent.rev().max_by_key(|event| event.severity) {
-        trouble.push(format!("The latest {}: {}", event.severity, event.message));
+fn stall(source: Source, status: &Status, recent: &[GenerationRow]) -> Result<Option<Stall>> {
+    let settled: Vec<_> = recent.iter().filter(|row| row.finding.is_some()).take(STALL).collect();
+    let findings: Vec<_> = settled.iter().filter_map(|row| row.finding).collect();
+    if findings.len() < STALL || findings.contains(&Finding::Stronger) {
+        return Ok(None);
     }
-    for delivery in catalogue.deliveries()?.iter().filter(|delivery| delivery.failures > 0) {
-        let failure = catalogue.last_publication(&delivery.target)?.and_then(|it| it.failure);
-        let is_untold = |failure: &String| !trouble.iter().any(|told| told.contains(failure));
-        let told = failure
-            .filter(is_untold)
-            .map(|it| format!("Not published to {}: {it}", delivery.target));
-        trouble.extend(told);
-    }
-    trouble.iter_mut().for_each(|sentence| source.screen(sentence));
-    Ok(trouble)
+    let (catalogue, last) = (source.catalogue, settled[0]);
+    let champion = status.run.champion.net().map(|id| catalogue.net(id)).transpose()?.flatten();
+    let since = last.number - champion.and_then(|net| net.generation).unwrap_or(0);
+    let plan = catalogue.generation(last.number)?.map(|it| it.settings).unwrap_or_default();
+    Ok(Some(Stall::new(since, &findings, last.counts.games, &plan["teacher"]["settings"])))
 }
 
 fn placed_ratings(source: Source, start: EvaluatorId) -> Result<Vec<PlacedRating>> {
@@ -137,10 +112,9 @@ fn placed_ratings(source: Source, start: EvaluatorId) -> Result<Vec<PlacedRating
         catalogue.nets()?.into_iter().filter_map(|net| Some((net.id.to_string(), net.generation?)));
     let generations: HashMap<_, _> = trained.chain([(start.to_string(), 0)]).collect();
     let spent = catalogue.running_core_seconds()?;
-    let place = |mut rating: Rating| {
+    let place = |rating: Rating| {
         let generation = generations.get(&rating.player).copied();
         let seconds = generation.and_then(|number| spent.get(&number)).unwrap_or(&0.0);
-        source.screen(&mut rating.player);
         PlacedRating { generation, core_hours: seconds / 3600.0, rating }
     };
     let mut ratings: Vec<_> = catalogue.ratings()?.into_iter().map(place).collect();

@@ -13,7 +13,12 @@ use crate::{Elo, Encounter, Pentanomial, fit_ratings};
 pub(super) const TOP_NODES: u64 = 2_000;
 
 /// The pairs of each step against the next one down, from the top. `docs/gate.md` has the command.
-const MEASURED: [Pentanomial; 0] = [];
+const MEASURED: [Pentanomial; 4] = [
+    Pentanomial([3, 0, 52, 2, 93]),
+    Pentanomial([6, 1, 60, 1, 82]),
+    Pentanomial([13, 0, 58, 0, 79]),
+    Pentanomial([8, 3, 57, 1, 81]),
+];
 
 pub(super) static SHIPPED: LazyLock<EvaluatorId> =
     LazyLock::new(|| NetId::of(&Net::shipped().to_bytes()).into());
@@ -68,5 +73,15 @@ mod tests {
     #[test]
     fn the_steps_were_measured_with_the_net_that_is_shipped() {
         assert_eq!(SHIPPED.short(), "ebed0fc6b9ce", "play the steps' matches again");
+    }
+
+    #[test]
+    fn a_player_that_is_level_with_a_step_has_its_rating_and_meets_it_next() {
+        let (step, pairs) = (Step(500), Pentanomial([20, 0, 60, 0, 20]));
+        let ratings = ladder_ratings(&[Encounter { players: ["new".into(), step.name()], pairs }]);
+        let (ours, theirs) = (ratings["new"], ratings[&step.name()]);
+        assert!(theirs.value < -200.0 && (ours.value - theirs.value).abs() < 0.01);
+        assert!(ours.error > theirs.error);
+        assert_eq!([ours.value, 900.0, -5000.0].map(Step::nearest), [step, Step::TOP, Step(125)]);
     }
 }

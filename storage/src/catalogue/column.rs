@@ -136,7 +136,8 @@ impl Timestamp {
         Self::at(SystemTime::now())
     }
 
-    fn at(time: SystemTime) -> Self {
+    /// The second that `time` falls in.
+    pub fn at(time: SystemTime) -> Self {
         let since = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         Self(since.as_secs().min(Self::MAX))
     }

@@ -100,6 +100,11 @@ impl Catalogue {
         })
     }
 
+    /// How many nights have begun.
+    pub fn night_count(&self) -> Result<u32> {
+        self.read(|db| Ok(db.query_row("SELECT count(*) FROM nights", [], |row| row.get(0))?))
+    }
+
     /// The last `count` nights up to number `last`, newest first.
     pub fn nights_until(&self, last: u32, count: u32) -> Result<Vec<Night>> {
         self.read(|db| select(db, "number <= ?1", last, count))

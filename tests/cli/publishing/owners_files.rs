@@ -31,23 +31,23 @@ fn manifest(folder: &Folder, site: &str) -> Value {
 
 #[test]
 fn a_net_from_elsewhere_stays_until_it_is_beaten_or_the_user_says_so() {
-    let with_foreign_net = |ours: &str, theirs: Vec<u8>| {
+    let with_foreign_net = |ours: Option<Vec<u8>>, theirs: Vec<u8>| {
         let folder = Folder::new();
-        folder.write("weak.nnue", net(1));
+        ours.iter().for_each(|net| folder.begin_from(net));
         folder.configure(
             "[gate]\nanchor_share = 0.0\n[[publish.targets]]\nname = 'web'\ndirectory = '../www'",
         );
         publish_from_elsewhere(&folder, &Release::new(theirs, 7).unwrap());
-        folder.run(&format!("{QUICK}|--generations|1{ours}"));
+        folder.run(&format!("{QUICK}|--generations|1"));
         assert!(folder.has_event("a net from elsewhere"));
         folder
     };
-    let folder = with_foreign_net("", net(2));
+    let folder = with_foreign_net(None, net(2));
     assert!(folder.has_event("the champion has beaten"));
     assert_eq!(live(&folder, "www"), live(&folder, "yonabe-run/site"));
 
     let shipped = Net::shipped().to_bytes();
-    let folder = with_foreign_net("|--from|weak.nnue", shipped.clone());
+    let folder = with_foreign_net(Some(net(1)), shipped.clone());
     assert!(folder.has_event("the champion has not beaten"));
     folder.refusal("publish");
     assert_eq!(live(&folder, "www"), Some(NetId::of(&shipped)));

@@ -2,7 +2,9 @@
 
 use yonabe_engine::{Centipawns, Score};
 use yonabe_records::EvaluatorId;
-use yonabe_storage::Stage;
+use yonabe_storage::Standing;
+
+use crate::language::{Language, say};
 
 /// Stands in for a figure that there is none of.
 pub const NONE: &str = "–";
@@ -25,20 +27,28 @@ fn scaled(n: u64, units: [&str; 3], space: &str) -> String {
     format!("{value:.decimals$}{space}{}", units[unit])
 }
 
-pub fn plural(n: u64, noun: &str) -> String {
-    format!("{}\u{a0}{noun}{}", count(n), if n == 1 { "" } else { "s" })
+/// A count with its English noun, or its Japanese counter.
+pub fn plural(l: Language, n: u64, noun: &str, counter: &str) -> String {
+    let (ending, n) = (if n == 1 { "" } else { "s" }, count(n));
+    say!(l, "{n}\u{a0}{noun}{ending}", "{n}\u{a0}{counter}")
+}
+
+pub const fn games_in(standing: &Standing) -> u64 {
+    standing.wins + standing.draws + standing.losses
 }
 
 pub fn percent(part: u64, whole: u64) -> String {
     if whole == 0 { NONE.into() } else { format!("{:.0}%", 100.0 * part as f64 / whole as f64) }
 }
 
-pub fn duration(seconds: f64) -> String {
-    match seconds.round() as u64 {
-        ..10 => format!("{seconds:.1} s"),
-        whole @ ..600 => format!("{whole} s"),
-        whole @ ..3600 => format!("{} min", whole / 60),
-        whole => format!("{} h {} min", whole / 3600, whole / 60 % 60),
+pub fn duration(l: Language, seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    let (hours, minutes) = (whole / 3600, whole / 60 % 60);
+    match whole {
+        ..10 => say!(l, "{seconds:.1} s", "{seconds:.1}秒"),
+        10..600 => say!(l, "{whole} s", "{whole}秒"),
+        600..3600 => say!(l, "{minutes} min", "{minutes}分"),
+        _ => say!(l, "{hours} h {minutes} min", "{hours}時間{minutes}分"),
     }
 }
 
@@ -63,16 +73,15 @@ pub fn elo(elo: Option<f64>, error: Option<f64>) -> String {
     }
 }
 
-/// A clause, with a capital and a full stop.
-pub fn sentence(clause: &str) -> String {
-    let mut letters = clause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+/// From the engine's scale, where a pawn is 90. Every score on a page is in centipawns.
+pub fn centipawns(stored: f64) -> f64 {
+    stored * f64::from(Centipawns::from(Score::eval(900)).0) / 900.0
 }
 
 /// Centipawns, or a mate.
-pub fn score(centipawns: i32) -> String {
+pub fn score(l: Language, centipawns: i32) -> String {
     let size = if centipawns.abs() > Centipawns::from(Score::eval(Score::MAX_EVAL)).0 {
-        "mate".into()
+        l.pick("mate", "詰み").into()
     } else {
         centipawns.abs().to_string()
     };
@@ -82,18 +91,6 @@ pub fn score(centipawns: i32) -> String {
 /// A player's name with any hash cut short.
 pub fn player(name: &str) -> String {
     name.parse::<EvaluatorId>().map_or_else(|_| name.to_owned(), |id| id.short())
-}
-
-pub const fn activity(stage: Stage) -> &'static str {
-    match stage {
-        Stage::SelfPlay => "playing its games",
-        Stage::Relabel => "being labelled by the teacher",
-        Stage::Train => "training its candidate",
-        Stage::Gate => "at the gate",
-        Stage::Publish => "publishing",
-        Stage::Anchors => "playing the anchors",
-        Stage::Done => "done",
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,50 @@
+//! The names that the dashboards answer to.
+//!
+//! Any web page can point a name of its own at this machine, and then read what is served under
+//! that name (DNS rebinding). So only names that no stranger can own are answered.
+
+use std::net::IpAddr;
+
+use axum::http::uri::Authority;
+
+/// The endings of names that the public DNS never has.
+const LOCAL_ENDINGS: [&str; 4] = [".local", ".lan", ".internal", ".home.arpa"];
+
+#[derive(Clone, Debug)]
+pub struct Hosts {
+    /// Whether other machines can connect, and so use a name from the local network.
+    pub is_on_network: bool,
+    /// The names that the user gave.
+    pub named: Vec<String>,
+}
+
+impl Hosts {
+    /// Whether a request with this `Host` header is answered.
+    pub fn allow(&self, header: &str) -> bool {
+        let Some(name) = name_in(header) else { return false };
+        let is_local = !name.contains('.') || LOCAL_ENDINGS.iter().any(|end| name.ends_with(end));
+        name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+            || name == "localhost"
+            || name.ends_with(".localhost")
+            || (self.is_on_network && is_local)
+            || self.named.iter().any(|named| name_in(named).as_ref() == Some(&name))
+    }
+}
+
+fn name_in(authority: &str) -> Option<String> {
+    Some(authority.parse::<Authority>().ok()?.host().trim_end_matches('.').to_ascii_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_of_the_local_network_are_answered_only_there() {
+        let allowed = |is_on_network| {
+            let hosts = Hosts { is_on_network, named: Vec::new() };
+            ["gpubox:8642", "gpubox.local", "gpubox.local.example.org"].map(|it| hosts.allow(it))
+        };
+        assert_eq!([allowed(false), allowed(true)], [[false; 3], [true, true, false]]);
+    }
+}
