@@ -19,7 +19,8 @@ pub mod usi;
 pub use board::{
     Editor, Game, GameError, IllegalMove, PackedSfen, Placed, Position, PositionError, Repetition,
 };
-pub use book::{Book, BookError, BookMove};
+pub use book::text::BookError;
+pub use book::{Book, BookMove};
 pub use eval::Evaluator;
 pub use load::LoadError;
 pub use mate::{MateSolver, Solution};

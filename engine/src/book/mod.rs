@@ -1,11 +1,10 @@
 //! An opening book.
 
-mod text;
+pub(crate) mod text;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-pub use self::text::BookError;
 use crate::{Game, Move, PackedSfen, Position, Score};
 
 /// A move that scores this much less than a position's best is listed as a warning, and not played.

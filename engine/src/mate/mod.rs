@@ -12,20 +12,9 @@ mod table;
 mod tests;
 
 use self::search::Search;
+pub use self::status::Solution;
 use self::table::Table;
-use crate::{Host, Move, Nodes, Position};
-
-/// The answer to a mate problem.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Solution {
-    /// The side to move forces mate. These moves, for both sides, end in one; it need not be the
-    /// shortest.
-    Mate(Vec<Move>),
-    /// No series of checks forces mate.
-    NoMate,
-    /// The search ended before it could tell.
-    Unknown,
-}
+use crate::{Host, Nodes, Position};
 
 /// Solves mate problems in fixed memory. The attacker needs no king.
 ///

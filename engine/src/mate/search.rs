@@ -1,8 +1,7 @@
 //! The depth-first proof-number search itself.
 
-use super::Solution;
 use super::node::{Child, Node};
-use super::status::{Costs, Status};
+use super::status::{Costs, Solution, Status};
 use super::table::{Key, Table};
 use crate::{Host, Nodes, Position};
 

@@ -1,6 +1,18 @@
-//! What is known about one position of a mate problem.
+//! What is known about a mate problem, and about each of its positions.
 
-use crate::Hand;
+use crate::{Hand, Move};
+
+/// The answer to a mate problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Solution {
+    /// The side to move forces mate. These moves, for both sides, end in one; it need not be the
+    /// shortest.
+    Mate(Vec<Move>),
+    /// No series of checks forces mate.
+    NoMate,
+    /// The search ended before it could tell.
+    Unknown,
+}
 
 /// The proof or disproof number of what cannot be done.
 pub(super) const INFINITE: u32 = u32::MAX;

@@ -5,6 +5,7 @@
 //! takes over at the horizon.
 
 mod budget;
+mod candidate;
 mod history;
 mod host;
 mod limits;
@@ -17,6 +18,7 @@ mod pruning;
 mod quiescence;
 mod ranking;
 mod reduction;
+mod report;
 mod root;
 mod table;
 mod tree;
@@ -28,6 +30,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub use host::{Host, Info, Stopwatch};
 pub use limits::{Clock, Limits, TimeLimit};
+pub use report::Report;
 pub use table::Bound;
 
 use self::budget::Budget;
@@ -40,28 +43,7 @@ use self::tree::Tree;
 use self::value::MAX_PLY;
 use crate::board::Refusals;
 use crate::eval::Incremental;
-use crate::{Choice, Evaluator, Game, Move, Nodes, Score};
-
-/// The result of a search.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
-    /// What to play. It resigns only if there is no legal move.
-    pub choice: Choice,
-    /// The score of that choice.
-    pub score: Score,
-    /// The iteration that gave the score.
-    pub depth: u8,
-    /// The moves made, over all threads.
-    pub nodes: Nodes,
-    /// The expected line, from the chosen move on.
-    pub pv: Vec<Move>,
-}
-
-impl Report {
-    fn unsearched(choice: Choice, score: Score) -> Self {
-        Self { choice, score, depth: 0, nodes: Nodes(0), pv: Vec::new() }
-    }
-}
+use crate::{Evaluator, Game};
 
 /// What the threads of one engine have in common.
 struct Shared {

@@ -8,16 +8,7 @@ use super::table::Bound;
 use super::tree::{NodeKind, Pv, Tree};
 use super::value::{Depth, INFINITE, Value, is_decisive, is_lost, mate_at};
 use crate::board::CheckSquares;
-use crate::{Move, PieceKind, Position};
-
-/// A legal move, with what pruning and reductions ask about it.
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub(super) mv: Move,
-    pub(super) victim: Option<PieceKind>,
-    pub(super) gives_check: bool,
-    pub(super) history: i32,
-}
+use crate::{Move, Position};
 
 /// How to search one move.
 #[derive(Clone, Copy)]
@@ -101,17 +92,6 @@ impl Tree<'_> {
         };
         self.learn(node, best_move, &failures);
         if query.excluded.is_some() { best } else { self.conclude(node, best_move, bound, best) }
-    }
-
-    #[inline(always)]
-    fn describe(&self, position: &Position, checks: &CheckSquares, mv: Move) -> Candidate {
-        let (history, lands) = (&self.ordering.history, position.lands(mv));
-        let victim = position.piece_on(mv.to()).map(|piece| piece.kind());
-        let history = match victim {
-            Some(victim) => history.of_capture(victim, lands, mv.to()),
-            None => history.of_quiet(self.line.context(self.ply, 0), mv, lands),
-        };
-        Candidate { mv, victim, gives_check: checks.gives_check(position, mv), history }
     }
 
     /// Searches `mv` reduced, then at full depth, then with the full window, for as long as it

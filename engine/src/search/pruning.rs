@@ -1,6 +1,6 @@
 //! Guesses that save searching a node, or one of its moves.
 
-use super::moves::Candidate;
+use super::candidate::Candidate;
 use super::node::Node;
 use super::picker::Picker;
 use super::table::{Bound, Entry};

@@ -1,6 +1,6 @@
 //! How much shallower, or deeper, than its siblings a move is searched.
 
-use super::moves::Candidate;
+use super::candidate::Candidate;
 use super::node::{Node, Query};
 use super::tree::{NodeKind, Scout, Tree};
 use super::value::{Depth, Value, is_decisive};

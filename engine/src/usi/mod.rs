@@ -2,14 +2,14 @@
 
 mod command;
 mod options;
+mod output;
 mod session;
 mod thinking;
 
-use std::fmt::Display;
 use std::io::{self, BufRead, Read, Write};
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
 
+use self::output::Output;
 use self::session::Session;
 use crate::LoadError;
 
@@ -34,7 +34,7 @@ pub fn serve(
     mut input: impl BufRead,
     output: impl Write + Send + 'static,
 ) -> Result<(), SessionError> {
-    let output = Output(Arc::new(Mutex::new(output)));
+    let output = Output::new(output);
     let mut session = Session::new(output.clone());
     let mut line = Vec::new();
     loop {
@@ -46,7 +46,10 @@ pub fn serve(
         }
         if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
-            session.refuse_long_line(line.starts_with(b"position"));
+            output.error(format_args!("a line is longer than {MAX_LINE_BYTES} bytes"));
+            if line.starts_with(b"position") {
+                session.forget_position();
+            }
             continue;
         }
         match session.obey(&String::from_utf8_lossy(&line)) {
@@ -57,21 +60,5 @@ pub fn serve(
                 return Err(error.into());
             }
         }
-    }
-}
-
-/// Where the session and its search write, a whole line at a time.
-#[derive(Clone)]
-struct Output(Arc<Mutex<dyn Write + Send>>);
-
-impl Output {
-    fn line(&self, text: impl Display) {
-        let mut writer = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        // If nobody is listening any more, the input is about to end too.
-        let _ = writer.write_all(format!("{text}\n").as_bytes()).and_then(|()| writer.flush());
-    }
-
-    fn error(&self, error: impl Display) {
-        self.line(format_args!("info string Error! {error}"));
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::command::{Command, Go};
 use super::options::{Loadout, Options, load_book};
+use super::output::Output;
 use super::thinking::{self, Signals, Thinking};
-use super::{MAX_LINE_BYTES, Output};
 use crate::{Book, BookMove, Centipawns, Evaluator, Game, Limits, LoadError, Searcher};
 
 pub(super) struct Session {
@@ -78,9 +78,8 @@ impl Session {
         Ok(ControlFlow::Continue(()))
     }
 
-    pub(super) fn refuse_long_line(&mut self, is_position: bool) {
-        self.output.error(format_args!("a line is longer than {MAX_LINE_BYTES} bytes"));
-        self.game.take_if(|_| is_position);
+    pub(super) fn forget_position(&mut self) {
+        self.game = None;
     }
 
     /// Lets the search in progress give its answer.

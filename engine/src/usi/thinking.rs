@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::Output;
+use super::output::Output;
 use crate::{
     Bound, Centipawns, Game, Host, Info, Limits, MateSolver, Move, Nodes, Position, Report,
     Searcher, Solution, Stopwatch,

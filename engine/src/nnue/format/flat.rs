@@ -1,6 +1,6 @@
 //! Bare weights: each layer's 16-bit weights and then its 32-bit biases.
 
-use super::Reader;
+use super::reader::Reader;
 use crate::{NetError, Scale, Shape, Weights};
 
 /// The file has no header, so only its size identifies it.

@@ -1,6 +1,7 @@
 //! Our format: a header, the layers as in the flat format, and a checksum.
 
-use super::{Reader, flat};
+use super::flat;
+use super::reader::Reader;
 use crate::{NetError, Scale, Weights};
 
 pub(super) const MAGIC: &[u8; 8] = b"yonabeNN";

@@ -1,6 +1,6 @@
 //! YaneuraOu's `nn.bin`. It does not hold the scale, which is that engine's `FV_SCALE` option.
 
-use super::Reader;
+use super::reader::Reader;
 use crate::{NetError, Shape, Weights};
 
 pub(super) const MAGIC: &[u8; 4] = &0x7af3_2f16_u32.to_le_bytes();

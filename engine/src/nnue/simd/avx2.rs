@@ -3,7 +3,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Block, Hidden, Narrow, Row, SET_BITS, portable};
+use super::layout::{Block, Hidden, Narrow, Row, SET_BITS};
+use super::portable;
 
 /// The 32 sums of a hidden layer.
 type Sums = [__m256i; 4];

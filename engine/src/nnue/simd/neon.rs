@@ -3,7 +3,8 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
-use super::{Block, Hidden, Narrow, Row, portable};
+use super::layout::{Block, Hidden, Narrow, Row};
+use super::portable;
 pub(super) use portable::{replace, sum};
 
 /// The 32 sums of a hidden layer.

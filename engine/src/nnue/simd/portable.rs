@@ -1,7 +1,7 @@
 //! Plain Rust. The compiler vectorises the row arithmetic so well that the other paths just
 //! inline it under their own instruction sets.
 
-use super::{Hidden, Narrow, Row};
+use super::layout::{Hidden, Narrow, Row};
 use crate::Shape;
 
 #[inline(always)]

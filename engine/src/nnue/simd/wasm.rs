@@ -4,26 +4,12 @@
 use std::arch::wasm32::*;
 use std::mem::transmute;
 
+use super::layout::{Hidden, Narrow, Pair, Row, SET_BITS};
+use super::portable;
 pub(super) use super::portable::{replace, sum};
-use super::{Hidden, Narrow, Row, SET_BITS, portable};
-use crate::{Layer, Shape};
 
 /// The 32 sums of a hidden layer.
 type Sums = [v128; 8];
-
-/// The weights from two adjacent inputs to each output.
-#[derive(Clone, Copy)]
-pub(super) struct Pair([v128; 8]);
-
-pub(super) fn pairs(layer: &Layer) -> Vec<Pair> {
-    let inputs = layer.weights.len() / Shape::HIDDEN;
-    let pair = |first: usize| {
-        let weights = std::array::from_fn(|n| layer.weights[n / 2 * inputs + first + n % 2]);
-        // SAFETY: both types are 128 bytes of plain integers.
-        Pair(unsafe { transmute::<[i16; 64], [v128; 8]>(weights) })
-    };
-    (0..inputs).step_by(2).map(pair).collect()
-}
 
 pub(super) fn propagate(views: &[&Row], layers: &Narrow) -> i32 {
     let mut sums = biases(&layers.first);
