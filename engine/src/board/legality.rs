@@ -57,7 +57,7 @@ impl Position {
                 self.attackers(!us, mv.to(), self.occupied() ^ Bitboard::of(king)).is_empty()
             }
             (Some(from), Some(king)) => {
-                !self.shields().has(from) || attacks::ray(king, from).has(mv.to())
+                !self.king_blockers().has(from) || attacks::ray(king, from).has(mv.to())
             }
             _ => true,
         }
@@ -90,8 +90,8 @@ impl CheckSquares {
             steps(Pawn), lance, steps(Knight), steps(Silver), bishop, rook, gold, Bitboard::EMPTY,
             gold, gold, gold, gold, bishop | ring, rook | ring,
         ];
-        let (_, shields) = position.sliders_toward(!them, king);
-        Self { direct, discoverers: shields & position.of(!them), king: Some(king) }
+        let (_, king_blockers) = position.sliders_toward(!them, king);
+        Self { direct, discoverers: king_blockers & position.of(!them), king: Some(king) }
     }
 
     /// The squares from which `kind` would check.

@@ -4,17 +4,17 @@
 //! board may leave the mover's king attacked. [`Position::keeps_king_safe`] settles that, and
 //! the search asks it only of the moves that it gets to.
 
-use super::{Fan, Movers, Position, attacks};
+use super::{MoveSet, Movers, Position, attacks};
 use crate::types::Origin;
 use crate::{Bitboard, Color, Move, MoveList, Piece, PieceKind, Square};
 
-/// Which refusals to promote are generated.
+/// Which moves that decline a promotion are generated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Refusals {
+pub(crate) enum NonPromotions {
     /// Every legal one.
     All,
     /// Not those of a pawn, bishop, rook, or lance on the second rank, which lose nothing by
-    /// promoting. Refusing helps them only to get round the rule against pawn-drop mate.
+    /// promoting. Declining helps them only to get round the rule against pawn-drop mate.
     Useful,
 }
 
@@ -32,7 +32,7 @@ impl Position {
     /// Every legal move. Repetition is not considered.
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
-        self.candidates(Refusals::All, |mv| {
+        self.candidates(NonPromotions::All, |mv| {
             if self.keeps_king_safe(mv) {
                 moves.push(mv);
             }
@@ -50,32 +50,37 @@ impl Position {
     }
 
     #[inline]
-    pub(crate) fn candidates(&self, refusals: Refusals, mut sink: impl FnMut(Move)) {
-        let mut sink = |fan: Fan| fan.for_each(&mut sink);
+    pub(crate) fn candidates(&self, non_promotions: NonPromotions, mut sink: impl FnMut(Move)) {
+        let mut sink = |set: MoveSet| set.for_each(&mut sink);
         if self.in_check() {
-            self.evasions(refusals, sink);
+            self.evasions(non_promotions, sink);
         } else {
-            self.board_moves(!self.of(self.side_to_move()), Bitboard::ALL, refusals, &mut sink);
+            self.board_moves(
+                !self.of(self.side_to_move()),
+                Bitboard::ALL,
+                non_promotions,
+                &mut sink,
+            );
             self.drops(!self.occupied(), &mut sink);
         }
     }
 
     /// The candidates that capture. The mover must not be in check.
     #[inline]
-    pub(crate) fn captures(&self, refusals: Refusals, mut sink: impl FnMut(Fan)) {
-        self.board_moves(self.of(!self.side_to_move()), Bitboard::ALL, refusals, &mut sink);
+    pub(crate) fn captures(&self, non_promotions: NonPromotions, mut sink: impl FnMut(MoveSet)) {
+        self.board_moves(self.of(!self.side_to_move()), Bitboard::ALL, non_promotions, &mut sink);
     }
 
     /// The candidates that do not capture. The mover must not be in check.
     #[inline]
-    pub(crate) fn quiets(&self, refusals: Refusals, mut sink: impl FnMut(Fan)) {
-        self.board_moves(!self.occupied(), Bitboard::ALL, refusals, &mut sink);
+    pub(crate) fn quiets(&self, non_promotions: NonPromotions, mut sink: impl FnMut(MoveSet)) {
+        self.board_moves(!self.occupied(), Bitboard::ALL, non_promotions, &mut sink);
         self.drops(!self.occupied(), &mut sink);
     }
 
     /// The candidates of a mover who is in check.
     #[inline]
-    pub(crate) fn evasions(&self, refusals: Refusals, mut sink: impl FnMut(Fan)) {
+    pub(crate) fn evasions(&self, non_promotions: NonPromotions, mut sink: impl FnMut(MoveSet)) {
         let us = self.side_to_move();
         let (Some(king), Some(checker)) = (self.king(us), self.checkers().first()) else { return };
         let through_king = self.occupied() ^ Bitboard::of(king);
@@ -83,7 +88,7 @@ impl Position {
         self.emit(king, false, attacks::ring(king).without(self.of(us) | swept), &mut sink);
         if !self.checkers().several() {
             let gap = attacks::between(king, checker);
-            self.board_moves(gap | self.checkers(), !Bitboard::of(king), refusals, &mut sink);
+            self.board_moves(gap | self.checkers(), !Bitboard::of(king), non_promotions, &mut sink);
             if gap.any() {
                 self.drops(gap, &mut sink);
             }
@@ -96,14 +101,14 @@ impl Position {
         &self,
         targets: Bitboard,
         sources: Bitboard,
-        refusals: Refusals,
-        sink: &mut impl FnMut(Fan),
+        non_promotions: NonPromotions,
+        sink: &mut impl FnMut(MoveSet),
     ) {
         use PieceKind::*;
         let us = self.side_to_move();
         let (occupied, ours) = (self.occupied(), self.of(us) & sources);
         let zone = Bitboard::far_ranks(us, 3);
-        let every = refusals == Refusals::All;
+        let every = non_promotions == NonPromotions::All;
 
         let mut emit = |from: Square, reach: Bitboard, promoting: Bitboard, staying: Bitboard| {
             let reach = reach & targets;
@@ -144,21 +149,27 @@ impl Position {
     }
 
     #[inline(always)]
-    fn emit(&self, from: Square, promotes: bool, targets: Bitboard, sink: &mut impl FnMut(Fan)) {
+    fn emit(
+        &self,
+        from: Square,
+        promotes: bool,
+        targets: Bitboard,
+        sink: &mut impl FnMut(MoveSet),
+    ) {
         if targets.any() {
             let lands = self.occupant(from).promoted_if(promotes);
-            sink(Fan { origin: Origin::Board(from), promotes, lands, targets });
+            sink(MoveSet { origin: Origin::Board(from), promotes, lands, targets });
         }
     }
 
     /// Legal drops on `targets`, which must be empty, and must block the check if there is one.
     #[inline]
-    fn drops(&self, targets: Bitboard, sink: &mut impl FnMut(Fan)) {
+    fn drops(&self, targets: Bitboard, sink: &mut impl FnMut(MoveSet)) {
         let us = self.side_to_move();
         for kind in PieceKind::IN_HAND {
             if self.hand(us).has(kind) {
                 let (lands, targets) = (Piece::new(us, kind), self.drop_squares(kind, targets));
-                sink(Fan { origin: Origin::Hand(kind), promotes: false, lands, targets });
+                sink(MoveSet { origin: Origin::Hand(kind), promotes: false, lands, targets });
             }
         }
     }
@@ -187,8 +198,8 @@ impl Position {
     /// Whether the mover is in check and has no way out.
     pub fn is_mated(&self) -> bool {
         let mut escapes = false;
-        self.evasions(Refusals::Useful, |fan| {
-            fan.for_each(|mv| escapes = escapes || self.keeps_king_safe(mv));
+        self.evasions(NonPromotions::Useful, |set| {
+            set.for_each(|mv| escapes = escapes || self.keeps_king_safe(mv));
         });
         self.in_check() && !escapes
     }

@@ -37,7 +37,7 @@ pub struct Position {
     /// The pieces that give check.
     checkers: Bitboard,
     /// The pieces of either side that alone stand between the mover's king and an enemy slider.
-    shields: Bitboard,
+    king_blockers: Bitboard,
     /// Covers the board and the side to move, but not the hands.
     board_key: u64,
     hands: [Hand; 2],
@@ -143,8 +143,8 @@ impl Position {
     }
 
     #[inline]
-    pub(crate) const fn shields(&self) -> Bitboard {
-        self.shields
+    pub(crate) const fn king_blockers(&self) -> Bitboard {
+        self.king_blockers
     }
 
     #[inline]
@@ -221,16 +221,16 @@ impl Position {
         let aimed = attacks::straight(square) & self.all(Movers::Rook)
             | attacks::slanted(square) & self.all(Movers::Bishop)
             | attacks::ahead(!color, square) & self.all(Movers::Lance);
-        let (mut open, mut shields) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        let (mut open, mut king_blockers) = (Bitboard::EMPTY, Bitboard::EMPTY);
         for slider in aimed & self.of(color) {
             let blockers = attacks::between(slider, square) & self.occupied();
             if blockers.is_empty() {
                 open |= Bitboard::of(slider);
             } else if !blockers.several() {
-                shields |= blockers;
+                king_blockers |= blockers;
             }
         }
-        (open, shields)
+        (open, king_blockers)
     }
 
     /// Makes `mv`, which must be legal, in place.
@@ -264,10 +264,10 @@ impl Position {
     #[inline]
     pub(super) fn find_checks(&mut self) {
         let them = !self.side;
-        (self.checkers, self.shields) = match self.king(self.side) {
+        (self.checkers, self.king_blockers) = match self.king(self.side) {
             Some(king) => {
-                let (sliders, shields) = self.sliders_toward(them, king);
-                (sliders | self.step_attackers(them, king) & self.of(them), shields)
+                let (sliders, king_blockers) = self.sliders_toward(them, king);
+                (sliders | self.step_attackers(them, king) & self.of(them), king_blockers)
             }
             None => (Bitboard::EMPTY, Bitboard::EMPTY),
         };
@@ -278,7 +278,7 @@ impl Position {
             movers: [Bitboard::EMPTY; 8],
             colors: [Bitboard::EMPTY; 2],
             checkers: Bitboard::EMPTY,
-            shields: Bitboard::EMPTY,
+            king_blockers: Bitboard::EMPTY,
             board_key: if matches!(side, Color::White) { zobrist::WHITE_TO_MOVE } else { 0 },
             hands: [Hand::EMPTY; 2],
             board: [None; 81],

@@ -3,7 +3,7 @@
 use super::hands;
 use super::status::{Costs, INFINITE, Status};
 use super::table::Key;
-use crate::board::Refusals;
+use crate::board::NonPromotions;
 use crate::{Hand, Move, Position};
 
 /// A move, and what is known of the position after it.
@@ -55,7 +55,7 @@ impl Node {
     pub(super) fn moves(&self, mut sink: impl FnMut(Move)) {
         let position = &self.position;
         if !self.attacks {
-            position.candidates(Refusals::All, |mv| {
+            position.candidates(NonPromotions::All, |mv| {
                 if position.keeps_king_safe(mv) {
                     sink(mv);
                 }

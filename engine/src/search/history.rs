@@ -2,15 +2,15 @@
 
 use super::memory::large_table;
 use super::value::Depth;
-use crate::board::Fan;
+use crate::board::MoveSet;
 use crate::types::Origin;
 use crate::{Color, Move, Piece, PieceKind, Position, Square};
 
-/// A tally that saturates smoothly at ±[`LIMIT`](Self::LIMIT).
+/// A history score that saturates smoothly at ±[`LIMIT`](Self::LIMIT).
 #[derive(Clone, Copy, Default)]
-struct Tally(i16);
+struct Counter(i16);
 
-impl Tally {
+impl Counter {
     const LIMIT: i32 = 8192;
 
     #[inline]
@@ -31,9 +31,9 @@ pub(super) fn bonus(depth: Depth) -> i32 {
 
 /// A piece arriving on a square, which is how one move is known to the moves after it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Arrival(u16);
+pub(super) struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     const COUNT: usize = Piece::SLOTS * Square::COUNT;
 
     /// A null move, or no move.
@@ -56,10 +56,10 @@ impl Arrival {
 }
 
 /// The moves made one, two and four plies ago.
-pub(super) type Context = [Arrival; 3];
+pub(super) type Context = [PieceTo; 3];
 
-type ByDestination = [Tally; Square::COUNT];
-type ByArrival = [ByDestination; Piece::SLOTS];
+type ByDestination = [Counter; Square::COUNT];
+type ByPieceTo = [ByDestination; Piece::SLOTS];
 
 /// The squares, and then the kinds in hand.
 const ORIGINS: usize = Square::COUNT + 8;
@@ -72,14 +72,14 @@ fn origin_index(origin: Origin) -> usize {
     }
 }
 
-/// The tallies that rate the quiet moves of one piece.
-pub(super) struct Ratings<'a>([&'a ByDestination; 4]);
+/// The counters that score the quiet moves of one piece.
+pub(super) struct QuietScores<'a>([&'a ByDestination; 4]);
 
-impl Ratings<'_> {
-    /// Within ±4 × [`Tally::LIMIT`].
+impl QuietScores<'_> {
+    /// Within ±4 × [`Counter::LIMIT`].
     #[inline(always)]
     pub(super) fn of(&self, to: Square) -> i32 {
-        self.0.iter().map(|tallies| tallies[to.index()].get()).sum()
+        self.0.iter().map(|counters| counters[to.index()].get()).sum()
     }
 }
 
@@ -87,23 +87,23 @@ pub(super) struct History {
     /// By side and origin.
     quiet: Box<[[ByDestination; ORIGINS]; Color::COUNT]>,
     /// By the victim's kind.
-    capture: Box<[ByArrival; PieceKind::COUNT]>,
-    /// By an earlier move. The row of [`Arrival::NONE`] stays zero.
-    continuation: Box<[ByArrival]>,
+    capture: Box<[ByPieceTo; PieceKind::COUNT]>,
+    /// By an earlier move. The row of [`PieceTo::NONE`] stays zero.
+    continuation: Box<[ByPieceTo]>,
     /// The rows of `continuation` that are not all zero. The table has 13 MB, of which a short
     /// self-play game touches little.
     touched: Box<[bool]>,
 }
 
 impl History {
-    const BLANK: ByDestination = [Tally(0); _];
+    const BLANK: ByDestination = [Counter(0); _];
 
     pub(super) fn new() -> Self {
         Self {
             quiet: Box::new([[Self::BLANK; _]; _]),
             capture: Box::new([[Self::BLANK; _]; _]),
-            continuation: large_table(Arrival::COUNT, || [Self::BLANK; _]),
-            touched: vec![false; Arrival::COUNT].into(),
+            continuation: large_table(PieceTo::COUNT, || [Self::BLANK; _]),
+            touched: vec![false; PieceTo::COUNT].into(),
         }
     }
 
@@ -117,28 +117,31 @@ impl History {
         }
     }
 
-    /// Gives the ratings of each fan of quiet moves that follows `context`.
+    /// Gives the scores of each set of quiet moves that follows `context`.
     #[inline(always)]
-    pub(super) fn quiet_rater<'a>(&'a self, context: Context) -> impl Fn(&Fan) -> Ratings<'a> {
+    pub(super) fn quiet_scorer<'a>(
+        &'a self,
+        context: Context,
+    ) -> impl Fn(&MoveSet) -> QuietScores<'a> {
         let rows = context.map(|earlier| &self.continuation[earlier.index()]);
-        move |fan| self.ratings(rows, fan.origin, fan.lands)
+        move |set| self.scores(rows, set.origin, set.lands)
     }
 
     #[inline(always)]
-    fn ratings<'a>(
+    fn scores<'a>(
         &'a self,
-        rows: [&'a ByArrival; 3],
+        rows: [&'a ByPieceTo; 3],
         origin: Origin,
         lands: Piece,
-    ) -> Ratings<'a> {
+    ) -> QuietScores<'a> {
         let [a, b, c] = rows.map(|row| &row[lands.index()]);
-        Ratings([&self.quiet[lands.color().index()][origin_index(origin)], a, b, c])
+        QuietScores([&self.quiet[lands.color().index()][origin_index(origin)], a, b, c])
     }
 
     #[inline(always)]
     pub(super) fn of_quiet(&self, context: Context, mv: Move, lands: Piece) -> i32 {
         let rows = context.map(|earlier| &self.continuation[earlier.index()]);
-        self.ratings(rows, mv.origin(), lands).of(mv.to())
+        self.scores(rows, mv.origin(), lands).of(mv.to())
     }
 
     #[inline]
@@ -148,18 +151,18 @@ impl History {
 
     /// Credits `mv`, a capture or not, with `bonus`.
     pub(super) fn add(&mut self, position: &Position, context: Context, mv: Move, bonus: i32) {
-        let arrival = Arrival::of(position, mv);
+        let piece_to = PieceTo::of(position, mv);
         match position.piece_on(mv.to()) {
             Some(victim) => {
-                self.capture[victim.kind().index()].as_flattened_mut()[arrival.index()].add(bonus);
+                self.capture[victim.kind().index()].as_flattened_mut()[piece_to.index()].add(bonus);
             }
-            None => self.add_quiet(position.side_to_move(), context, mv, arrival, bonus),
+            None => self.add_quiet(position.side_to_move(), context, mv, piece_to, bonus),
         }
     }
 
     /// Credits a quiet move whatever came before it.
     #[inline]
-    pub(super) fn add_route(&mut self, side: Color, mv: Move, bonus: i32) {
+    pub(super) fn add_butterfly(&mut self, side: Color, mv: Move, bonus: i32) {
         self.quiet[side.index()][origin_index(mv.origin())][mv.to().index()].add(bonus);
     }
 
@@ -168,13 +171,13 @@ impl History {
         side: Color,
         context: Context,
         mv: Move,
-        arrival: Arrival,
+        piece_to: PieceTo,
         bonus: i32,
     ) {
-        self.add_route(side, mv, bonus);
+        self.add_butterfly(side, mv, bonus);
         for (earlier, bonus) in context.into_iter().zip([bonus, bonus, bonus / 2]) {
-            if earlier != Arrival::NONE {
-                self.continuation[earlier.index()].as_flattened_mut()[arrival.index()].add(bonus);
+            if earlier != PieceTo::NONE {
+                self.continuation[earlier.index()].as_flattened_mut()[piece_to.index()].add(bonus);
                 self.touched[earlier.index()] = true;
             }
         }

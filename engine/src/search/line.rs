@@ -1,6 +1,6 @@
 //! The line from the start of the game to the node being searched.
 
-use super::history::{Arrival, Context};
+use super::history::{Context, PieceTo};
 use super::value::{DRAW, MAX_PLY, Value, WON};
 use crate::{Game, Hand, Move, Position};
 
@@ -19,7 +19,7 @@ pub(super) struct Frame {
     comparable: u16,
     /// The move being searched from here.
     pub(super) played: Option<Move>,
-    pub(super) arrival: Arrival,
+    pub(super) piece_to: PieceTo,
     pub(super) captures: bool,
     /// How many moves have been tried here, the current one included.
     pub(super) tried: u16,
@@ -100,7 +100,7 @@ impl Line {
     /// The context of the move that is made `plies` above `ply`.
     #[inline]
     pub(super) fn context(&self, ply: usize, plies: usize) -> Context {
-        [1, 2, 4].map(|further| self.before(ply, plies + further).arrival)
+        [1, 2, 4].map(|further| self.before(ply, plies + further).piece_to)
     }
 
     /// The value of the position at `ply`, if it repeats an earlier one.
@@ -159,7 +159,7 @@ impl Frame {
     #[inline]
     fn note_move(&mut self, position: &Position, mv: Option<Move>) {
         self.played = mv;
-        self.arrival = mv.map_or(Arrival::NONE, |mv| Arrival::of(position, mv));
+        self.piece_to = mv.map_or(PieceTo::NONE, |mv| PieceTo::of(position, mv));
         self.captures = mv.is_some_and(|mv| position.is_capture(mv));
     }
 }

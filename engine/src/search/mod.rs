@@ -41,7 +41,7 @@ use self::root::Root;
 use self::table::Table;
 use self::tree::Tree;
 use self::value::MAX_PLY;
-use crate::board::Refusals;
+use crate::board::NonPromotions;
 use crate::eval::Incremental;
 use crate::{Evaluator, Game};
 
@@ -95,7 +95,7 @@ impl Searcher {
             is_helper,
             ordering: Ordering {
                 history: History::new(),
-                refusals: Refusals::Useful,
+                non_promotions: NonPromotions::Useful,
                 stack: Vec::new(),
             },
             line: Box::new(Line::new()),
@@ -124,12 +124,13 @@ impl Searcher {
     /// Sets up a search, for [`resume`](Self::resume) to run in slices.
     pub fn begin(&mut self, game: &Game, limits: &Limits) {
         if !self.is_helper {
-            self.shared.table.grow_older();
+            self.shared.table.new_search();
             self.shared.nodes.store(0, Relaxed);
         }
         self.evaluator.reset(game.position());
         self.line.reset(game);
-        self.ordering.refusals = if limits.exhaustive { Refusals::All } else { Refusals::Useful };
+        self.ordering.non_promotions =
+            if limits.exhaustive { NonPromotions::All } else { NonPromotions::Useful };
         self.ordering.stack.clear();
         self.root = Some(Root::new(*game.position(), limits));
     }

@@ -24,7 +24,8 @@ impl Tree<'_> {
         let mut query = node.query;
         let checks = CheckSquares::new(position);
         let context = self.line.context(ply, 0);
-        let mut picker = Picker::new(self.ordering, node.hint, self.line.at(ply).killer, context);
+        let mut picker =
+            Picker::new(self.ordering, node.tt_move, self.line.at(ply).killer, context);
         let (mut best, mut best_move, mut tried) = (-INFINITE, None, 0);
         let mut failures = [None; 32];
         let mut free_failures = failures.iter_mut();
@@ -38,19 +39,23 @@ impl Tree<'_> {
             let mut attempt =
                 Attempt { depth: query.depth - 1, reduction: (tried > 1).then_some(0) };
             if self.selective {
-                let lateness = reduction::by_lateness(query.depth, tried)
-                    + i32::from(!node.improving) * PLY / 2;
+                let base_reduction =
+                    reduction::base(query.depth, tried) + i32::from(!node.improving) * PLY / 2;
                 if !is_lost(best) {
-                    if tried >= node.enough_moves() {
+                    if tried >= node.move_count_limit() {
                         picker.skip_quiets();
                     }
-                    if node.is_hopeless(&candidate, attempt.depth - lateness / PLY, query.alpha) {
+                    if node.should_prune(
+                        &candidate,
+                        attempt.depth - base_reduction / PLY,
+                        query.alpha,
+                    ) {
                         continue;
                     }
                 }
                 if tried > 1 && query.depth >= 2 {
-                    attempt.reduction = Some(self.reduction::<N>(node, &candidate, lateness));
-                } else if Some(mv) == node.hint {
+                    attempt.reduction = Some(self.reduction::<N>(node, &candidate, base_reduction));
+                } else if Some(mv) == node.tt_move {
                     match self.singularity::<N>(node, mv) {
                         Singularity::Extend(plies) => attempt.depth += plies,
                         Singularity::MultiCut(value) => return value,
@@ -90,8 +95,8 @@ impl Tree<'_> {
             Some(_) => Bound::Exact,
             None => Bound::Upper,
         };
-        self.learn(node, best_move, &failures);
-        if query.excluded.is_some() { best } else { self.conclude(node, best_move, bound, best) }
+        self.update_histories(node, best_move, &failures);
+        if query.excluded.is_some() { best } else { self.store(node, best_move, bound, best) }
     }
 
     /// Searches `mv` reduced, then at full depth, then with the full window, for as long as it
@@ -104,16 +109,16 @@ impl Tree<'_> {
         query: Query,
         attempt: Attempt,
     ) -> Value {
-        let (Query { alpha, beta, cut, .. }, depth) = (query, attempt.depth);
+        let (Query { alpha, beta, cut_node, .. }, depth) = (query, attempt.depth);
         self.descend(position, mv, |tree, child| {
             if let Some(reduction) = attempt.reduction.filter(|&plies| plies > 0 && depth > 1) {
-                let value = tree.scout(child, alpha, (depth - reduction).max(1), true);
+                let value = tree.null_window(child, alpha, (depth - reduction).max(1), true);
                 if value <= alpha {
                     return value;
                 }
             }
             if !N::PV || attempt.reduction.is_some() {
-                let value = tree.scout(child, alpha, depth, !cut);
+                let value = tree.null_window(child, alpha, depth, !cut_node);
                 if !N::PV || value <= alpha {
                     return value;
                 }
@@ -124,14 +129,14 @@ impl Tree<'_> {
 
     /// Rewards the best move at the cost of those that failed. If there is none, the move that
     /// led here is rewarded.
-    fn learn(&mut self, node: &Node, best: Option<Move>, failures: &[Option<Move>]) {
+    fn update_histories(&mut self, node: &Node, best: Option<Move>, failures: &[Option<Move>]) {
         let (position, ply) = (node.position, self.ply);
         let bonus = history::bonus(node.query.depth);
         let (history, parent) = (&mut self.ordering.history, *self.line.before(ply, 1));
         let mut credit_parent = |bonus| {
             if let Some(mv) = parent.played.filter(|_| !parent.captures) {
                 let context = self.line.context(ply, 1);
-                history.add_quiet(!position.side_to_move(), context, mv, parent.arrival, bonus);
+                history.add_quiet(!position.side_to_move(), context, mv, parent.piece_to, bonus);
             }
         };
         let Some(best) = best else { return credit_parent(bonus / 2) };

@@ -3,22 +3,22 @@
 use std::ops::Range;
 
 use super::history::{Context, History};
-use super::ranking::{Ranking, Rated};
+use super::ranking::{Ranking, ScoredMove};
 use super::value::Value;
-use crate::board::{CheckSquares, Fan, Refusals};
+use crate::board::{CheckSquares, MoveSet, NonPromotions};
 use crate::{Move, Piece, Position};
 
 /// What all the pickers on a line share.
 pub(super) struct Ordering {
     pub(super) history: History,
-    pub(super) refusals: Refusals,
+    pub(super) non_promotions: NonPromotions,
     /// Each picker's moves lie above those of the pickers nearer the root.
-    pub(super) stack: Vec<Rated>,
+    pub(super) stack: Vec<ScoredMove>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    Hint,
+    TtMove,
     Generate,
     GoodCaptures,
     Killer,
@@ -32,7 +32,7 @@ enum Stage {
 /// Yields a position's candidates, likeliest cutoff first. Each comes once.
 pub(super) struct Picker {
     stage: Stage,
-    hint: Option<Move>,
+    tt_move: Option<Move>,
     killer: Option<Move>,
     context: Context,
     wants_quiets: bool,
@@ -45,17 +45,17 @@ pub(super) struct Picker {
 }
 
 impl Picker {
-    /// For every move. `hint` must be a candidate, while `killer` may be any move.
+    /// For every move. `tt_move` must be a candidate, while `killer` may be any move.
     #[inline]
     pub(super) fn new(
         ordering: &Ordering,
-        hint: Option<Move>,
+        tt_move: Option<Move>,
         killer: Option<Move>,
         context: Context,
     ) -> Self {
         Self {
-            stage: Stage::Hint,
-            hint,
+            stage: Stage::TtMove,
+            tt_move,
             killer,
             context,
             wants_quiets: true,
@@ -65,10 +65,10 @@ impl Picker {
         }
     }
 
-    /// For the hint and then captures, or every evasion when in check.
+    /// For the table's move and then captures, or every evasion when in check.
     #[inline]
-    pub(super) fn noisy(ordering: &Ordering, hint: Option<Move>, context: Context) -> Self {
-        Self { wants_quiets: false, ..Self::new(ordering, hint, None, context) }
+    pub(super) fn noisy(ordering: &Ordering, tt_move: Option<Move>, context: Context) -> Self {
+        Self { wants_quiets: false, ..Self::new(ordering, tt_move, None, context) }
     }
 
     /// Yields no more quiet moves, except evasions.
@@ -88,10 +88,10 @@ impl Picker {
         ordering.stack.truncate(self.end);
         loop {
             match self.stage {
-                Stage::Hint => {
+                Stage::TtMove => {
                     self.stage = Stage::Generate;
-                    if self.hint.is_some() {
-                        return self.hint;
+                    if self.tt_move.is_some() {
+                        return self.tt_move;
                     }
                 }
                 Stage::Generate => {
@@ -102,7 +102,7 @@ impl Picker {
                     self.deferred = self.end..self.end;
                 }
                 Stage::GoodCaptures => match self.best(ordering) {
-                    Some(best) if position.see(best.mv(), -best.rating() / 16) => {
+                    Some(best) if position.see(best.mv(), -best.score() / 16) => {
                         return Some(best.mv());
                     }
                     Some(best) => {
@@ -116,7 +116,7 @@ impl Picker {
                     self.stage = Stage::GenerateQuiets;
                     self.killer = self.killer.filter(|&mv| {
                         self.wants_quiets
-                            && Some(mv) != self.hint
+                            && Some(mv) != self.tt_move
                             && !position.is_capture(mv)
                             && position.is_candidate(mv)
                     });
@@ -138,7 +138,7 @@ impl Picker {
                     None => self.stage = Stage::BadCaptures,
                 },
                 Stage::BadCaptures => return self.deferred.next().map(|n| ordering.stack[n].mv()),
-                Stage::Remaining => return self.best(ordering).map(Rated::mv),
+                Stage::Remaining => return self.best(ordering).map(ScoredMove::mv),
             }
         }
     }
@@ -149,12 +149,12 @@ impl Picker {
         self.end = ordering.stack.len();
     }
 
-    /// Takes the best unseen move other than the hint.
+    /// Takes the best unseen move other than the table's.
     #[inline(always)]
-    fn best(&mut self, ordering: &mut Ordering) -> Option<Rated> {
+    fn best(&mut self, ordering: &mut Ordering) -> Option<ScoredMove> {
         loop {
             let best = self.ranking.next(&mut ordering.stack)?;
-            if Some(best.mv()) != self.hint {
+            if Some(best.mv()) != self.tt_move {
                 return Some(best);
             }
         }
@@ -162,44 +162,44 @@ impl Picker {
 }
 
 impl Ordering {
-    /// Rates the captures, or when in check all evasions, with the captures first.
+    /// Scores the captures, or when in check all evasions, with the captures first.
     fn push_noisy(&mut self, position: &Position, context: Context) {
-        let Self { history, refusals, stack } = self;
-        let capture = |fan: &Fan, mv: Move| {
+        let Self { history, non_promotions, stack } = self;
+        let capture = |set: &MoveSet, mv: Move| {
             let victim = position.piece_on(mv.to())?.kind();
-            let gain = victim.capture_value() + promotion_gain(fan.lands, fan.promotes);
-            Some(4 * gain + history.of_capture(victim, fan.lands, mv.to()) / 2)
+            let gain = victim.capture_value() + promotion_gain(set.lands, set.promotes);
+            Some(4 * gain + history.of_capture(victim, set.lands, mv.to()) / 2)
         };
         if position.in_check() {
-            let rater = history.quiet_rater(context);
-            position.evasions(*refusals, |fan| {
-                let quiet = rater(&fan);
-                fan.for_each(|mv| {
-                    let rating = match capture(&fan, mv) {
-                        Some(rating) => 16_000 + rating,
+            let scorer = history.quiet_scorer(context);
+            position.evasions(*non_promotions, |set| {
+                let quiet = scorer(&set);
+                set.for_each(|mv| {
+                    let score = match capture(&set, mv) {
+                        Some(score) => 16_000 + score,
                         None => quiet.of(mv.to()) / 4,
                     };
-                    stack.push(Rated::new(mv, rating));
+                    stack.push(ScoredMove::new(mv, score));
                 });
             });
         } else {
-            position.captures(*refusals, |fan| {
-                fan.for_each(|mv| stack.push(Rated::new(mv, capture(&fan, mv).unwrap_or(0))));
+            position.captures(*non_promotions, |set| {
+                set.for_each(|mv| stack.push(ScoredMove::new(mv, capture(&set, mv).unwrap_or(0))));
             });
         }
     }
 
     fn push_quiets(&mut self, position: &Position, checks: &CheckSquares, context: Context) {
-        let Self { history, refusals, stack } = self;
-        let rater = history.quiet_rater(context);
-        position.quiets(*refusals, |fan| {
-            let (ratings, bonus) = (rater(&fan), i32::from(fan.promotes) * 1000);
-            let rate = |mv: Move, bonus| Rated::new(mv, (ratings.of(mv.to()) >> 1) + bonus);
-            let checking = fan.targets & checks.of(fan.lands.kind());
-            Fan { targets: fan.targets ^ checking, ..fan }
-                .for_each(|mv| stack.push(rate(mv, bonus)));
-            Fan { targets: checking, ..fan }.for_each(|mv| {
-                stack.push(rate(mv, bonus + i32::from(position.see(mv, -100)) * 3000));
+        let Self { history, non_promotions, stack } = self;
+        let scorer = history.quiet_scorer(context);
+        position.quiets(*non_promotions, |set| {
+            let (scores, bonus) = (scorer(&set), i32::from(set.promotes) * 1000);
+            let scored = |mv: Move, bonus| ScoredMove::new(mv, (scores.of(mv.to()) >> 1) + bonus);
+            let checking = set.targets & checks.of(set.lands.kind());
+            MoveSet { targets: set.targets ^ checking, ..set }
+                .for_each(|mv| stack.push(scored(mv, bonus)));
+            MoveSet { targets: checking, ..set }.for_each(|mv| {
+                stack.push(scored(mv, bonus + i32::from(position.see(mv, -100)) * 3000));
             });
         });
     }

@@ -21,27 +21,32 @@ impl Tree<'_> {
             return value;
         }
         let (key, ply, in_check) = (position.key(), self.ply, position.in_check());
-        let known = self.table.probe(key, ply);
-        if let Some(entry) = known.filter(|entry| !N::PV && entry.settles(beta)) {
+        let tt_entry = self.table.probe(key, ply);
+        if let Some(entry) = tt_entry.filter(|entry| !N::PV && entry.settles(beta)) {
             return entry.value;
         }
-        let was_pv = known.is_some_and(|entry| entry.was_pv);
+        let tt_pv = tt_entry.is_some_and(|entry| entry.tt_pv);
         let table = self.table;
         let store = |mv, bound, value, eval| {
-            table.store(key, ply, Entry { mv, bound, value, eval, depth: 0, was_pv });
+            table.store(key, ply, Entry { mv, bound, value, eval, depth: 0, tt_pv });
             value
         };
 
         // Stand pat. With no way out of check, `best` stays a mate.
         let (mut best, mut eval) = (-mate_at(ply), 0);
         if !in_check {
-            eval = known.map_or_else(|| self.evaluate(position), |entry| entry.eval);
-            let searched = known.filter(|entry| entry.settles(eval) && !is_decisive(entry.value));
+            eval = tt_entry.map_or_else(|| self.evaluate(position), |entry| entry.eval);
+            let searched =
+                tt_entry.filter(|entry| entry.settles(eval) && !is_decisive(entry.value));
             best = searched.map_or(eval, |entry| entry.value);
             if best >= beta {
-                return if known.is_none() { store(None, Bound::Lower, best, eval) } else { best };
+                return if tt_entry.is_none() {
+                    store(None, Bound::Lower, best, eval)
+                } else {
+                    best
+                };
             }
-            if let Some(mate) = known.is_none().then(|| position.mate_in_one()).flatten() {
+            if let Some(mate) = tt_entry.is_none().then(|| position.mate_in_one()).flatten() {
                 if N::PV {
                     self.line.clear_variation(ply + 1);
                     self.line.extend_variation(ply, mate);
@@ -51,10 +56,10 @@ impl Tree<'_> {
             alpha = alpha.max(best);
         }
 
-        let hint = known.and_then(|entry| entry.mv);
-        let hint =
-            hint.filter(|&mv| (in_check || position.is_capture(mv)) && position.is_candidate(mv));
-        let mut picker = Picker::noisy(self.ordering, hint, self.line.context(ply, 0));
+        let tt_move = tt_entry.and_then(|entry| entry.mv);
+        let tt_move = tt_move
+            .filter(|&mv| (in_check || position.is_capture(mv)) && position.is_candidate(mv));
+        let mut picker = Picker::noisy(self.ordering, tt_move, self.line.context(ply, 0));
         let checks = CheckSquares::new(position);
         let last_square = self.line.before(ply, 1).played.map(Move::to);
         let (mut best_move, mut tried) = (None, 0);
@@ -70,9 +75,9 @@ impl Tree<'_> {
                 if !in_check && Some(mv.to()) != last_square && !checks.gives_check(position, mv) {
                     let gain = victim.kind().capture_value()
                         + promotion_gain(position.lands(mv), mv.is_promotion());
-                    let hope = eval + FUTILITY_MARGIN + gain;
-                    if hope <= alpha {
-                        best = best.max(hope);
+                    let futility_value = eval + FUTILITY_MARGIN + gain;
+                    if futility_value <= alpha {
+                        best = best.max(futility_value);
                         continue;
                     }
                     if tried > 2 {

@@ -1,18 +1,18 @@
-//! Taking rated moves best first, when mostly the first few are all that is wanted.
+//! Taking scored moves best first, when mostly the first few are all that is wanted.
 
 use std::ops::Range;
 
 use crate::Move;
 
-/// A move under its rating, so that the best of a list is its maximum as an integer.
+/// A move under its score, so that the best of a list is its maximum as an integer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rated(i32);
+pub(super) struct ScoredMove(i32);
 
-impl Rated {
-    /// `rating` must fit in 16 bits.
+impl ScoredMove {
+    /// `score` must fit in 16 bits.
     #[inline]
-    pub(super) fn new(mv: Move, rating: i32) -> Self {
-        Self(rating << 16 | i32::from(mv.bits()))
+    pub(super) fn new(mv: Move, score: i32) -> Self {
+        Self(score << 16 | i32::from(mv.bits()))
     }
 
     #[inline]
@@ -21,7 +21,7 @@ impl Rated {
     }
 
     #[inline]
-    pub(super) fn rating(self) -> i32 {
+    pub(super) fn score(self) -> i32 {
         self.0 >> 16
     }
 }
@@ -30,7 +30,7 @@ impl Rated {
 pub(super) struct Ranking {
     places: Range<usize>,
     taken: usize,
-    last: Rated,
+    last: ScoredMove,
 }
 
 impl Ranking {
@@ -39,11 +39,11 @@ impl Ranking {
 
     #[inline]
     pub(super) fn new(places: Range<usize>) -> Self {
-        Self { places, taken: 0, last: Rated(i32::MAX) }
+        Self { places, taken: 0, last: ScoredMove(i32::MAX) }
     }
 
     #[inline(always)]
-    pub(super) fn next(&mut self, stack: &mut [Rated]) -> Option<Rated> {
+    pub(super) fn next(&mut self, stack: &mut [ScoredMove]) -> Option<ScoredMove> {
         if self.taken == self.places.len() {
             return None;
         }
@@ -61,10 +61,10 @@ impl Ranking {
 /// The shift wraps `ceiling` and all above it round to the bottom, which leaves a plain maximum:
 /// one pass, with no branch and no store.
 #[inline(always)]
-fn best_below(moves: &[Rated], ceiling: Rated) -> Rated {
+fn best_below(moves: &[ScoredMove], ceiling: ScoredMove) -> ScoredMove {
     let shift = i32::MIN.wrapping_sub(ceiling.0);
-    let best = moves.iter().fold(i32::MIN, |best, rated| best.max(rated.0.wrapping_add(shift)));
-    Rated(best.wrapping_sub(shift))
+    let best = moves.iter().fold(i32::MIN, |best, it| best.max(it.0.wrapping_add(shift)));
+    ScoredMove(best.wrapping_sub(shift))
 }
 
 #[cfg(test)]
@@ -76,8 +76,9 @@ mod tests {
     fn moves_come_once_each_and_best_first() {
         let mut rng = fastrand::Rng::with_seed(1);
         for position in random_positions(5) {
-            let rate = |&mv| Rated::new(mv, [rng.i32(-2..2), rng.i16(..).into()][rng.usize(..2)]);
-            let mut stack: Vec<_> = position.legal_moves().iter().map(rate).collect();
+            let scored =
+                |&mv| ScoredMove::new(mv, [rng.i32(-2..2), rng.i16(..).into()][rng.usize(..2)]);
+            let mut stack: Vec<_> = position.legal_moves().iter().map(scored).collect();
             let mut expected = stack.clone();
             expected.sort_by(|a, b| b.cmp(a));
             let mut ranking = Ranking::new(0..stack.len());

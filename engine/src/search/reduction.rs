@@ -2,7 +2,7 @@
 
 use super::candidate::Candidate;
 use super::node::{Node, Query};
-use super::tree::{NodeKind, Scout, Tree};
+use super::tree::{NodeKind, NonPv, Tree};
 use super::value::{Depth, Value, is_decisive};
 use crate::Move;
 
@@ -19,7 +19,7 @@ fn log(n: u32) -> i32 {
 
 /// Late move reduction, before anything is known about the move itself.
 #[inline]
-pub(super) fn by_lateness(depth: Depth, tried: u16) -> i32 {
+pub(super) fn base(depth: Depth, tried: u16) -> i32 {
     log(depth as u32) * log(tried.into()) * 7 / 8 + PLY / 2
 }
 
@@ -37,45 +37,46 @@ impl Tree<'_> {
         &self,
         node: &Node,
         candidate: &Candidate,
-        lateness: i32,
+        base_reduction: i32,
     ) -> Depth {
-        let hint_captures = node.hint.is_some_and(|mv| node.position.is_capture(mv));
+        let tt_move_captures = node.tt_move.is_some_and(|mv| node.position.is_capture(mv));
         let replies_cut = self.line.at(self.ply + 1).cutoffs > 2;
         let adjustments = [
             (N::PV, -PLY / 2),
-            (node.was_pv, -PLY),
-            (node.query.cut, 2 * PLY),
-            (hint_captures && candidate.victim.is_none(), PLY),
+            (node.tt_pv, -PLY),
+            (node.query.cut_node, 2 * PLY),
+            (tt_move_captures && candidate.victim.is_none(), PLY),
             (replies_cut, PLY * 3 / 4),
             (candidate.gives_check, -PLY / 2),
             (candidate.victim.is_some(), -PLY),
         ];
         let adjustment: i32 = adjustments.iter().map(|&(holds, by)| i32::from(holds) * by).sum();
-        (lateness + adjustment - candidate.history / 6) / PLY
+        (base_reduction + adjustment - candidate.history / 6) / PLY
     }
 
     /// Singular extension: asks whether the table's move is much better than all the others.
     pub(super) fn singularity<N: NodeKind>(&mut self, node: &Node, mv: Move) -> Singularity {
-        let Query { beta, depth, cut, excluded, .. } = node.query;
+        let Query { beta, depth, cut_node, excluded, .. } = node.query;
         let worth_asking =
             depth >= 6 && excluded.is_none() && (self.ply as Depth) < 2 * self.root_depth;
-        let Some(entry) = node.known.filter(|entry| {
+        let Some(entry) = node.tt_entry.filter(|entry| {
             worth_asking
-                && entry.is_floor()
+                && entry.is_lower_bound()
                 && entry.depth >= depth - 3
                 && !is_decisive(entry.value)
         }) else {
             return Singularity::Extend(0);
         };
         let target = entry.value - 2 * depth;
-        let others = Query { excluded: Some(mv), ..Query::at_least(target, (depth - 1) / 2, cut) };
-        let value = self.search::<Scout>(node.position, others);
+        let others =
+            Query { excluded: Some(mv), ..Query::at_least(target, (depth - 1) / 2, cut_node) };
+        let value = self.search::<NonPv>(node.position, others);
         if value < target {
             Singularity::Extend(1 + Depth::from(!N::PV && value < target - 40))
         } else if value >= beta && !is_decisive(value) {
             Singularity::MultiCut(value)
         } else {
-            Singularity::Extend(if entry.value >= beta || cut { -2 } else { 0 })
+            Singularity::Extend(if entry.value >= beta || cut_node { -2 } else { 0 })
         }
     }
 }

@@ -31,9 +31,9 @@ struct Pass {
     alpha: Value,
     beta: Value,
     /// How far the window's edge moves when the value falls outside it.
-    widening: Value,
+    delta: Value,
     /// How many passes in a row have failed high.
-    highs: Depth,
+    fail_highs: Depth,
     /// The move to search next, and the best value before it.
     next: usize,
     best: Value,
@@ -46,7 +46,7 @@ pub(super) struct Root {
     lines: usize,
     last_depth: Depth,
     /// Whether there is a limit on nodes or time, which a certain result need not use up.
-    thrifty: bool,
+    may_end_early: bool,
     pub(super) plan: Option<TimePlan>,
     pub(super) max_nodes: u64,
     pub(super) selective: bool,
@@ -70,7 +70,7 @@ impl Root {
             moves: allowed.into_iter().map(RootMove::new).collect(),
             lines: limits.extra_lines.saturating_add(1),
             last_depth: Depth::from(limits.depth.unwrap_or(u8::MAX)).clamp(1, MAX_PLY as Depth - 8),
-            thrifty: limits.nodes.is_some() || limits.time.is_some(),
+            may_end_early: limits.nodes.is_some() || limits.time.is_some(),
             plan: limits.time.map(|time| time.plan(position.ply())),
             max_nodes: limits.nodes.map_or(u64::MAX, |nodes| nodes.0),
             selective: !limits.exhaustive,
@@ -96,7 +96,7 @@ impl Root {
         tree.budget.interruptible = self.moves[0].depth > 0;
         loop {
             tree.root_depth = self.depth;
-            match self.settle_line(tree) {
+            match self.aspiration(tree) {
                 Err(Interrupt::Yield) => return None,
                 Err(Interrupt::Stop) => {
                     self.inform(tree);
@@ -128,9 +128,9 @@ impl Root {
         let position = &self.position;
         tree.line.at_mut(0).eval = (!position.in_check()).then(|| tree.evaluate(position));
         if self.moves.is_empty() {
-            let hint = tree.table.probe(position.key(), 0).and_then(|entry| entry.mv);
-            let hint = hint.filter(|&mv| position.is_candidate(mv));
-            let mut picker = Picker::new(tree.ordering, hint, None, tree.line.context(0, 0));
+            let tt_move = tree.table.probe(position.key(), 0).and_then(|entry| entry.mv);
+            let tt_move = tt_move.filter(|&mv| position.is_candidate(mv));
+            let mut picker = Picker::new(tree.ordering, tt_move, None, tree.line.context(0, 0));
             let checks = CheckSquares::new(position);
             let ordered = std::iter::from_fn(|| picker.next(position, &checks, tree.ordering));
             self.moves =
@@ -142,41 +142,38 @@ impl Root {
 
     /// Aspiration windows: finds the best of the moves from `self.line` on, in a narrow window
     /// around its last value that widens until the value falls inside.
-    fn settle_line(&mut self, tree: &mut Tree) -> Result<(), Interrupt> {
+    fn aspiration(&mut self, tree: &mut Tree) -> Result<(), Interrupt> {
         let mut pass = self.pass.take().unwrap_or_else(|| {
             let guess = self.moves[self.line].value;
             let narrow = self.selective && self.depth >= 4 && !is_decisive(guess);
-            let widening = if narrow { 30 + guess.abs() / 16 } else { 2 * INFINITE };
-            let (alpha, beta) =
-                ((guess - widening).max(-INFINITE), (guess + widening).min(INFINITE));
-            Pass { alpha, beta, widening, highs: 0, next: self.line, best: -INFINITE }
+            let delta = if narrow { 30 + guess.abs() / 16 } else { 2 * INFINITE };
+            let (alpha, beta) = ((guess - delta).max(-INFINITE), (guess + delta).min(INFINITE));
+            Pass { alpha, beta, delta, fail_highs: 0, next: self.line, best: -INFINITE }
         });
         loop {
             self.run_pass(tree, &mut pass).inspect_err(|_| self.pass = Some(pass))?;
             if pass.best <= pass.alpha {
                 pass.beta = (pass.alpha + pass.beta) / 2;
-                (pass.alpha, pass.highs) = ((pass.best - pass.widening).max(-INFINITE), 0);
+                (pass.alpha, pass.fail_highs) = ((pass.best - pass.delta).max(-INFINITE), 0);
             } else if pass.best >= pass.beta {
-                (pass.beta, pass.highs) =
-                    ((pass.best + pass.widening).min(INFINITE), pass.highs + 1);
+                (pass.beta, pass.fail_highs) =
+                    ((pass.best + pass.delta).min(INFINITE), pass.fail_highs + 1);
             } else {
                 return Ok(());
             }
-            pass =
-                Pass { widening: pass.widening * 3 / 2, next: self.line, best: -INFINITE, ..pass };
+            pass = Pass { delta: pass.delta * 3 / 2, next: self.line, best: -INFINITE, ..pass };
         }
     }
 
     fn run_pass(&mut self, tree: &mut Tree, pass: &mut Pass) -> Result<(), Interrupt> {
         // A move that keeps failing high is good enough to confirm more cheaply.
-        let depth = (self.depth - pass.highs.min(3)).max(1);
+        let depth = (self.depth - pass.fail_highs.min(3)).max(1);
         while pass.next < self.moves.len() && pass.best < pass.beta {
             let tried = (pass.next - self.line + 1) as u16;
             let root_move = &mut self.moves[pass.next];
             let (mv, alpha) = (root_move.pv[0], pass.alpha.max(pass.best));
             let reducible = self.selective && !self.position.is_capture(mv);
-            let reduction =
-                if reducible { reduction::by_lateness(depth, tried) / PLY - 1 } else { 0 };
+            let reduction = if reducible { reduction::base(depth, tried) / PLY - 1 } else { 0 };
             let attempt = Attempt { depth: depth - 1, reduction: (tried > 1).then_some(reduction) };
 
             tree.ordering.stack.clear();
@@ -222,7 +219,9 @@ impl Root {
         let certain =
             to_score(best.value).mate_plies().is_some_and(|plies| self.depth > 2 * plies.abs() + 2);
         let forced = self.on_clock && self.moves.len() == 1 && self.depth >= 6;
-        if self.depth >= self.last_depth || self.thrifty && self.lines == 1 && (certain || forced) {
+        if self.depth >= self.last_depth
+            || self.may_end_early && self.lines == 1 && (certain || forced)
+        {
             return true;
         }
 
@@ -230,10 +229,11 @@ impl Root {
         self.plan.is_some_and(|plan| {
             let all_nodes: u64 = self.moves.iter().map(|root_move| root_move.nodes).sum();
             let effort = best.nodes as f64 / all_nodes.max(1) as f64;
-            let novelty = 1.3 - 0.08 * f64::from(stable_for.min(6));
-            let worry = 1.0 + f64::from(fall.clamp(-40, 200)) / 300.0;
-            tree.budget
-                .has_used(plan.free + plan.usual.mul_f64(0.7 * novelty * worry * (1.6 - effort)))
+            let instability = 1.3 - 0.08 * f64::from(stable_for.min(6));
+            let falling_eval = 1.0 + f64::from(fall.clamp(-40, 200)) / 300.0;
+            tree.budget.has_used(
+                plan.free + plan.usual.mul_f64(0.7 * instability * falling_eval * (1.6 - effort)),
+            )
         })
     }
 

@@ -28,12 +28,12 @@ pub(super) struct Entry {
     pub(super) eval: Value,
     pub(super) depth: Depth,
     /// Whether the position has been on a principal variation.
-    pub(super) was_pv: bool,
+    pub(super) tt_pv: bool,
 }
 
 impl Entry {
     /// Whether the true value is known to be at least `self.value`.
-    pub(super) fn is_floor(&self) -> bool {
+    pub(super) fn is_lower_bound(&self) -> bool {
         self.bound != Bound::Upper
     }
 
@@ -54,7 +54,7 @@ impl Packed {
     /// Mates are stored as counted from the entry's own position, `ply` below the root.
     #[inline]
     fn new(entry: Entry, ply: usize, age: u8) -> Self {
-        let flags = entry.bound as u8 | u8::from(entry.was_pv) << 2 | age << 3;
+        let flags = entry.bound as u8 | u8::from(entry.tt_pv) << 2 | age << 3;
         Self(
             u64::from(entry.mv.map_or(0, Move::bits))
                 | u64::from(rebase(entry.value, ply as i32) as u16) << 16
@@ -76,7 +76,7 @@ impl Packed {
                 3 => Bound::Exact,
                 _ => Bound::Upper,
             },
-            was_pv: self.0 >> 58 & 1 != 0,
+            tt_pv: self.0 >> 58 & 1 != 0,
         }
     }
 
@@ -87,7 +87,7 @@ impl Packed {
 
     /// How many searches ago the entry was written.
     #[inline]
-    fn staleness(self, age: u8) -> Depth {
+    fn relative_age(self, age: u8) -> Depth {
         (age.wrapping_sub((self.0 >> 59) as u8) % Self::AGES).into()
     }
 }
@@ -135,7 +135,7 @@ impl Table {
     }
 
     /// Makes everything stored so far a little easier to replace.
-    pub(super) fn grow_older(&self) {
+    pub(super) fn new_search(&self) {
         self.age.store((self.age.load(Relaxed) + 1) % Packed::AGES, Relaxed);
     }
 
@@ -143,7 +143,7 @@ impl Table {
     pub(super) fn permille_full(&self) -> usize {
         let age = self.age.load(Relaxed);
         let sample = self.buckets[..250].iter().flat_map(|bucket| &bucket.0).map(Slot::load);
-        sample.filter(|&(key, packed)| key != 0 && packed.staleness(age) == 0).count()
+        sample.filter(|&(key, packed)| key != 0 && packed.relative_age(age) == 0).count()
     }
 
     #[inline]
@@ -178,15 +178,16 @@ impl Table {
         for slot in slots {
             let (found, old) = slot.load();
             if found == key {
-                let deeper = old.depth() >= entry.depth + 4 + 2 * Depth::from(entry.was_pv);
-                if deeper && entry.bound != Bound::Exact && old.staleness(age) == 0 {
+                let deeper = old.depth() >= entry.depth + 4 + 2 * Depth::from(entry.tt_pv);
+                if deeper && entry.bound != Bound::Exact && old.relative_age(age) == 0 {
                     return;
                 }
                 entry.mv = entry.mv.or(old.unpack(ply).mv);
                 victim = slot;
                 break;
             }
-            let worth = if found == 0 { Depth::MIN } else { old.depth() - 4 * old.staleness(age) };
+            let worth =
+                if found == 0 { Depth::MIN } else { old.depth() - 4 * old.relative_age(age) };
             if worth < least {
                 (victim, least) = (slot, worth);
             }
@@ -202,7 +203,7 @@ mod tests {
 
     fn entry(value: Value, depth: Depth) -> Entry {
         let mv = "P*5e".parse().ok();
-        Entry { mv, bound: Bound::Lower, value, eval: -300, depth, was_pv: true }
+        Entry { mv, bound: Bound::Lower, value, eval: -300, depth, tt_pv: true }
     }
 
     #[test]

@@ -17,13 +17,13 @@ pub(super) trait NodeKind {
 pub(super) struct Pv;
 
 /// A node that has only to show which side of one value it is on.
-pub(super) struct Scout;
+pub(super) struct NonPv;
 
 impl NodeKind for Pv {
     const PV: bool = true;
 }
 
-impl NodeKind for Scout {
+impl NodeKind for NonPv {
     const PV: bool = false;
 }
 

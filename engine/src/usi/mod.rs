@@ -41,7 +41,7 @@ pub fn serve(
         line.clear();
         let length = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
         if length == 0 {
-            session.settle();
+            session.await_answer();
             return Ok(());
         }
         if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {

@@ -7,7 +7,7 @@ use crate::{Book, Evaluator, LoadError, Net, Scale, Simd, Weights};
 
 /// The options whose change needs new searchers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Loadout {
+pub(super) struct SearcherOptions {
     pub(super) hash_mib: usize,
     pub(super) threads: usize,
     eval_file: String,
@@ -18,7 +18,7 @@ pub(super) struct Loadout {
 
 #[derive(Clone, Debug)]
 pub(super) struct Options {
-    pub(super) loadout: Loadout,
+    pub(super) searchers: SearcherOptions,
     pub(super) lines: usize,
     pub(super) overhead_ms: usize,
     pub(super) pruning: bool,
@@ -29,20 +29,20 @@ pub(super) struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (eval_file, simd) = ("shipped".into(), Simd::best());
-        let loadout = Loadout { hash_mib: 64, threads: 1, eval_file, fv_scale: 0, simd };
+        let searchers = SearcherOptions { hash_mib: 64, threads: 1, eval_file, fv_scale: 0, simd };
         let book_file = "shipped".into();
-        Self { loadout, lines: 1, overhead_ms: 50, pruning: true, own_book: true, book_file }
+        Self { searchers, lines: 1, overhead_ms: 50, pruning: true, own_book: true, book_file }
     }
 }
 
 impl Options {
     fn spins(&mut self) -> [(&'static str, &mut usize, RangeInclusive<usize>); 5] {
         [
-            ("USI_Hash", &mut self.loadout.hash_mib, 1..=65_536),
-            ("Threads", &mut self.loadout.threads, 1..=256),
+            ("USI_Hash", &mut self.searchers.hash_mib, 1..=65_536),
+            ("Threads", &mut self.searchers.threads, 1..=256),
             ("MultiPV", &mut self.lines, 1..=600),
             ("MoveOverhead", &mut self.overhead_ms, 0..=10_000),
-            ("FV_SCALE", &mut self.loadout.fv_scale, 0..=128),
+            ("FV_SCALE", &mut self.searchers.fv_scale, 0..=128),
         ]
     }
 
@@ -55,11 +55,11 @@ impl Options {
         let paths: String = Simd::available().map(|simd| format!(" var {simd}")).collect();
         let others = [
             "USI_Ponder type check default false".into(),
-            format!("EvalFile type filename default {}", defaults.loadout.eval_file),
+            format!("EvalFile type filename default {}", defaults.searchers.eval_file),
             format!("USI_OwnBook type check default {}", defaults.own_book),
             format!("BookFile type filename default {}", defaults.book_file),
             format!("Pruning type check default {}", defaults.pruning),
-            format!("Simd type combo default {}{paths}", defaults.loadout.simd),
+            format!("Simd type combo default {}{paths}", defaults.searchers.simd),
         ];
         spins.into_iter().chain(others).map(|option| format!("option name {option}")).collect()
     }
@@ -77,11 +77,11 @@ impl Options {
         match name.to_ascii_lowercase().as_str() {
             // The GUI decides when to ponder, by sending `go ponder`.
             "usi_ponder" => {}
-            "evalfile" => self.loadout.eval_file = value.trim_matches('"').into(),
+            "evalfile" => self.searchers.eval_file = value.trim_matches('"').into(),
             "usi_ownbook" => self.own_book = value.parse().map_err(|_| refusal("true or false"))?,
             "bookfile" => self.book_file = value.trim_matches('"').into(),
             "pruning" => self.pruning = value.parse().map_err(|_| refusal("true or false"))?,
-            "simd" => self.loadout.simd = value.parse().map_err(|error| format!("{error}"))?,
+            "simd" => self.searchers.simd = value.parse().map_err(|error| format!("{error}"))?,
             _ => return Err(format!("there is no option {name:.40}")),
         }
         Ok(())
@@ -101,7 +101,7 @@ pub(super) fn load_book(name: &str) -> Result<Book, LoadError> {
     }
 }
 
-impl Loadout {
+impl SearcherOptions {
     pub(super) fn evaluator(&self) -> Result<Evaluator, LoadError> {
         let mut net = match self.eval_file.as_str() {
             "handwritten" => return Ok(Evaluator::Handwritten),

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::command::{Command, Go};
-use super::options::{Loadout, Options, load_book};
+use super::options::{Options, SearcherOptions, load_book};
 use super::output::Output;
 use super::thinking::{self, Signals, Thinking};
 use crate::{Book, BookMove, Centipawns, Evaluator, Game, Limits, LoadError, Searcher};
@@ -14,7 +14,7 @@ pub(super) struct Session {
     output: Output,
     options: Options,
     /// What `searchers` were made from.
-    loaded: Option<(Loadout, Evaluator)>,
+    loaded: Option<(SearcherOptions, Evaluator)>,
     /// The book, with the name that it was loaded by.
     book: (String, Book),
     /// Empty while `thinking` has them.
@@ -50,7 +50,7 @@ impl Session {
                 self.options.set(name, value).unwrap_or_else(|error| self.output.error(error));
             }
             Command::NewGame => {
-                self.settle();
+                self.await_answer();
                 self.searchers.iter_mut().for_each(Searcher::clear);
             }
             Command::Position(text) => {
@@ -69,7 +69,7 @@ impl Session {
             Command::PonderHit => self.thinking.iter().for_each(Thinking::ponder_hit),
             Command::Stop | Command::Quit => {
                 self.thinking.iter().for_each(Thinking::stop);
-                self.settle();
+                self.await_answer();
                 if command == Command::Quit {
                     return Ok(ControlFlow::Break(()));
                 }
@@ -83,7 +83,7 @@ impl Session {
     }
 
     /// Lets the search in progress give its answer.
-    pub(super) fn settle(&mut self) {
+    pub(super) fn await_answer(&mut self) {
         if let Some(thinking) = self.thinking.take() {
             self.searchers = thinking.finish();
         }
@@ -97,22 +97,22 @@ impl Session {
     }
 
     fn is_loaded(&self) -> bool {
-        self.loaded.as_ref().is_some_and(|(loadout, _)| *loadout == self.options.loadout)
+        self.loaded.as_ref().is_some_and(|(loaded, _)| *loaded == self.options.searchers)
     }
 
     /// Gets the searchers back, or makes new ones if the options have changed.
     fn load(&mut self) -> Result<Evaluator, LoadError> {
-        self.settle();
+        self.await_answer();
         if let Some((_, evaluator)) = self.loaded.as_ref().filter(|_| self.is_loaded()) {
             return Ok(evaluator.clone());
         }
-        let loadout = self.options.loadout.clone();
-        let evaluator = loadout.evaluator()?;
+        let wanted = self.options.searchers.clone();
+        let evaluator = wanted.evaluator()?;
         self.searchers.clear();
-        let main = Searcher::new(evaluator.clone(), loadout.hash_mib);
-        self.searchers.extend((1..loadout.threads).map(|_| main.helper()));
+        let main = Searcher::new(evaluator.clone(), wanted.hash_mib);
+        self.searchers.extend((1..wanted.threads).map(|_| main.helper()));
         self.searchers.insert(0, main);
-        self.loaded = Some((loadout, evaluator.clone()));
+        self.loaded = Some((wanted, evaluator.clone()));
         Ok(evaluator)
     }
 
@@ -139,7 +139,7 @@ impl Session {
     }
 
     fn go(&mut self, go: &Go) -> Result<(), LoadError> {
-        self.settle();
+        self.await_answer();
         let signals = Signals::new(self.output.clone(), go.ponder, go.is_infinite());
         self.load()?;
         let game = self.game().cloned();
@@ -160,10 +160,10 @@ impl Session {
     }
 
     fn go_mate(&mut self, time: Option<Duration>) {
-        self.settle();
+        self.await_answer();
         let signals = Signals::new(self.output.clone(), false, false);
         let position = self.game().map(|game| *game.position());
-        let hash_mib = self.options.loadout.hash_mib;
+        let hash_mib = self.options.searchers.hash_mib;
         self.think(signals, move |_, signals| match position {
             Some(position) => thinking::checkmate(&position, hash_mib, time, signals),
             None => "checkmate timeout".into(),
@@ -179,7 +179,7 @@ impl Session {
     }
 
     fn perft(&mut self, depth: u8) {
-        self.settle();
+        self.await_answer();
         let Some(position) = self.game().map(Game::position) else { return };
         let mut total = u64::from(depth == 0);
         for &mv in position.legal_moves().iter().filter(|_| depth > 0) {

@@ -5,7 +5,7 @@ use crate::{Bitboard, Move, Piece, Square};
 
 /// Moves that differ only in their destination. Whatever else is asked of them is asked once.
 #[derive(Clone, Copy)]
-pub(crate) struct Fan {
+pub(crate) struct MoveSet {
     pub(crate) origin: Origin,
     pub(crate) promotes: bool,
     /// The piece that each move leaves on its destination.
@@ -13,7 +13,7 @@ pub(crate) struct Fan {
     pub(crate) targets: Bitboard,
 }
 
-impl Fan {
+impl MoveSet {
     #[inline(always)]
     pub(crate) fn move_to(&self, to: Square) -> Move {
         match self.origin {
