@@ -6,6 +6,7 @@
 mod board;
 mod book;
 mod eval;
+mod level;
 mod load;
 mod mate;
 mod nnue;
@@ -17,11 +18,13 @@ mod types;
 pub mod usi;
 
 pub use board::{
-    Editor, Game, GameError, IllegalMove, PackedSfen, Placed, Position, PositionError, Repetition,
+    DeclarationRule, Editor, Game, GameError, IllegalMove, PackedSfen, Placed, Position,
+    PositionError, Repetition,
 };
 pub use book::text::BookError;
 pub use book::{Book, BookMove};
 pub use eval::Evaluator;
+pub use level::Level;
 pub use load::LoadError;
 pub use mate::{MateSolver, Solution};
 pub use nnue::{

@@ -5,6 +5,8 @@
 
 #[path = "../../engine/src/usi/command.rs"]
 mod command;
+#[path = "../../engine/src/usi/go.rs"]
+mod go;
 #[path = "../../engine/src/usi/options.rs"]
 mod options;
 
@@ -33,8 +35,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for line in String::from_utf8_lossy(bytes).lines() {
         match Command::parse(line) {
             Ok(Command::SetOption { name, value }) => drop(options.set(name, value)),
-            Ok(Command::Go(go)) => {
-                search(&game, go.limits(Color::Black, Duration::from_millis(50)))
+            Ok(Command::Go(text) | Command::PonderHit(text)) => {
+                let mut go = go::Go::default();
+                go.read(text);
+                let limits = go.limits(Color::Black, Duration::from_millis(50));
+                match options.level() {
+                    Some(level) => search(&game, level.restrict(game.position(), limits, 1)),
+                    None => search(&game, limits),
+                }
             }
             Ok(Command::Position(text)) => {
                 let Ok(parsed) = text.parse::<Game>() else { continue };

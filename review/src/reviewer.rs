@@ -7,7 +7,7 @@ use yonabe_records::{ForeignGame, Label, NetId, Shard};
 use yonabe_relabel::{Champion, Pool, RelabelError};
 use yonabe_stage::{Cancel, Progress, Silent};
 use yonabe_storage::Review;
-use yonabe_web::Crew;
+use yonabe_web::Helpers;
 
 use crate::findings::{self, Turn};
 use crate::visitor::{Served, Visitor};
@@ -74,8 +74,8 @@ impl Reviewer {
         if record.moves.len() > MAX_MOVES {
             return Err(ReviewError::TooLong { moves: record.moves.len(), most: MAX_MOVES });
         }
-        let (crew, mut turns) = (Crew::default(), Vec::new());
-        let mut visitor = Visitor::arrive(&self.served, &crew)?;
+        let (helpers, mut turns) = (Helpers::default(), Vec::new());
+        let mut visitor = Visitor::arrive(&self.served, &helpers)?;
         for (game, played) in record.histories() {
             let reply = visitor.reply(&game, self.engine_nodes, cancel)?;
             turns.push(Turn::new(*game.position(), played.mv, reply));

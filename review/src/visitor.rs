@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use yonabe_engine::{Centipawns, Choice, Game, Move, Nodes, Score};
 use yonabe_records::{BookId, NetId};
 use yonabe_stage::Cancel;
-use yonabe_web::{Crew, Session};
+use yonabe_web::{Helpers, Session};
 
 use crate::ReviewError;
 
@@ -59,9 +59,9 @@ pub(crate) struct Visitor<'a>(Session<'a>);
 impl<'a> Visitor<'a> {
     pub(crate) fn arrive(
         Served { weights, book }: &Served,
-        crew: &'a Crew,
+        helpers: &'a Helpers,
     ) -> Result<Self, ReviewError> {
-        let mut visitor = Self(Session::new(clock, crew));
+        let mut visitor = Self(Session::new(clock, helpers));
         let load = json!({ "sha256": NetId::of(weights), "threads": 1, "hashMiB": HASH_MIB });
         visitor.ask::<()>(json!({ "load": load }), weights)?;
         book.iter().try_for_each(|text| visitor.ask(json!({ "book": BookId::of(text) }), text))?;
@@ -77,7 +77,7 @@ impl<'a> Visitor<'a> {
     ) -> Result<Reply, ReviewError> {
         self.ask::<IgnoredAny>(json!({ "position": game.to_string() }), &[])?;
         let mut progress: Option<Progress> =
-            self.ask(json!({ "begin": { "nodes": nodes.0, "luck": 0 } }), &[])?;
+            self.ask(json!({ "begin": { "nodes": nodes.0, "book": true } }), &[])?;
         loop {
             if let Some(Progress { choice: Some(choice), lines, time, book }) = progress {
                 let choice =

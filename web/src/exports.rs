@@ -1,11 +1,11 @@
-//! The module's face. `assets/wasm.js` is the other side.
+//! The module's exports. `assets/wasm.js` is the other side.
 
 #![allow(unsafe_code)]
 
 use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::time::Duration;
 
-use crate::{Crew, Session};
+use crate::{Helpers, Session};
 
 #[link(wasm_import_module = "env")]
 unsafe extern "C" {
@@ -13,9 +13,9 @@ unsafe extern "C" {
     safe fn now() -> f64;
 }
 
-static CREW: LazyLock<Crew> = LazyLock::new(Crew::default);
+static HELPERS: LazyLock<Helpers> = LazyLock::new(Helpers::default);
 static SESSION: LazyLock<Mutex<Session>> =
-    LazyLock::new(|| Session::new(|| Duration::from_secs_f64(now() / 1000.0), &CREW).into());
+    LazyLock::new(|| Session::new(|| Duration::from_secs_f64(now() / 1000.0), &HELPERS).into());
 
 /// Holds a request and then its reply.
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
@@ -48,7 +48,7 @@ extern "C" fn reply_length() -> usize {
 
 /// Memory for a thread's stack and locals, aligned for either, which is never freed.
 #[unsafe(no_mangle)]
-extern "C" fn allot(bytes: usize) -> *mut u8 {
+extern "C" fn allocate(bytes: usize) -> *mut u8 {
     const ALIGNMENT: usize = 64;
     let start = vec![0_u8; bytes + ALIGNMENT].leak().as_mut_ptr();
     start.wrapping_add(start.align_offset(ALIGNMENT))
@@ -56,5 +56,5 @@ extern "C" fn allot(bytes: usize) -> *mut u8 {
 
 #[unsafe(no_mangle)]
 extern "C" fn help(index: usize) {
-    CREW.help(index);
+    HELPERS.help(index);
 }

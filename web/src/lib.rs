@@ -13,7 +13,7 @@ mod session;
 
 #[cfg(not(target_family = "wasm"))]
 pub use app::{App, File};
-pub use session::{Crew, Session};
+pub use session::{Helpers, Session};
 
 use sha2::{Digest, Sha256};
 

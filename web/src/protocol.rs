@@ -1,4 +1,4 @@
-//! The JSON that passes between the worker and the module. `assets/engine.js` documents the fields.
+//! The JSON that passes between the worker and the module. `assets/yonabe.d.ts` documents the fields.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ pub(crate) enum Request {
     Book(String),
     Position(String),
     Clear,
-    Begin(Allowance),
+    Begin(Search),
     /// `slice` is in milliseconds, and `None` for no end.
     Resume {
         slice: Option<f64>,
@@ -31,16 +31,21 @@ pub(crate) enum Request {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Allowance {
+pub(crate) struct Search {
     movetime: Option<f64>,
     nodes: Option<u64>,
     depth: Option<u8>,
     lines: Option<usize>,
-    /// A random number, if the book may answer.
-    pub luck: Option<u32>,
+    pub level: Option<u8>,
+    /// Whether the book may answer.
+    #[serde(default)]
+    pub book: bool,
+    /// For the book's choice, and a level's.
+    #[serde(default)]
+    pub seed: u32,
 }
 
-impl Allowance {
+impl Search {
     pub(crate) fn limits(&self) -> Limits {
         Limits {
             depth: self.depth,

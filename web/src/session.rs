@@ -6,21 +6,21 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use yonabe_engine::{Book, Game, Host, Info, Limits, Net, Searcher};
+use yonabe_engine::{Book, Game, Host, Info, Level, Limits, Net, Searcher};
 
-use crate::protocol::{Line, Progress, Reply, Request, Rules, milliseconds};
+use crate::protocol::{Line, Progress, Reply, Request, Rules, Search, milliseconds};
 
 const MAX_THREADS: usize = 64;
 const MAX_HASH_MIB: usize = 512;
 
 /// The searchers of the other threads, which those threads take up through [`help`](Self::help).
 #[derive(Default)]
-pub struct Crew {
+pub struct Helpers {
     searchers: OnceLock<Vec<Mutex<Searcher>>>,
     stop: AtomicBool,
 }
 
-impl Crew {
+impl Helpers {
     /// Helps with the search that has begun, until it is over.
     pub fn help(&self, index: usize) {
         self.searchers()[index].lock().expect("a panic ends the module").resume(self);
@@ -37,7 +37,7 @@ impl Crew {
     }
 }
 
-impl Host for Crew {
+impl Host for Helpers {
     fn elapsed(&self) -> Duration {
         Duration::ZERO
     }
@@ -51,21 +51,24 @@ impl Host for Crew {
 pub struct Session<'a> {
     /// The time since any fixed moment.
     clock: fn() -> Duration,
-    crew: &'a Crew,
+    helpers: &'a Helpers,
     searcher: Option<Searcher>,
+    /// Made when a level first plays, since it takes 14 MB.
+    level_searcher: Option<Searcher>,
     book: Book,
     game: Game,
-    /// When the search that is under way began.
-    began: Option<Duration>,
+    /// When the search that is under way began, and whether it is a level's.
+    began: Option<(Duration, bool)>,
 }
 
 impl<'a> Session<'a> {
     /// A session that has yet to load a net.
-    pub fn new(clock: fn() -> Duration, crew: &'a Crew) -> Self {
+    pub fn new(clock: fn() -> Duration, helpers: &'a Helpers) -> Self {
         Self {
             clock,
-            crew,
+            helpers,
             searcher: None,
+            level_searcher: None,
             book: Book::default(),
             game: Game::default(),
             began: None,
@@ -97,19 +100,10 @@ impl<'a> Session<'a> {
             }
             Request::Clear => {
                 loaded(&mut self.searcher)?.clear();
-                self.crew.each(Searcher::clear);
+                self.level_searcher.iter_mut().for_each(Searcher::clear);
+                self.helpers.each(Searcher::clear);
             }
-            Request::Begin(allowance) => {
-                if let Some(known) =
-                    allowance.luck.and_then(|it| self.book.choose(&self.game, it.into()))
-                {
-                    return Ok(Reply::Progress(known.into()));
-                }
-                loaded(&mut self.searcher)?.begin(&self.game, &allowance.limits());
-                self.crew.stop.store(false, Relaxed);
-                self.crew.each(|helper| helper.begin(&self.game, &Limits::default()));
-                self.began = Some((self.clock)());
-            }
+            Request::Begin(search) => return self.begin(&search),
             Request::Resume { slice, stop } => {
                 return self.resume(slice.map(milliseconds), stop).map(Reply::Progress);
             }
@@ -128,21 +122,42 @@ impl<'a> Session<'a> {
             return Err("the weights do not have the SHA-256 in the manifest".into());
         }
         if threads > MAX_THREADS || hash_mib > MAX_HASH_MIB {
-            return Err(format!("at most {MAX_THREADS} threads and {MAX_HASH_MIB} MiB can be had"));
+            return Err(format!("the limits are {MAX_THREADS} threads and {MAX_HASH_MIB} MiB"));
         }
         let net = Net::from_bytes(file).map_err(|error| error.to_string())?;
         let searcher = Searcher::new(net.into(), hash_mib);
-        let helpers = (1..threads).map(|_| searcher.helper().into()).collect();
-        self.crew.searchers.set(helpers).map_err(|_| "a net is loaded already")?;
+        let searchers = (1..threads).map(|_| searcher.helper().into()).collect();
+        self.helpers.searchers.set(searchers).map_err(|_| "a net is loaded already")?;
         self.searcher = Some(searcher);
         Ok(())
     }
 
+    fn begin(&mut self, search: &Search) -> Result<Reply, String> {
+        let level =
+            search.level.map(|it| Level::new(it).ok_or_else(|| format!("there is no level {it}")));
+        let (level, seed) = (level.transpose()?, search.seed.into());
+        let uses_book = search.book && level.is_none_or(Level::uses_book);
+        if let Some(known) = self.book.choose(&self.game, seed).filter(|_| uses_book) {
+            return Ok(Reply::Progress(known.into()));
+        }
+        if let Some(level) = level {
+            let limits = level.restrict(self.game.position(), search.limits(), seed);
+            self.level_searcher.get_or_insert_with(Level::searcher).begin(&self.game, &limits);
+        } else {
+            loaded(&mut self.searcher)?.begin(&self.game, &search.limits());
+            self.helpers.stop.store(false, Relaxed);
+            self.helpers.each(|helper| helper.begin(&self.game, &Limits::default()));
+        }
+        self.began = Some(((self.clock)(), search.level.is_some()));
+        Ok(Reply::Done)
+    }
+
     fn resume(&mut self, length: Option<Duration>, stop: bool) -> Result<Progress, String> {
-        let (clock, began) = (self.clock, self.began.ok_or("no search has begun")?);
+        let (clock, (began, is_level)) = (self.clock, self.began.ok_or("no search has begun")?);
         let until = length.map(|length| clock() + length);
         let slice = Slice { clock, began, until, stop, lines: RefCell::default(), nodes: 0.into() };
-        let report = loaded(&mut self.searcher)?.resume(&slice);
+        let searcher = if is_level { &mut self.level_searcher } else { &mut self.searcher };
+        let report = loaded(searcher)?.resume(&slice);
 
         let time = slice.elapsed().as_millis() as u64;
         let mut lines = slice.lines.into_inner();
@@ -156,7 +171,7 @@ impl<'a> Session<'a> {
             });
         };
         self.began = None;
-        self.crew.stop.store(true, Relaxed);
+        self.helpers.stop.store(true, Relaxed);
         if lines.is_empty() {
             lines.push(Line::new(report.depth, report.score, &report.pv));
         }

@@ -2,6 +2,7 @@
 
 pub(crate) mod attacks;
 mod checks;
+mod declaration;
 mod editor;
 mod exchange;
 mod game;
@@ -15,8 +16,9 @@ mod setup;
 mod sfen;
 #[cfg(test)]
 mod tests;
-mod zobrist;
+pub(crate) mod zobrist;
 
+pub use declaration::DeclarationRule;
 pub use editor::{Editor, Placed};
 pub use game::{Game, GameError, IllegalMove, Repetition};
 pub(crate) use legality::CheckSquares;

@@ -116,22 +116,6 @@ impl Position {
         next
     }
 
-    /// Whether the side to move may claim a win under the 27-point rule.
-    #[inline]
-    pub fn can_declare(&self) -> bool {
-        let (us, zone) = (self.side, Bitboard::far_ranks(self.side, 3));
-        if !self.king(us).is_some_and(|king| zone.has(king)) || self.in_check() {
-            return false;
-        }
-        let entered = self.of(us) & zone;
-        let (hand, pieces) = (self.hand(us), entered.len() - 1);
-        let held: u32 = PieceKind::IN_HAND.iter().map(|&kind| hand.count(kind)).sum();
-        let majors = (entered & (self.all(Movers::Bishop) | self.all(Movers::Rook))).len()
-            + hand.count(PieceKind::Bishop)
-            + hand.count(PieceKind::Rook);
-        pieces >= 10 && pieces + held + 4 * majors >= if us == Color::Black { 28 } else { 27 }
-    }
-
     #[inline]
     pub(crate) const fn board_key(&self) -> u64 {
         self.board_key

@@ -28,8 +28,8 @@ pub(super) const fn hands(black: u32, white: u32) -> u64 {
 }
 
 /// The `n`th output of SplitMix64.
-const fn random(n: u64) -> u64 {
-    let x = (n + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+pub(crate) const fn random(n: u64) -> u64 {
+    let x = n.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     x ^ x >> 31

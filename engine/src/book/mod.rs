@@ -94,9 +94,9 @@ impl Book {
         listed(position).cloned().or_else(mirrored).unwrap_or_default()
     }
 
-    /// The move that `luck`, a random number, picks by weight. `None` means that the position has
+    /// The move that `seed`, a random number, picks by weight. `None` means that the position has
     /// to be searched: it is not in the book, or the game has been through it before.
-    pub fn choose(&self, game: &Game, luck: u64) -> Option<BookMove> {
+    pub fn choose(&self, game: &Game, seed: u64) -> Option<BookMove> {
         let (position, earlier) = game.positions().split_last()?;
         if earlier.iter().any(|earlier| earlier.key() == position.key()) {
             return None;
@@ -108,7 +108,7 @@ impl Book {
             // A book that was made by search has no weights, and only its scores to go by.
             return moves.into_iter().min_by_key(|it| Reverse(it.score));
         }
-        let mut left = luck % total(&moves);
+        let mut left = seed % total(&moves);
         moves.into_iter().find(|it| left.checked_sub(it.weight.into()).map(|n| left = n).is_none())
     }
 }

@@ -36,6 +36,11 @@ impl MateSolver {
         Self { table: Table::new(hash_mib), nodes: Nodes(0) }
     }
 
+    /// A solver whose table has room for a search of `nodes`, and no more.
+    pub(crate) fn for_nodes(nodes: Nodes) -> Self {
+        Self { table: Table::with_slots(2 * nodes.0 as usize), nodes: Nodes(0) }
+    }
+
     /// Looks for a mate by the side to move, until it has visited `node_limit` positions or `host`
     /// says to stop. The answer does not depend on earlier problems.
     pub fn solve(&mut self, position: &Position, node_limit: Nodes, host: &dyn Host) -> Solution {

@@ -14,6 +14,7 @@ pub(super) struct Child {
 }
 
 /// A position, and its place in the line being searched.
+#[derive(Clone, Copy)]
 pub(super) struct Node {
     pub(super) position: Position,
     pub(super) key: Key,

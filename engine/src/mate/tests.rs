@@ -60,6 +60,14 @@ fn endless_checks_are_no_mate() {
 }
 
 #[test]
+fn a_long_line_is_read_out_although_the_table_has_lost_parts_of_it() {
+    // The horse takes seventeen pawns, so one board stands with more hands than the table keeps.
+    let problem = "1k7/2p+B5/sS7/9/5n3/9/9/9/9 b 2rb4g2s3n4l17p 1".parse().unwrap();
+    let solution = solve_with(&mut MateSolver::new(64), &problem, Nodes(1_000_000));
+    assert!(matches!(solution, Solution::Mate(_)), "{solution:?}");
+}
+
+#[test]
 fn an_attacker_in_check_must_answer_it() {
     assert_eq!(first_move("4k4/9/4P4/9/9/9/9/9/K8 b G 1"), "G*5b");
     assert_eq!(solve("4k4/9/4P4/9/9/9/9/p8/K8 b G 1"), Solution::NoMate);

@@ -88,13 +88,21 @@ impl<'a> Budget<'a> {
         if !self.interruptible || self.interrupt.is_some() {
             return;
         }
-        if left == 0
-            || self.host.should_stop()
-            || self.deadline.is_some_and(|time| self.has_used(time))
-        {
+        if left == 0 || self.should_stop() {
             self.interrupt = Some(Interrupt::Stop);
         } else if self.host.should_yield() {
             self.interrupt = Some(Interrupt::Yield);
         }
+    }
+}
+
+/// The mate solver runs within a search, and stops at the same deadline.
+impl Host for Budget<'_> {
+    fn elapsed(&self) -> Duration {
+        self.host.elapsed()
+    }
+
+    fn should_stop(&self) -> bool {
+        self.host.should_stop() || self.deadline.is_some_and(|time| self.has_used(time))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Move, Nodes};
+use crate::{DeclarationRule, Move, Nodes};
 
 /// When a search ends: at the first limit that it reaches, or with none, when it is stopped.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub struct Limits {
     pub extra_lines: usize,
     /// Prune and reduce nothing, so that a mate in N is found at depth N.
     pub exhaustive: bool,
+    /// When a side wins by declaring.
+    pub declaration: DeclarationRule,
 }
 
 impl Limits {
@@ -47,7 +49,7 @@ pub enum TimeLimit {
 pub struct Clock {
     /// The main time left.
     pub remaining: Duration,
-    /// What is added after each move.
+    /// What is added for each move. As in USI, that move may use it.
     pub increment: Duration,
     /// What each move may take once the main time is gone.
     pub byoyomi: Duration,
@@ -76,7 +78,9 @@ impl TimeLimit {
         let fewest_moves = if (increment + byoyomi).is_zero() { 36 } else { 14 };
         let moves_left = (44 - u32::from(ply).min(120) / 4).max(fewest_moves);
         let usual = remaining / moves_left + increment;
-        let most = (usual * 4).min(remaining / 3 + increment).min(remaining);
+        // Some match runners add the increment only after the move. Their main time is then never
+        // below the increment, so this suits them too.
+        let most = (usual * 4).min(remaining / 3 + increment).min(remaining.max(increment));
         // An overhead that is too large for this clock must not leave no time at all.
         let net = |time: Duration| time.saturating_sub(overhead).max(time / 4);
         let deadline = net(byoyomi + most);
@@ -97,7 +101,10 @@ mod tests {
             let clock =
                 Clock { remaining: time(), increment: time(), byoyomi: time(), overhead: time() };
             let plan = TimeLimit::Clock(clock).plan(ply);
-            assert!(plan.deadline <= clock.remaining + clock.byoyomi, "{clock:?}");
+            assert!(
+                plan.deadline <= clock.remaining.max(clock.increment) + clock.byoyomi,
+                "{clock:?}"
+            );
             assert!(plan.free <= plan.deadline && plan.usual <= plan.deadline, "{clock:?}");
         }
     }
@@ -107,6 +114,13 @@ mod tests {
         let (byoyomi, overhead) = (Duration::from_secs(10), Duration::from_millis(100));
         let plan = TimeLimit::Clock(Clock { byoyomi, overhead, ..Clock::default() }).plan(50);
         assert_eq!((plan.free, plan.deadline), (byoyomi - overhead, byoyomi - overhead));
+    }
+
+    #[test]
+    fn an_increment_is_used_when_the_main_time_is_gone() {
+        let (increment, overhead) = (Duration::from_secs(10), Duration::from_millis(100));
+        let plan = TimeLimit::Clock(Clock { increment, overhead, ..Clock::default() }).plan(50);
+        assert_eq!((plan.usual, plan.deadline), (increment - overhead, increment - overhead));
     }
 
     #[test]

@@ -20,6 +20,7 @@ mod ranking;
 mod reduction;
 mod report;
 mod root;
+mod root_mate;
 mod table;
 mod tree;
 mod value;
@@ -132,7 +133,7 @@ impl Searcher {
         self.ordering.non_promotions =
             if limits.exhaustive { NonPromotions::All } else { NonPromotions::Useful };
         self.ordering.stack.clear();
-        self.root = Some(Root::new(*game.position(), limits));
+        self.root = Some(Root::new(game, limits));
     }
 
     /// Goes on with the search until it is over, or gives `None` if `host` ends the slice first.
@@ -149,6 +150,7 @@ impl Searcher {
             line: &mut self.line,
             budget: Budget::new(host, &self.shared.nodes, root.max_nodes, deadline),
             selective: root.selective,
+            declaration: root.declaration,
             root_depth: 0,
             ply: 0,
             farthest_ply: 0,

@@ -9,11 +9,12 @@ use super::moves::Attempt;
 use super::node::Query;
 use super::picker::Picker;
 use super::reduction::{self, PLY};
+use super::root_mate::RootMate;
 use super::tree::{Pv, Tree};
-use super::value::{Depth, INFINITE, MAX_PLY, Value, is_decisive, to_score};
+use super::value::{Depth, INFINITE, MAX_PLY, Value, is_decisive, mate_at, to_score};
 use super::{Bound, Info, Limits, Report, TimeLimit};
 use crate::board::CheckSquares;
-use crate::{Choice, Move, Nodes, Position, Score};
+use crate::{Choice, DeclarationRule, Game, Move, Nodes, Position, Score};
 
 /// A move at the root, with what the search last found out about it.
 struct RootMove {
@@ -50,7 +51,9 @@ pub(super) struct Root {
     pub(super) plan: Option<TimePlan>,
     pub(super) max_nodes: u64,
     pub(super) selective: bool,
+    pub(super) declaration: DeclarationRule,
     on_clock: bool,
+    mate: RootMate,
     depth: Depth,
     /// The line being searched for, and the pass that is under way.
     line: usize,
@@ -60,13 +63,15 @@ pub(super) struct Root {
 }
 
 impl Root {
-    pub(super) fn new(position: Position, limits: &Limits) -> Self {
+    pub(super) fn new(game: &Game, limits: &Limits) -> Self {
+        let position = *game.position();
         let mut allowed = limits.only_moves.clone();
         allowed.retain(|&mv| position.is_legal(mv));
         allowed.sort_by_key(|mv| mv.bits());
         allowed.dedup();
         Self {
             position,
+            mate: RootMate::new(game, allowed.is_empty() && !limits.exhaustive),
             moves: allowed.into_iter().map(RootMove::new).collect(),
             lines: limits.extra_lines.saturating_add(1),
             last_depth: Depth::from(limits.depth.unwrap_or(u8::MAX)).clamp(1, MAX_PLY as Depth - 8),
@@ -74,6 +79,7 @@ impl Root {
             plan: limits.time.map(|time| time.plan(position.ply())),
             max_nodes: limits.nodes.map_or(u64::MAX, |nodes| nodes.0),
             selective: !limits.exhaustive,
+            declaration: limits.declaration,
             on_clock: matches!(limits.time, Some(TimeLimit::Clock(_))),
             depth: 0,
             line: 0,
@@ -84,7 +90,7 @@ impl Root {
 
     /// Searches until a limit is reached, or gives `None` if the host ends the slice first.
     pub(super) fn deepen(&mut self, tree: &mut Tree) -> Option<Report> {
-        if self.position.can_declare() {
+        if self.declaration.allows(&self.position) {
             return Some(Report::unsearched(Choice::Declare, Score::mate_in(1)));
         }
         if self.depth == 0 {
@@ -105,8 +111,9 @@ impl Root {
                 Ok(()) if self.line + 1 < self.lines => self.line += 1,
                 Ok(()) => {
                     self.moves[..self.lines].sort_by_key(|root_move| Reverse(root_move.value));
+                    let is_solved = self.ask_mate_solver(tree);
                     self.inform(tree);
-                    if self.is_enough(tree) {
+                    if is_solved || self.is_enough(tree) {
                         break;
                     }
                     (self.depth, self.line) = (self.depth + 1, 0);
@@ -202,6 +209,20 @@ impl Root {
             pass.next += 1;
         }
         Ok(())
+    }
+
+    /// Makes a mate that the search cannot see the best line, and says whether there is one.
+    fn ask_mate_solver(&mut self, tree: &mut Tree) -> bool {
+        if to_score(self.moves[0].value).is_mate() {
+            return false;
+        }
+        let Some(pv) = self.mate.find(&self.position, tree.budget.total(), &tree.budget) else {
+            return false;
+        };
+        self.moves.retain(|root_move| root_move.pv[0] != pv[0]);
+        let (value, bound, depth) = (mate_at(pv.len()), Bound::Exact, self.depth);
+        self.moves.insert(0, RootMove { pv, value, bound, depth, nodes: 0 });
+        true
     }
 
     /// Whether to stop after the iteration that has just ended.

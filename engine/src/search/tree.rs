@@ -6,7 +6,7 @@ use super::picker::Ordering;
 use super::table::Table;
 use super::value::{DRAW, Depth, MAX_PLY, Value, WON, mate_at};
 use crate::eval::Incremental;
-use crate::{Move, Position};
+use crate::{DeclarationRule, Move, Position};
 
 /// Whether a node has an open window. As a type, it compiles each kind its own search.
 pub(super) trait NodeKind {
@@ -35,6 +35,7 @@ pub(super) struct Tree<'a> {
     pub(super) budget: Budget<'a>,
     /// Whether moves may be skipped or reduced on a guess.
     pub(super) selective: bool,
+    pub(super) declaration: DeclarationRule,
     pub(super) root_depth: Depth,
     /// How many moves below the root the search is.
     pub(super) ply: usize,
@@ -90,7 +91,7 @@ impl Tree<'_> {
         if self.ply >= MAX_PLY || self.interrupted() {
             return Some(DRAW);
         }
-        if position.can_declare() {
+        if self.declaration.allows(position) {
             return Some(mate_at(self.ply + 1));
         }
         self.line.repetition(self.ply, self.selective)

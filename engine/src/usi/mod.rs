@@ -1,6 +1,8 @@
 //! The engine's side of USI, on the system's clock and threads.
 
+mod champion;
 mod command;
+mod go;
 mod options;
 mod output;
 mod session;
@@ -9,6 +11,7 @@ mod thinking;
 use std::io::{self, BufRead, Read, Write};
 use std::ops::ControlFlow;
 
+pub use self::champion::FindChampion;
 use self::output::Output;
 use self::session::Session;
 use crate::LoadError;
@@ -33,9 +36,10 @@ pub enum SessionError {
 pub fn serve(
     mut input: impl BufRead,
     output: impl Write + Send + 'static,
+    find_champion: FindChampion,
 ) -> Result<(), SessionError> {
     let output = Output::new(output);
-    let mut session = Session::new(output.clone());
+    let mut session = Session::new(output.clone(), find_champion);
     let mut line = Vec::new();
     loop {
         line.clear();
@@ -52,7 +56,7 @@ pub fn serve(
             }
             continue;
         }
-        match session.obey(&String::from_utf8_lossy(&line)) {
+        match session.handle(&String::from_utf8_lossy(&line)) {
             Ok(ControlFlow::Continue(())) => {}
             Ok(ControlFlow::Break(())) => return Ok(()),
             Err(error) => {

@@ -3,14 +3,16 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::{Book, Evaluator, LoadError, Net, Scale, Simd, Weights};
+use crate::{Book, DeclarationRule, Evaluator, Level, LoadError, Net, Scale, Simd, Weights};
+
+pub(super) const HANDWRITTEN: &str = "handwritten";
 
 /// The options whose change needs new searchers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct SearcherOptions {
     pub(super) hash_mib: usize,
     pub(super) threads: usize,
-    eval_file: String,
+    pub(super) eval_file: String,
     /// 0 keeps the net's own.
     fv_scale: usize,
     simd: Simd,
@@ -18,7 +20,12 @@ pub(super) struct SearcherOptions {
 
 #[derive(Clone, Debug)]
 pub(super) struct Options {
-    pub(super) searchers: SearcherOptions,
+    searchers: SearcherOptions,
+    /// Empty, or the run whose champion plays.
+    pub(super) run_dir: String,
+    /// 0 for full strength.
+    level: usize,
+    pub(super) declaration: DeclarationRule,
     pub(super) lines: usize,
     pub(super) overhead_ms: usize,
     pub(super) pruning: bool,
@@ -31,16 +38,27 @@ impl Default for Options {
         let (eval_file, simd) = ("shipped".into(), Simd::best());
         let searchers = SearcherOptions { hash_mib: 64, threads: 1, eval_file, fv_scale: 0, simd };
         let book_file = "shipped".into();
-        Self { searchers, lines: 1, overhead_ms: 50, pruning: true, own_book: true, book_file }
+        Self {
+            searchers,
+            run_dir: String::new(),
+            level: 0,
+            declaration: DeclarationRule::default(),
+            lines: 1,
+            overhead_ms: 50,
+            pruning: true,
+            own_book: true,
+            book_file,
+        }
     }
 }
 
 impl Options {
-    fn spins(&mut self) -> [(&'static str, &mut usize, RangeInclusive<usize>); 5] {
+    fn spins(&mut self) -> [(&'static str, &mut usize, RangeInclusive<usize>); 6] {
         [
             ("USI_Hash", &mut self.searchers.hash_mib, 1..=65_536),
             ("Threads", &mut self.searchers.threads, 1..=256),
             ("MultiPV", &mut self.lines, 1..=600),
+            ("Level", &mut self.level, 0..=Level::COUNT.into()),
             ("MoveOverhead", &mut self.overhead_ms, 0..=10_000),
             ("FV_SCALE", &mut self.searchers.fv_scale, 0..=128),
         ]
@@ -53,9 +71,12 @@ impl Options {
             format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
         });
         let paths: String = Simd::available().map(|simd| format!(" var {simd}")).collect();
+        let rules: String = DeclarationRule::ALL.map(|rule| format!(" var {rule}")).concat();
         let others = [
             "USI_Ponder type check default false".into(),
             format!("EvalFile type filename default {}", defaults.searchers.eval_file),
+            "RunDir type string default <empty>".into(),
+            format!("EnteringKingRule type combo default {}{rules}", defaults.declaration),
             format!("USI_OwnBook type check default {}", defaults.own_book),
             format!("BookFile type filename default {}", defaults.book_file),
             format!("Pruning type check default {}", defaults.pruning),
@@ -78,6 +99,14 @@ impl Options {
             // The GUI decides when to ponder, by sending `go ponder`.
             "usi_ponder" => {}
             "evalfile" => self.searchers.eval_file = value.trim_matches('"').into(),
+            "rundir" => self.run_dir = value.trim_matches('"').replace("<empty>", ""),
+            "enteringkingrule" => {
+                let names = DeclarationRule::ALL.map(|rule| rule.to_string());
+                let index = names.iter().position(|name| name.eq_ignore_ascii_case(value));
+                let index =
+                    index.ok_or_else(|| refusal(&format!("one of {}", names.join(", "))))?;
+                self.declaration = DeclarationRule::ALL[index];
+            }
             "usi_ownbook" => self.own_book = value.parse().map_err(|_| refusal("true or false"))?,
             "bookfile" => self.book_file = value.trim_matches('"').into(),
             "pruning" => self.pruning = value.parse().map_err(|_| refusal("true or false"))?,
@@ -85,6 +114,22 @@ impl Options {
             _ => return Err(format!("there is no option {name:.40}")),
         }
         Ok(())
+    }
+
+    pub(super) fn level(&self) -> Option<Level> {
+        Level::new(self.level as u8)
+    }
+
+    /// What to make the searchers from. `champion` is the `EvalFile` that `RunDir` has led to.
+    pub(super) fn searchers(&self, champion: Option<&str>) -> SearcherOptions {
+        let mut wanted = self.searchers.clone();
+        if self.level().is_some() {
+            (wanted.eval_file, wanted.threads) = (HANDWRITTEN.into(), 1);
+        } else if let Some(file) = champion {
+            // A run's net has its own scale.
+            (wanted.eval_file, wanted.fv_scale) = (file.into(), 0);
+        }
+        wanted
     }
 
     /// The book that is to be played from, as [`load_book`] takes it.
@@ -104,7 +149,7 @@ pub(super) fn load_book(name: &str) -> Result<Book, LoadError> {
 impl SearcherOptions {
     pub(super) fn evaluator(&self) -> Result<Evaluator, LoadError> {
         let mut net = match self.eval_file.as_str() {
-            "handwritten" => return Ok(Evaluator::Handwritten),
+            HANDWRITTEN => return Ok(Evaluator::Handwritten),
             "shipped" | "" | "<empty>" => Net::shipped(),
             path => Net::load(Path::new(path))?,
         };

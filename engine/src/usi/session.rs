@@ -1,18 +1,21 @@
-//! Doing what the GUI says.
+//! Handles the commands of a GUI.
 
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::command::{Command, Go};
+use super::champion::{Champion, FindChampion};
+use super::command::Command;
+use super::go::{Go, Task};
 use super::options::{Options, SearcherOptions, load_book};
 use super::output::Output;
 use super::thinking::{self, Signals, Thinking};
-use crate::{Book, BookMove, Centipawns, Evaluator, Game, Limits, LoadError, Searcher};
+use crate::{Book, BookMove, Centipawns, Evaluator, Game, Level, Limits, LoadError, Searcher};
 
 pub(super) struct Session {
     output: Output,
     options: Options,
+    champion: Champion,
     /// What `searchers` were made from.
     loaded: Option<(SearcherOptions, Evaluator)>,
     /// The book, with the name that it was loaded by.
@@ -20,18 +23,28 @@ pub(super) struct Session {
     /// Empty while `thinking` has them.
     searchers: Vec<Searcher>,
     thinking: Option<Thinking>,
+    /// The last `go`, which a `ponderhit` may add to.
+    go: Go,
     /// `None` after a refused `position`, so that nothing is answered for the one before it.
     game: Option<Game>,
 }
 
 impl Session {
-    pub(super) fn new(output: Output) -> Self {
-        let (options, game) = (Options::default(), Some(Game::default()));
-        let book = Default::default();
-        Self { output, options, book, loaded: None, searchers: Vec::new(), thinking: None, game }
+    pub(super) fn new(output: Output, find_champion: FindChampion) -> Self {
+        Self {
+            output,
+            options: Options::default(),
+            champion: Champion::new(find_champion),
+            loaded: None,
+            book: Default::default(),
+            searchers: Vec::new(),
+            thinking: None,
+            go: Go::default(),
+            game: Some(Game::default()),
+        }
     }
 
-    pub(super) fn obey(&mut self, line: &str) -> Result<ControlFlow<()>, LoadError> {
+    pub(super) fn handle(&mut self, line: &str) -> Result<ControlFlow<()>, LoadError> {
         let command = Command::parse(line).unwrap_or_else(|error| {
             self.output.error(error);
             Command::Nothing
@@ -40,9 +53,7 @@ impl Session {
             Command::Nothing => {}
             Command::Usi => self.identify(),
             Command::IsReady => {
-                if self.thinking.is_none() || !self.is_loaded() {
-                    self.load()?;
-                }
+                self.load()?;
                 self.book()?;
                 self.output.line("readyok");
             }
@@ -51,22 +62,31 @@ impl Session {
             }
             Command::NewGame => {
                 self.await_answer();
+                self.champion.forget();
+                self.load()?;
                 self.searchers.iter_mut().for_each(Searcher::clear);
             }
             Command::Position(text) => {
                 self.game = text.parse().inspect_err(|error| self.output.error(error)).ok();
             }
-            Command::Go(go) => self.go(&go)?,
-            Command::Mate(time) => self.go_mate(time),
-            Command::Perft(depth) => self.perft(depth),
+            Command::Go(text) => self.go(Go::default(), text)?,
             Command::Evaluate => {
+                self.await_answer();
                 let evaluator = self.load()?;
                 if let Some(game) = self.game() {
                     self.output
                         .line(format_args!("eval = {}", evaluator.evaluate(game.position())));
                 }
             }
-            Command::PonderHit => self.thinking.iter().for_each(Thinking::ponder_hit),
+            Command::PonderHit("") => self.thinking.iter().for_each(Thinking::ponder_hit),
+            // The clocks come only now. The search starts again, and finds its work in the table.
+            Command::PonderHit(text) => {
+                if self.thinking.as_ref().is_some_and(Thinking::abandon) {
+                    let mut go = self.go.clone();
+                    go.ponder = false;
+                    self.go(go, text)?;
+                }
+            }
             Command::Stop | Command::Quit => {
                 self.thinking.iter().for_each(Thinking::stop);
                 self.await_answer();
@@ -96,17 +116,16 @@ impl Session {
         self.output.line("usiok");
     }
 
-    fn is_loaded(&self) -> bool {
-        self.loaded.as_ref().is_some_and(|(loaded, _)| *loaded == self.options.searchers)
-    }
-
-    /// Gets the searchers back, or makes new ones if the options have changed.
+    /// Makes new searchers if the options or the champion have changed.
     fn load(&mut self) -> Result<Evaluator, LoadError> {
-        self.await_answer();
-        if let Some((_, evaluator)) = self.loaded.as_ref().filter(|_| self.is_loaded()) {
+        let wanted = self.options.searchers(self.champion.of(&self.options.run_dir)?);
+        if let Some((_, evaluator)) = self.loaded.as_ref().filter(|(loaded, _)| *loaded == wanted) {
             return Ok(evaluator.clone());
         }
-        let wanted = self.options.searchers.clone();
+        self.await_answer();
+        if !self.options.run_dir.is_empty() {
+            self.output.line(format_args!("info string playing {}", wanted.eval_file));
+        }
         let evaluator = wanted.evaluator()?;
         self.searchers.clear();
         let main = Searcher::new(evaluator.clone(), wanted.hash_mib);
@@ -124,13 +143,6 @@ impl Session {
         Ok(&self.book.1)
     }
 
-    /// The book is for playing. A search with any limit but time is somebody's analysis.
-    fn book_move(&mut self, game: &Game, limits: &Limits) -> Result<Option<BookMove>, LoadError> {
-        let is_play =
-            limits.time.is_some() && *limits == Limits { time: limits.time, ..Limits::default() };
-        Ok(self.book()?.choose(game, RandomState::new().hash_one(0)).filter(|_| is_play))
-    }
-
     fn game(&self) -> Option<&Game> {
         if self.game.is_none() {
             self.output.error("there is no position, because the last one was refused");
@@ -138,32 +150,52 @@ impl Session {
         self.game.as_ref()
     }
 
-    fn go(&mut self, go: &Go) -> Result<(), LoadError> {
+    /// Starts what `go` asks for, with what `text` adds to it.
+    fn go(&mut self, mut go: Go, text: &str) -> Result<(), LoadError> {
         self.await_answer();
-        let signals = Signals::new(self.output.clone(), go.ponder, go.is_infinite());
+        go.read(text).into_iter().for_each(|warning| self.output.error(warning));
+        self.go = go;
+        match self.go.task {
+            Task::Search => self.search()?,
+            Task::Mate => self.solve(),
+            Task::Perft(depth) => self.perft(depth),
+        }
+        Ok(())
+    }
+
+    fn search(&mut self) -> Result<(), LoadError> {
+        let signals = Signals::new(self.output.clone(), self.go.ponder, self.go.is_infinite());
         self.load()?;
-        let game = self.game().cloned();
-        let Options { lines, overhead_ms, pruning, .. } = self.options;
-        let limits = |game: &Game| Limits {
-            extra_lines: lines - 1,
-            exhaustive: !pruning,
-            ..go.limits(game.position().side_to_move(), Duration::from_millis(overhead_ms as u64))
+        let Some(game) = self.game().cloned() else {
+            self.think(signals, |_, _| "bestmove resign".into());
+            return Ok(());
         };
-        let task = game.map(|game| (limits(&game), game));
-        let known = task.as_ref().map(|(limits, game)| self.book_move(game, limits)).transpose()?;
-        self.think(signals, move |searchers, signals| match (known.flatten(), task) {
-            (Some(known), _) => from_book(known),
-            (None, Some((limits, game))) => thinking::best_move(searchers, &game, &limits, signals),
-            (None, None) => "bestmove resign".into(),
+        let Options { lines, overhead_ms, pruning, declaration, .. } = self.options;
+        let (position, seed) = (game.position(), RandomState::new().hash_one(0));
+        let overhead = Duration::from_millis(overhead_ms as u64);
+        let asked = self.go.limits(position.side_to_move(), overhead);
+        let mut limits = Limits { extra_lines: lines - 1, exhaustive: !pruning, ..asked };
+
+        // The book is for playing. A search with any limit but time is somebody's analysis.
+        let is_play =
+            limits.time.is_some() && limits == Limits { time: limits.time, ..Limits::default() };
+        let uses_book = is_play && self.options.level().is_none_or(Level::uses_book);
+        let known = self.book()?.choose(&game, seed).filter(|_| uses_book);
+        limits.declaration = declaration;
+        if let Some(level) = self.options.level() {
+            limits = level.restrict(position, limits, seed);
+        }
+        self.think(signals, move |searchers, signals| match known {
+            Some(known) => from_book(known),
+            None => thinking::best_move(searchers, &game, &limits, signals),
         });
         Ok(())
     }
 
-    fn go_mate(&mut self, time: Option<Duration>) {
-        self.await_answer();
+    fn solve(&mut self) {
         let signals = Signals::new(self.output.clone(), false, false);
         let position = self.game().map(|game| *game.position());
-        let hash_mib = self.options.searchers.hash_mib;
+        let (hash_mib, time) = (self.options.searchers(None).hash_mib, self.go.mate_time());
         self.think(signals, move |_, signals| match position {
             Some(position) => thinking::checkmate(&position, hash_mib, time, signals),
             None => "checkmate timeout".into(),
@@ -179,7 +211,6 @@ impl Session {
     }
 
     fn perft(&mut self, depth: u8) {
-        self.await_answer();
         let Some(position) = self.game().map(Game::position) else { return };
         let mut total = u64::from(depth == 0);
         for &mv in position.legal_moves().iter().filter(|_| depth > 0) {

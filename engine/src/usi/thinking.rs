@@ -1,7 +1,7 @@
 //! A search in the background, on as many threads as there are searchers.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -20,13 +20,16 @@ pub(super) struct Signals {
     clock_started: OnceLock<Instant>,
     infinite: bool,
     stop: AtomicBool,
+    /// Whether another search will answer in place of this one.
+    is_replaced: AtomicBool,
 }
 
 impl Signals {
     pub(super) fn new(output: Output, ponder: bool, infinite: bool) -> Self {
         let started = Instant::now();
         let clock_started = if ponder { OnceLock::new() } else { OnceLock::from(started) };
-        Self { output, started, clock_started, infinite, stop: AtomicBool::new(false) }
+        let (stop, is_replaced) = Default::default();
+        Self { output, started, clock_started, infinite, stop, is_replaced }
     }
 
     /// Whether the answer is held back until the GUI says more.
@@ -41,7 +44,7 @@ impl Host for Signals {
     }
 
     fn should_stop(&self) -> bool {
-        self.stop.load(Relaxed)
+        self.stop.load(Acquire)
     }
 
     fn is_pondering(&self) -> bool {
@@ -97,15 +100,27 @@ impl Thinking {
             while theirs.awaits_gui() {
                 thread::park();
             }
-            theirs.output.line(answer);
+            if !theirs.is_replaced.load(Relaxed) {
+                theirs.output.line(answer);
+            }
             searchers
         });
         Self { signals, thread }
     }
 
     pub(super) fn stop(&self) {
-        self.signals.stop.store(true, Relaxed);
+        self.signals.stop.store(true, Release);
         self.thread.thread().unpark();
+    }
+
+    /// Stops a search that is pondering, and has it give no answer. Says whether it was one.
+    pub(super) fn abandon(&self) -> bool {
+        let is_pondering = self.signals.is_pondering();
+        if is_pondering {
+            self.signals.is_replaced.store(true, Relaxed);
+            self.stop();
+        }
+        is_pondering
     }
 
     pub(super) fn ponder_hit(&self) {

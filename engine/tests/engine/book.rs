@@ -11,7 +11,7 @@ fn book(moves: &str) -> Book {
 
 fn choices(book: &Book, game: &Game) -> Vec<(String, u32)> {
     let mut counts = BTreeMap::new();
-    for known in (0..100).filter_map(|luck| book.choose(game, luck)) {
+    for known in (0..100).filter_map(|seed| book.choose(game, seed)) {
         *counts.entry(known.mv.to_string()).or_default() += 1;
     }
     counts.into_iter().collect()

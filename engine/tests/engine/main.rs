@@ -1,6 +1,8 @@
 //! The engine, through its public face.
 
 mod book;
+mod duel;
+mod levels;
 mod nets;
 mod rules;
 mod search;

@@ -1,5 +1,7 @@
 use proptest::prelude::*;
-use yonabe_engine::{Color, Game, Move, PackedSfen, PieceKind, Position, PositionError, Square};
+use yonabe_engine::{
+    Color, DeclarationRule, Game, Move, PackedSfen, PieceKind, Position, PositionError, Square,
+};
 
 use crate::{seeded, shared};
 
@@ -62,6 +64,21 @@ fn every_move_reads_back_from_its_text() {
     for mv in (0..=u16::MAX).filter_map(Move::from_bits) {
         assert_eq!(mv.to_string().parse(), Ok(mv));
     }
+}
+
+#[test]
+fn the_pieces_of_a_handicap_count_for_the_side_that_gave_them() {
+    let allowed = |board: &str, turn_and_hands: &str| {
+        let position: Position = format!("{board} {turn_and_hands}").parse().unwrap();
+        DeclarationRule::ALL.map(|rule| rule.allows(&position))
+    };
+    // A rook and a bishop are out of the game, and White has ten points on the board.
+    let white = "K8/+R+B7/GGSS+N+N+L+L1/9/9/9/+p+p+p+p+p+p3/ggss5/7k1";
+    assert_eq!(allowed(white, "w 10P2n2l2p"), [false; 5]);
+    assert_eq!(allowed(white, "w 9P2n2l3p"), [false, false, false, false, true]);
+    assert_eq!(allowed(white, "w 5P2n2l7p"), [false, false, true, false, true]);
+    let black = "1K7/5SSGG/3+P+P+P+P+P+P/9/9/9/1+l+l+n+nssgg/7+b+r/8k";
+    assert_eq!(allowed(black, "b 2N2L12P"), [false; 5]);
 }
 
 const BUSY: &str = "l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1";

@@ -149,3 +149,13 @@ fn an_exhaustive_search_finds_a_mate_in_n_at_depth_n() {
         }
     }
 }
+
+#[test]
+fn a_mate_that_needs_a_bishop_to_stay_unpromoted_is_found() {
+    // A horse on 8c would make the pawn's drop a mate, which is forbidden.
+    let problem = "1n1B5/k8/ppR6/9/9/9/7+p1/9/8K b rb4g4s3n4l15p 1";
+    for extra_lines in [0, 2] {
+        let report = search(problem, &Limits { extra_lines, ..Limits::nodes(Nodes(100_000)) });
+        assert_eq!((report.choice.to_string(), report.score), ("6a8c".into(), Score::mate_in(5)));
+    }
+}
