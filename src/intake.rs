@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
 use yonabe_engine::{Book, Net, Nodes};
-use yonabe_records::{ForeignGame, Format, Item, ReadError, Reader, read_book};
+use yonabe_records::{Example, ForeignGame, Format, Item, ReadError, Reader, read_book};
+use yonabe_relabel::{Disagreement, Magnitude, Rescaling};
 use yonabe_review::{Reviewer, Served};
 use yonabe_stage::files::paths_in;
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{Catalogue, Importer, Review, Run};
+use yonabe_storage::{Catalogue, Importer, LabelFile, Review, Run};
 
 use crate::config::Config;
 use crate::output::plural;
@@ -27,19 +28,24 @@ pub struct Reading {
     /// The first few faults, and how many there were.
     pub faults: Vec<ReadError>,
     pub fault_count: u64,
+    /// Why its labels were not taken, from some block on.
+    pub refusal: Option<Disagreement>,
 }
 
 impl Reading {
+    pub fn is_sound(&self) -> bool {
+        self.fault_count == 0 && self.refusal.is_none()
+    }
+
     /// A line for each fault.
     pub fn complaints(&self, file: &str) -> Vec<String> {
         let more = self.fault_count - self.faults.len() as u64;
         let more = (more > 0).then(|| format!("and {more} more games are at fault"));
-        self.faults
-            .iter()
-            .map(ReadError::to_string)
-            .chain(more)
-            .map(|it| format!("{file}: {it}"))
-            .collect()
+        let refusal = self.refusal.map(|cause| {
+            format!("{cause}; `yonabe import --relabel` takes its positions without its scores")
+        });
+        let faults = self.faults.iter().map(ReadError::to_string).chain(more);
+        faults.chain(refusal).map(|it| format!("{file}: {it}")).collect()
     }
 
     fn blame(&mut self, fault: ReadError) {
@@ -48,12 +54,50 @@ impl Reading {
     }
 }
 
+/// What becomes of the scores that come with a file.
+#[derive(Clone, Copy)]
+pub enum Labels {
+    /// They are measured, and put on this scale.
+    Keep(Magnitude),
+    /// They are left for the teacher to replace.
+    Replace,
+}
+
+impl Labels {
+    pub fn for_run(catalogue: &Catalogue) -> anyhow::Result<Self> {
+        let start =
+            catalogue.run()?.map(|run| catalogue.store().evaluator(run.start)).transpose()?;
+        Ok(Self::Keep(start.as_ref().map_or(Magnitude::USUAL, Magnitude::of_run)))
+    }
+
+    /// Checks a `block` of a file. The first sets the `file`'s scale for all.
+    fn check(
+        self,
+        path: &Path,
+        block: &[Example],
+        file: &mut Option<LabelFile>,
+    ) -> Result<(), Disagreement> {
+        let Self::Keep(run) = self else { return Ok(()) };
+        let scored = |it: &Example| Some((it.position.unpack().ok()?, it.score));
+        let sample = block.iter().step_by(Magnitude::step(block.len())).filter_map(scored);
+        let magnitude = Magnitude::measure(&sample.collect::<Vec<_>>())?;
+        file.get_or_insert_with(|| {
+            let rescaling = magnitude.map_or(Rescaling::NONE, |it| it.rescaling_of_file(run));
+            let name = name_of(path);
+            if rescaling != Rescaling::NONE {
+                tracing::info!("the scores of {name} are multiplied by {:.2}", rescaling.0);
+            }
+            LabelFile::new(&name, block, move |score| rescaling.apply(score))
+        });
+        Ok(())
+    }
+}
+
 /// Where a file's contents go.
 pub struct Intake<'a, 'b> {
     /// `None` for a file that is only read.
     pub importer: Option<&'a mut Importer<'b>>,
-    /// Whether labels are kept, or left for the teacher to replace.
-    pub keeps_labels: bool,
+    pub labels: Labels,
     /// Counts bytes.
     pub progress: &'a dyn Progress,
     pub cancel: &'a Cancel,
@@ -67,7 +111,7 @@ impl Intake<'_, '_> {
         mut on_game: impl FnMut(&ForeignGame) -> anyhow::Result<()>,
     ) -> anyhow::Result<Reading> {
         let (mut reading, mut block, progress) = (Reading::default(), Vec::new(), self.progress);
-        let name = self.keeps_labels.then(|| name_of(path));
+        let mut file = None;
         let reader = File::open(path)
             .map_err(ReadError::from)
             .and_then(|file| Reader::new(Metered { file, progress }));
@@ -85,10 +129,14 @@ impl Intake<'_, '_> {
                 Ok(Item::Label(example)) => block.push(example),
                 Err(fault) => reading.blame(fault),
             }
-            if block.len() == Importer::BLOCK || items.peek().is_none() {
+            if block.len() == Importer::BLOCK || items.peek().is_none() && !block.is_empty() {
+                reading.refusal = self.labels.check(path, &block, &mut file).err();
+                if reading.refusal.is_some() {
+                    break;
+                }
                 self.importer
                     .as_mut()
-                    .map(|it| it.add_labels(&block, name.as_deref()))
+                    .map(|it| it.add_labels(&block, file.as_ref()))
                     .transpose()?;
                 reading.labels += block.drain(..).len() as u64;
             }

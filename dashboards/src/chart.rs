@@ -124,8 +124,7 @@ impl Chart<'_> {
 
 /// A candidate's scores against its teacher's. One that saturates bends away from the diagonal.
 pub fn scatter(titles: [&str; 2], scores: &[[f64; 2]]) -> Markup {
-    let reach =
-        1.05 * scores.iter().flatten().map(|score| score.abs()).fold(100.0, f64::max);
+    let reach = 1.05 * scores.iter().flatten().map(|score| score.abs()).fold(100.0, f64::max);
     figure(titles, |svg| {
         let canvas = SVGBackend::with_string(svg, SIZE).into_drawing_area();
         let mut chart = axes(&canvas, titles, [-reach..reach, -reach..reach], false)?;

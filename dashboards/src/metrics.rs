@@ -40,7 +40,11 @@ pub fn render(source: Source) -> Result<String> {
     all.by("problems", "Open problems.", "subject", subjects);
     let Some(status) = &view.status else { return Ok(all.0) };
     if let Some(night) = &view.now.night {
-        all.one("night_generations", "The latest night's generations.", f64::from(night.generations));
+        all.one(
+            "night_generations",
+            "The latest night's generations.",
+            f64::from(night.generations),
+        );
         all.one("night_promotions", "Its promotions.", f64::from(night.promotions));
         all.one("night_elo", "Its gain, by direct games.", night.elo);
         all.one("night_elo_error", "Half that gain's 95% interval.", night.elo_error);

@@ -7,7 +7,8 @@
 use serde_json::Value;
 use yonabe_records::{Ending, Fault, GameRecord};
 use yonabe_storage::{
-    Activity, Generation, Match, Problem, Publication, Review, ReviewEntry, Status, Subject, Verdict,
+    Activity, Generation, Match, Problem, Publication, Review, ReviewEntry, Status, Subject,
+    Verdict,
 };
 
 use crate::explain::game::parse_ending;
@@ -40,7 +41,9 @@ impl Public for Value {
         };
         match self {
             Self::Object(table) => table.into_iter().filter_map(entry).collect(),
-            Self::Array(all) => all.into_iter().filter(|it| !it.is_string()).map(Self::public).collect(),
+            Self::Array(all) => {
+                all.into_iter().filter(|it| !it.is_string()).map(Self::public).collect()
+            }
             Self::String(_) => Self::Null,
             Self::Null | Self::Bool(_) | Self::Number(_) => self,
         }
@@ -101,7 +104,12 @@ impl Public for Problem {
     fn public(self) -> Self {
         let Self { subject, name, since, cause: _ } = self;
         let is_users_name = matches!(subject, Subject::Target | Subject::Held | Subject::Anchor);
-        Self { subject, name: if is_users_name { name } else { String::new() }, since, cause: String::new() }
+        Self {
+            subject,
+            name: if is_users_name { name } else { String::new() },
+            since,
+            cause: String::new(),
+        }
     }
 }
 

@@ -90,11 +90,16 @@ pub fn write_report(catalogue: &Catalogue, folder: &Path) -> Result<usize, Repor
 fn links(page: &str) -> impl Iterator<Item = String> {
     let values =
         [" href=\"", " src=\""].into_iter().flat_map(|attribute| page.split(attribute).skip(1));
-    values.filter_map(|rest| rest.split(['"', '#']).next()).filter(|link| is_name(link)).map(String::from)
+    values
+        .filter_map(|rest| rest.split(['"', '#']).next())
+        .filter(|link| is_name(link))
+        .map(String::from)
 }
 
 fn is_name(text: &str) -> bool {
-    !text.is_empty() && !text.starts_with('.') && text.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
+    !text.is_empty()
+        && !text.starts_with('.')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
 }
 
 impl From<FileError> for ReportError {

@@ -33,7 +33,7 @@ const SKILLS: [Skill; Level::COUNT as usize] = [
     Skill { overlooks: 20, candidates: 19, depth: 2 },
     Skill { overlooks: 14, candidates: 33, depth: 3 },
     Skill { overlooks: 10, candidates: 70, depth: 4 },
-    Skill { overlooks: 8, candidates: 600, depth: 6 },
+    Skill { overlooks: 8, candidates: 600, depth: 5 },
 ];
 
 /// A strength from 1, which a beginner can beat, to [`COUNT`](Self::COUNT).

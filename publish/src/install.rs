@@ -12,7 +12,6 @@ use crate::{Backups, Error, Manifest, Release};
 
 /// The play page goes under the first of these names that the owner has not taken or edited.
 pub(crate) const PAGES: [&str; 2] = ["index.html", "play.html"];
-const ENTRY: &str = "yonabe.js";
 /// A page that nobody would edit. If it is served changed, the host changes every page, as by
 /// adding a script for its statistics, and a change to ours is no sign of an edit.
 const CONTROL: (&str, &[u8]) = (
@@ -87,10 +86,14 @@ impl<'a> Installer<'a> {
         Ok(manifest)
     }
 
-    /// Writes the module and the play page. Gives the text of what the owner has in their place.
+    /// Writes the modules and the play page. Gives the text of what the owner has in their place.
     fn pages(&mut self, app: &App) -> Result<String, Error> {
-        let mut owners =
-            self.put(ENTRY, &signed(ENTRY, &app.entry()), Origin::of_signed)?.unwrap_or_default();
+        let mut owners = Vec::new();
+        for (name, text) in app.entries() {
+            owners.extend(
+                self.put(name, &signed(name, &text), Origin::of_signed)?.unwrap_or_default(),
+            );
+        }
         for name in PAGES {
             match self.put(name, &signed(name, &app.page("./", MANIFEST)), Origin::of_signed)? {
                 Some(page) => owners.extend(page),

@@ -21,7 +21,7 @@ const MOST_POSITIONS: usize = 2_000;
 
 /// A source whose size is within this factor of the run's is left as it is.
 const TOLERANCE: f64 = 1.1;
-/// A starting net that is this far from the shipped net's size was made on a scale of its own.
+/// A starting net or a file that is this far from another's size was made on a scale of its own.
 const OWN_SCALE: f64 = 1.25;
 
 static YARDSTICK: LazyLock<Net> = LazyLock::new(Net::shipped);
@@ -60,7 +60,7 @@ impl Magnitude {
 
     /// Measures the source that gave these scores, unless too few have a clear lead to tell.
     pub fn measure(scored: &[(Position, Score)]) -> Result<Option<Self>, Disagreement> {
-        let some = scored.iter().step_by(scored.len() / MOST_POSITIONS + 1);
+        let some = scored.iter().step_by(Self::step(scored.len()));
         let cases: Vec<_> = some.filter_map(Case::of).collect();
         let leads: Vec<_> = cases.iter().filter(|it| it.ours.abs() >= CLEAR_LEAD).collect();
         if leads.len() < FEWEST_LEADS {
@@ -71,6 +71,12 @@ impl Magnitude {
         let [theirs, ours] = [|it: &Case| it.theirs, |it: &Case| it.ours]
             .map(|score| typical(cases.iter().map(|it| score(it).abs()).collect()));
         Ok((theirs > 0.0 && ours > 0.0).then(|| Self(theirs / ours)))
+    }
+
+    /// Of `count` labels, one in this many is measured. It is odd, or all those of a game would have
+    /// the same side to move.
+    pub fn step(count: usize) -> usize {
+        count.div_ceil(MOST_POSITIONS) | 1
     }
 
     /// Measures a net, or the hand-written evaluation.
@@ -89,6 +95,11 @@ impl Magnitude {
     /// What puts this source's scores on the scale of `run`.
     pub fn rescaling(self, run: Self) -> Rescaling {
         Rescaling(if self.is_within(TOLERANCE, run) { 1.0 } else { run.0 / self.0 })
+    }
+
+    /// The same for a file. It has positions of its own choosing, which blur the measure.
+    pub fn rescaling_of_file(self, run: Self) -> Rescaling {
+        if self.is_within(OWN_SCALE, run) { Rescaling::NONE } else { self.rescaling(run) }
     }
 
     fn is_within(self, factor: f64, other: Self) -> bool {

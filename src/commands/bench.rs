@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use serde::Serialize;
 use yonabe_engine::{Game, Limits, Net, Nodes, Searcher, Simd, Stopwatch};
 use yonabe_records::{ReadError, read_positions};

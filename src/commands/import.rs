@@ -7,12 +7,13 @@ use anyhow::{Context, ensure};
 use indicatif::HumanCount;
 use serde_json::json;
 use yonabe_records::{ForeignGame, Format, ReadError};
+use yonabe_relabel::Magnitude;
 use yonabe_stage::Cancel;
 use yonabe_storage::{Imported, Importer, Severity};
 
 use super::Place;
 use crate::daemon::announce;
-use crate::intake::{self, Intake, Reading};
+use crate::intake::{self, Intake, Labels, Reading};
 use crate::output::console::{remark, say};
 use crate::output::{Meter, plural};
 
@@ -48,8 +49,12 @@ pub fn run(
     let bytes =
         files.iter().filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum();
     let (meter, cancel) = (Meter::new("import".into(), Some(bytes), "bytes"), &Cancel::default());
-    let mut intake =
-        Intake { importer: importer.as_mut(), keeps_labels: !relabel, progress: &meter, cancel };
+    let labels = match &catalogue {
+        _ if relabel => Labels::Replace,
+        Some(catalogue) => Labels::for_run(catalogue)?,
+        None => Labels::Keep(Magnitude::USUAL),
+    };
+    let mut intake = Intake { importer: importer.as_mut(), labels, progress: &meter, cancel };
 
     let (mut games, mut labels, mut faulty) = (0, 0, 0);
     for path in &files {
@@ -64,7 +69,7 @@ pub fn run(
             remark!("passed over {file}: {}", reading.faults[0]);
         } else {
             reading.complaints(&file).iter().for_each(|complaint| remark!("error: {complaint}"));
-            faulty += u64::from(reading.fault_count > 0);
+            faulty += u64::from(!reading.is_sound());
         }
         (games, labels) = (games + reading.games, labels + reading.labels);
     }

@@ -13,7 +13,7 @@ use yonabe_storage::{Opinion, Review, ReviewedMove, Run, Severity};
 use super::run::RunArgs;
 use crate::config::ConfigFile;
 use crate::daemon::announce;
-use crate::intake::{self, Intake, name_of};
+use crate::intake::{self, Intake, Labels, name_of};
 use crate::output::Meter;
 use crate::output::console::say;
 
@@ -69,7 +69,7 @@ fn pick(path: &Path, wanted: Option<NonZeroUsize>) -> anyhow::Result<ForeignGame
     let (mut count, mut found, file) = (0, None, path.display().to_string());
     let mut intake = Intake {
         importer: None,
-        keeps_labels: false,
+        labels: Labels::Replace,
         progress: &Silent,
         cancel: &Cancel::default(),
     };

@@ -10,7 +10,7 @@ use yonabe_stage::Silent;
 use yonabe_storage::{Error, Imported, Importer, LiveStatus, Severity, State, Subject};
 
 use super::context::Context;
-use crate::intake::{self, Intake, name_of};
+use crate::intake::{self, Intake, Labels, name_of};
 use crate::output::{Meter, plural};
 
 /// A hundred moves take about a core-minute to review. Once this many games or moves of a file have
@@ -48,9 +48,9 @@ pub(super) fn read(cx: Context) -> anyhow::Result<()> {
     else {
         return Ok(());
     };
-    cx.journal().report(State::Working, "reading and reviewing the inbox");
+    cx.journal().report(State::Working, "reading and reviewing the inbox", None);
     let outcome = read_files(cx, &files, served);
-    cx.journal().report(State::Working, "");
+    cx.journal().report(State::Working, "", None);
     outcome
 }
 
@@ -86,7 +86,7 @@ fn import_and_review(
         (name_of(path), Importer::new(cx.catalogue), Reviewed::default());
     let mut intake = Intake {
         importer: Some(&mut importer),
-        keeps_labels: true,
+        labels: Labels::for_run(cx.catalogue)?,
         progress: &Silent,
         cancel: cx.cancel,
     };
@@ -114,7 +114,7 @@ fn import_and_review(
     let unreviewed = failure
         .or(too_long)
         .map(|error| format!("a game in {name} could not be reviewed: {error}"));
-    let is_sound = reading.fault_count == 0 && unreviewed.is_none();
+    let is_sound = reading.is_sound() && unreviewed.is_none();
     let complaints: Vec<_> = reading.complaints(&name).into_iter().chain(unreviewed).collect();
     complaints.iter().for_each(|complaint| cx.announce(Severity::Warning, None, complaint));
     cx.journal().set_problem(Subject::Inbox, &name, (!is_sound).then_some(&complaints.join("\n")));

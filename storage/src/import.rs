@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::mem::take;
 
 use serde::Serialize;
-use yonabe_engine::Position;
+use yonabe_engine::{Position, Score};
 use yonabe_records::{
     DrawReason, Ending, Example, Fingerprint, GameRecord, GameResult, Label, LabelKind, Origin,
     Record, Shard, TeacherInfo, WinReason,
@@ -34,6 +34,23 @@ pub struct Imported {
     pub known: u64,
     /// Composed problems that no game could reach, and which would teach a net nothing.
     pub impossible: u64,
+}
+
+/// A file whose labels are to be trained on.
+pub struct LabelFile {
+    source: TeacherInfo,
+    rescale: Box<dyn Fn(Score) -> Score>,
+}
+
+impl LabelFile {
+    /// The file with this `name` that begins with these labels. Its scores go through `rescale`.
+    pub fn new(name: &str, first: &[Example], rescale: impl Fn(Score) -> Score + 'static) -> Self {
+        // Enough to tell it from another of its name, and few enough that it may grow.
+        let fingerprint = fingerprint(&first[..first.len().min(RUN_LABELS)]).short();
+        let settings = [("fingerprint".into(), fingerprint)].into();
+        let source = TeacherInfo { name: format!("{IMPORTED_FROM}{name}"), settings };
+        Self { source, rescale: Box::new(rescale) }
+    }
 }
 
 /// Adds games and labels to a run, whether or not its daemon is at work.
@@ -83,7 +100,7 @@ impl<'a> Importer<'a> {
     ///
     /// Without a `file`, only their positions are kept, for the run's teacher to label. If the run
     /// has had the labels themselves, it stops training on them.
-    pub fn add_labels(&mut self, mut labels: &[Example], file: Option<&str>) -> Result<()> {
+    pub fn add_labels(&mut self, mut labels: &[Example], file: Option<&LabelFile>) -> Result<()> {
         while !labels.is_empty() {
             let (block, rest) = labels.split_at(self.first_block_length(labels)?);
             self.add_block(block, file)?;
@@ -103,18 +120,15 @@ impl<'a> Importer<'a> {
         Ok(labels.len())
     }
 
-    fn add_block(&mut self, block: &[Example], file: Option<&str>) -> Result<()> {
+    fn add_block(&mut self, block: &[Example], file: Option<&LabelFile>) -> Result<()> {
         let (head, whole) = (fingerprint(&block[..1]), fingerprint(block));
         let mut shard = Shard::default();
         shard.provenance.seed = whole.seed();
-        shard.provenance.teacher = file.map(|file| TeacherInfo {
-            name: format!("{IMPORTED_FROM}{file}"),
-            ..Default::default()
-        });
+        shard.provenance.teacher = file.map(|file| file.source.clone());
         let draws = block.iter().filter(|it| it.result == Some(GameResult::Draw)).count();
         let has_real_draws = draws as f64 <= MOST_DRAWS * block.len() as f64;
         for run in block.chunks(RUN_LABELS) {
-            add_run(&mut shard, run, file.is_some(), has_real_draws);
+            add_run(&mut shard, run, file, has_real_draws);
         }
         let count = match (self.catalogue.import_block(&shard, head, whole)?, file) {
             (false, _) => &mut self.total.known,
@@ -149,7 +163,7 @@ fn fingerprint(labels: &[Example]) -> Fingerprint {
 }
 
 /// A record has the result of its game, so each result in `run` gets a game with no moves.
-fn add_run(shard: &mut Shard, run: &[Example], keeps_labels: bool, has_real_draws: bool) {
+fn add_run(shard: &mut Shard, run: &[Example], file: Option<&LabelFile>, has_real_draws: bool) {
     let first = shard.games.len();
     for &Example { position, score, best, ply, result } in run {
         let win = |winner| Ending::Win { winner, by: WinReason::Adjudication };
@@ -163,7 +177,8 @@ fn add_run(shard: &mut Shard, run: &[Example], keeps_labels: bool, has_real_draw
         let game = known.map_or(shard.games.len(), |place| first + place) as u32;
         let stand_in = || GameRecord { start: Position::start(), moves: Vec::new(), ending };
         shard.games.extend(known.is_none().then(stand_in));
-        let label = keeps_labels.then_some(Label { score, best, kind: LabelKind::Search });
+        let label =
+            file.map(|it| Label { score: (it.rescale)(score), best, kind: LabelKind::Search });
         shard.records.push(Record { position, ply, game, origin: Origin::Played, label });
     }
 }

@@ -24,7 +24,7 @@ pub use catalogue::{
 };
 pub use catalogue::{LabelSource, Night, Problem, Subject};
 pub use error::{Error, Result};
-pub use import::{Imported, Importer};
+pub use import::{Imported, Importer, LabelFile};
 pub use live::{Activity, LiveStatus, StageProgress, State};
 pub use mend::Thoroughness;
 pub use run::Run;

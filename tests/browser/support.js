@@ -1,4 +1,5 @@
-// Chromium, a static host and the programs under test. YONABE_BIN names their folder.
+// A browser, a static host and the programs under test. YONABE_BIN names their folder, and
+// YONABE_BROWSER=firefox takes Firefox in place of Chromium.
 
 import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
@@ -7,7 +8,7 @@ import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const programs = path.resolve(process.env.YONABE_BIN ?? "target/debug");
 export const program = (name) => path.join(programs, name);
@@ -38,13 +39,24 @@ export function converse(name, words = []) {
   return { ask, close: () => child.kill() };
 }
 
-export function launch() {
-  const places = process.env.PATH.split(path.delimiter).map((dir) => path.join(dir, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? places.find((place) => fs.existsSync(place));
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+export async function until(holds) {
+  for (const end = Date.now() + 60000; !(await holds()); await new Promise((resolve) => setTimeout(resolve, 50))) {
+    if (Date.now() > end) throw new Error(`it never came true that ${holds}`);
+  }
 }
 
-/** A tab whose `problems` are its uncaught errors and what it logged as errors. */
+export const isFirefox = process.env.YONABE_BROWSER === "firefox";
+
+const onPath = (...names) =>
+  process.env.PATH.split(path.delimiter).flatMap((dir) => names.map((name) => path.join(dir, name))).find((it) => fs.existsSync(it));
+
+export function launch() {
+  // This channel drives a stock Firefox, through WebDriver BiDi.
+  if (isFirefox) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** A tab in a new profile. Its `problems` are its uncaught errors and what it logged as errors. */
 export async function tab(browser, options = {}) {
   const page = await (await browser.newContext({ locale: "en-GB", ...options })).newPage();
   page.problems = [];
@@ -56,11 +68,11 @@ export async function tab(browser, options = {}) {
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 /**
- * Serves `dir` under a sub-path, uncompressed, and lets everything be cached for an hour. `bytes`
- * counts what it sends, and `tamper(name, contents)` may change a file or give a status instead.
+ * Serves `dir` under a sub-path, uncompressed, and lets everything be cached for `maxAge` seconds.
+ * `bytes` counts what it sends. `tamper(name, contents)` may change a file, or give in its place a
+ * status, or a function that does as it likes with the response.
  */
-export async function host(dir, { isolated = false } = {}) {
-  const prefix = "/someone/shogi/";
+export async function host(dir, { isolated = false, maxAge = 3600, prefix = "/someone/shogi/" } = {}) {
   const state = { bytes: 0, tamper: (_, contents) => contents };
   const server = http.createServer((request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
@@ -69,11 +81,12 @@ export async function host(dir, { isolated = false } = {}) {
     const found = pathname.startsWith(prefix) && fs.existsSync(file);
     const body = found ? state.tamper(name, fs.readFileSync(file)) : 404;
     if (typeof body === "number") return response.writeHead(body).end();
-    state.bytes += body.length;
     response.setHeader("Content-Type", TYPES[path.extname(name)] ?? "application/octet-stream");
-    response.setHeader("Cache-Control", "max-age=3600");
+    response.setHeader("Cache-Control", `max-age=${maxAge}`);
     if (isolated) response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
     if (isolated) response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
+    if (typeof body === "function") return body(response);
+    state.bytes += body.length;
     response.end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));

@@ -1,6 +1,6 @@
 //! Bad labels and bad nets, which must not spoil a run.
 
-use yonabe_engine::{Net, Shape};
+use yonabe_engine::{Color, Net, Position, Shape};
 use yonabe_records::NetId;
 
 use crate::daemon::QUICK;
@@ -69,4 +69,39 @@ fn a_starting_net_with_a_transposed_matrix_is_refused_before_it_is_published() {
     assert!(folder.refusal(&format!("{QUICK}|--from|broken")).contains("transposed"));
     assert!(!folder.path("yonabe-run/site/manifest.json").exists());
     assert_eq!(folder.catalogue().run().unwrap(), None);
+}
+
+/// JSON Lines with the shipped net's scores, as `written` changes them.
+fn labels(written: impl Fn(&Position, i32) -> i32) -> String {
+    let net = Net::shipped();
+    let line = |sfen: &str| {
+        let position = sfen.parse().unwrap();
+        let score = written(&position, net.evaluate(&position).get());
+        format!("{}\n", serde_json::json!({ "sfen": sfen, "score": score }))
+    };
+    include_str!("../../relabel/src/calibration.sfen").lines().map(line).collect()
+}
+
+#[test]
+fn labels_from_blacks_view_are_refused_and_their_positions_can_still_be_had() {
+    let folder = Folder::new();
+    let for_black =
+        |it: &Position, score: i32| if it.side_to_move() == Color::Black { score } else { -score };
+    folder.write("black.jsonl", labels(for_black));
+    assert!(folder.refusal("import black.jsonl").contains("from Black's view"));
+    assert_eq!(folder.catalogue().all_shards().unwrap(), []);
+    assert!(folder.run("import black.jsonl --relabel").contains("256 positions for the teacher"));
+}
+
+#[test]
+fn imported_labels_are_put_on_the_runs_scale() {
+    let stored = |factor: i32| {
+        let folder = Folder::new();
+        folder.write("theirs.jsonl", labels(|_, score| factor * score));
+        folder.run("import theirs.jsonl");
+        let catalogue = folder.catalogue();
+        let shard = catalogue.store().shard(catalogue.all_shards().unwrap()[0].id).unwrap();
+        shard.records.iter().map(|it| f64::from(it.label.unwrap().score.get().abs())).sum::<f64>()
+    };
+    assert!((stored(3) / stored(1) - 1.0).abs() < 0.02);
 }

@@ -4,11 +4,7 @@ import { makeSvg } from "./dom.js";
 import { KINDS } from "./notation.js";
 import { RANKS, isHand, parseMove } from "./shogi.js";
 
-/**
- * @typedef {object} Arrow
- * @property {string} move In USI. A drop is drawn as a disc that names the piece.
- * @property {"best" | "played" | "other"} [kind] Green, which is the default, red or blue.
- */
+/** @typedef {import("./yonabe.js").Arrow} Arrow A `move` in USI, and any `kind`: "best", "played" or "other". */
 
 /** A square's height over its width, as in board.css. */
 const HEIGHT = 1.07;

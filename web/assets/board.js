@@ -2,7 +2,10 @@
 
 import { drawArrows } from "./arrows.js";
 import { make, makeSvg } from "./dom.js";
-import { KINDS, MARKS, NUMERALS, digits, japaneseSquare } from "./notation.js";
+import { enableDragging } from "./drag.js";
+import { KINDS, NUMERALS, digits, japaneseSquare } from "./notation.js";
+import { drawPiece, sideMark } from "./piece.js";
+import { PromotionQuestion } from "./promotion.js";
 import { HELD, RANKS, isHand, moved, other, parseMove } from "./shogi.js";
 
 /**
@@ -25,6 +28,9 @@ const WORDS = {
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+/** @type {(stand: HTMLElement) => HTMLButtonElement[]} */
+const droppable = (stand) => [...stand.querySelectorAll("button")].filter((button) => !button.disabled);
+
 export class Board {
   /** @type {Required<View>} */
   #view = /** @type {any} */ (null);
@@ -34,9 +40,11 @@ export class Board {
   #grid = make("div", { className: "squares", role: "group" }, ...this.#cells);
   #files = make("div", { className: "files", ariaHidden: "true" });
   #ranks = make("div", { className: "ranks", ariaHidden: "true" });
-  #stands = [0, 1].map(() => make("div", { className: "stand", role: "group" }));
+  /** The far one, and the near. Each has a mark, and then a button for each kind. */
+  #stands = [0, 1].map(() =>
+    make("div", { className: "stand", role: "group" }, make("span", { className: "mark", ariaHidden: "true" }), ...HELD.map(() => make("button", { type: "button" }))));
   #arrows = makeSvg("svg", { class: "arrows", "aria-hidden": "true" });
-  #choice = make("div", { className: "choice", role: "dialog", hidden: true });
+  #question = new PromotionQuestion(() => this.#putDown());
   #root;
   #onMove;
 
@@ -47,7 +55,7 @@ export class Board {
   constructor(root, onMove = () => {}) {
     this.#root = root;
     this.#onMove = onMove;
-    const table = make("div", { className: "table" }, this.#files, this.#ranks, this.#grid, this.#choice);
+    const table = make("div", { className: "table" }, this.#files, this.#ranks, this.#grid, this.#question.element);
     root.classList.add("shogi");
     root.replaceChildren(this.#stands[0], table, this.#stands[1]);
     this.#cells[76].tabIndex = 0;
@@ -56,7 +64,8 @@ export class Board {
       cell.onfocus = () => this.#cells.forEach((it) => (it.tabIndex = it === cell ? 0 : -1));
       cell.onkeydown = (event) => this.#steer(event, index);
     });
-    this.#choice.addEventListener("click", ({ target }) => target === this.#choice && this.#putDown());
+    this.#stands.forEach((stand) => (stand.onkeydown = (event) => this.#steerOnStand(event, stand)));
+    enableDragging(root, { lift: (place) => this.#lift(place), drop: (place) => this.#drop(place) });
     root.addEventListener("keydown", ({ key }) => key === "Escape" && this.#putDown());
   }
 
@@ -66,7 +75,7 @@ export class Board {
     this.#view = { bottom: "b", last: "", moves: [], inCheck: false, arrows: [], language: "en", ...view };
     if (before?.moves.join() !== this.#view.moves.join()) {
       this.#picked = "";
-      this.#choice.hidden = true;
+      this.#question.close();
     }
     this.#draw();
   }
@@ -95,13 +104,29 @@ export class Board {
     else if (canPick && isHand(place)) this.#focusTarget();
   }
 
+  /** @param {string} place */
+  #lift(place) {
+    const { moves, position } = this.#view;
+    if (!moves.some((usi) => usi.startsWith(place))) return null;
+    this.#picked = place;
+    this.#draw();
+    return drawPiece(moved(position, parseMove(place)), this.#view);
+  }
+
+  /** @param {string} place */
+  #drop(place) {
+    if (this.#cellOf(place)?.classList.contains("target")) this.#touch(place);
+    else this.#putDown();
+  }
+
   #focusTarget() {
     this.#cells.findLast((cell) => cell.classList.contains("target"))?.focus({ preventScroll: true });
   }
 
   #putDown() {
     const from = this.#cellOf(this.#picked);
-    [this.#picked, this.#choice.hidden] = ["", true];
+    this.#picked = "";
+    this.#question.close();
     this.#draw();
     from?.focus({ preventScroll: true });
   }
@@ -112,7 +137,7 @@ export class Board {
     const buttons = ways.map((usi) => {
       const move = parseMove(usi);
       const { side, kind } = moved(this.#view.position, move);
-      const face = this.#piece({ side, kind: move.promotes ? `+${kind}` : kind });
+      const face = drawPiece({ side, kind: move.promotes ? `+${kind}` : kind }, this.#view);
       const button = make("button", { type: "button" }, face, move.promotes ? words.promote : words.stay);
       button.dataset.move = usi;
       button.onclick = () => {
@@ -122,9 +147,7 @@ export class Board {
       };
       return button;
     });
-    this.#choice.replaceChildren(...buttons);
-    Object.assign(this.#choice, { hidden: false, ariaLabel: `${words.promote}?` });
-    buttons[0].focus({ preventScroll: true });
+    this.#question.ask(`${words.promote}?`, buttons);
   }
 
   /**
@@ -136,7 +159,23 @@ export class Board {
     if (!arrow) return;
     event.preventDefault();
     const [row, column] = [Math.floor(index / 9) + arrow[0], (index % 9) + arrow[1]];
-    if (column >= 0 && column < 9) this.#cells[9 * row + column]?.focus();
+    if (row < 0 || row > 8) droppable(this.#stands[Number(row > 8)])[0]?.focus();
+    else if (column >= 0 && column < 9) this.#cells[9 * row + column].focus();
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {HTMLElement} stand
+   */
+  #steerOnStand(event, stand) {
+    const arrow = ARROWS[event.key];
+    if (!arrow) return;
+    event.preventDefault();
+    // The far stand is upside down.
+    const [down, right] = arrow.map((step) => (stand === this.#stands[0] ? -step : step));
+    const buttons = droppable(stand);
+    if (down < 0) this.#cells.find((cell) => cell.tabIndex === 0)?.focus();
+    else buttons[buttons.findIndex((button) => button === event.target) + right]?.focus();
   }
 
   #draw() {
@@ -162,7 +201,7 @@ export class Board {
       const place = language === "ja" ? japaneseSquare(square) : digits(square);
       const parts = [place, piece && this.#name(piece), states.target && words.target];
       cell.ariaLabel = parts.filter(Boolean).join(", ");
-      cell.replaceChildren(...(piece ? [this.#piece(piece)] : []));
+      cell.replaceChildren(...(piece ? [drawPiece(piece, this.#view)] : []));
     });
     drawArrows(this.#arrows, arrows, bottom);
     if (arrows.length > 0) this.#grid.after(this.#arrows);
@@ -180,35 +219,25 @@ export class Board {
    */
   #drawStand(stand, side) {
     const { position, moves, language } = this.#view;
-    const buttons = HELD.filter((kind) => position.hands[side][kind]).map((kind) => {
+    stand.querySelectorAll("button").forEach((button, index) => {
+      const kind = HELD[index];
       const [place, count] = [`${kind}*`, position.hands[side][kind]];
       const canDrop = side === position.turn && moves.some((usi) => usi.startsWith(place));
-      const button = make("button", { type: "button", disabled: !canDrop }, this.#piece({ side, kind }));
-      if (count > 1) button.append(make("b", {}, String(count)));
-      button.ariaLabel = `${this.#name({ side, kind })} ×${count}`;
+      Object.assign(button, { hidden: !count, disabled: !canDrop, ariaLabel: `${this.#name({ side, kind })} ×${count}` });
+      button.replaceChildren(...(count ? [drawPiece({ side, kind }, this.#view)] : []), count > 1 ? make("b", {}, String(count)) : "");
       button.classList.toggle("picked", canDrop && place === this.#picked);
       if (canDrop) button.dataset.place = place;
+      else delete button.dataset.place;
       button.onclick = () => this.#touch(place);
-      return button;
     });
     stand.ariaLabel = `${WORDS[language][side]} ${WORDS[language].hand}`;
     stand.classList.toggle("to-move", side === position.turn);
-    stand.replaceChildren(make("span", { className: "mark", ariaHidden: "true" }, MARKS[side]), ...buttons);
+    stand.firstElementChild?.replaceChildren(sideMark(side));
   }
 
   /** @param {import("./shogi.js").Piece} piece */
   #name({ side, kind }) {
     const { language } = this.#view;
     return `${WORDS[language][side]} ${KINDS[kind][language === "ja" ? 1 : 2]}`;
-  }
-
-  /** @param {import("./shogi.js").Piece} piece */
-  #piece({ side, kind }) {
-    const face = kind === "K" && side === "w" ? "王" : KINDS[kind][0];
-    const piece = make("span", { className: "piece", ariaHidden: "true" }, make("span", { lang: "ja" }, face));
-    if (this.#view.language === "en") piece.append(make("small", {}, kind));
-    piece.dataset.kind = kind;
-    piece.classList.toggle("far", side !== this.#view.bottom);
-    return piece;
   }
 }

@@ -33,3 +33,21 @@ export function find(id, type) {
   if (element instanceof type) return element;
   throw new Error(`the page has no ${type.name} #${id}`);
 }
+
+const DOUBLE_TAP_MILLISECONDS = 400;
+
+/**
+ * The second tap of a double tap lands on whatever the first has opened. Call the function that
+ * this gives as `element` opens, and it takes no tap or click for a moment. Keys still work.
+ * @param {HTMLElement} element
+ */
+export function guardAgainstDoubleTap(element) {
+  let opened = -Infinity;
+  const ignoreEarly = (/** @type {MouseEvent} */ event) => {
+    if (event.detail === 0 || event.timeStamp > opened + DOUBLE_TAP_MILLISECONDS) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of /** @type {const} */ (["mousedown", "click"])) element.addEventListener(type, ignoreEarly, { capture: true });
+  return () => void (opened = performance.now());
+}

@@ -1,6 +1,6 @@
-/** Moves as people write them, and games as KIF. */
+/** Moves as people write them. */
 
-import { RANKS, START, isHand, moved, parseMove, replay } from "./shogi.js";
+import { RANKS, isHand, moved, parseMove } from "./shogi.js";
 
 /** @typedef {import("./shogi.js").Position} Position */
 
@@ -57,38 +57,4 @@ export function western(position, usi) {
   const move = parseMove(usi);
   const path = isHand(move.from) ? "*" : digits(move.from) + (position.board[move.to] ? "x" : "-");
   return moved(position, move).kind + path + digits(move.to) + (move.promotes ? "+" : "");
-}
-
-/** @type {Record<string, string>} */
-const LAST_WORDS = {
-  mate: "詰み",
-  noMove: "詰み",
-  resignation: "投了",
-  declaration: "入玉勝ち",
-  repetition: "千日手",
-  moveLimit: "持将棋",
-};
-
-/**
- * An even game, as UTF-8 KIF.
- * @param {import("./game.js").Saved} game
- * @param {{b: string, w: string}} names
- */
-export function kif({ moves, ending, started }, names) {
-  const positions = replay(START, moves);
-  const rows = moves.map((usi, ply) => japanese(positions[ply], usi, moves[ply - 1]));
-  const foul = ending?.winner === positions[moves.length].turn ? "反則勝ち" : "反則負け";
-  // KIF can say only that the side to move resigned.
-  const isUnsayable = ending?.reason === "resignation" && foul === "反則勝ち";
-  rows.push(ending && !isUnsayable ? (LAST_WORDS[ending.reason] ?? foul) : "中断");
-  return [
-    "#KIF version=2.0 encoding=UTF-8",
-    `開始日時：${new Date(started).toLocaleString("sv").replaceAll("-", "/")}`,
-    "手合割：平手",
-    `先手：${names.b}`,
-    `後手：${names.w}`,
-    "手数----指手---------消費時間--",
-    ...rows.map((row, ply) => `${String(ply + 1).padStart(4)} ${row}`),
-    "",
-  ].join("\n");
 }

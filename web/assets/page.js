@@ -1,224 +1,256 @@
-/** The play page: it joins the board, the game and the controls. */
+/** The play page: it joins the engine, the game, the storage and the controls. */
 
-import { Board } from "./board.js";
+import { players } from "./describe.js";
+import { chooseGame, confirm, pasteGame, pickGame } from "./dialogs.js";
 import { find, make } from "./dom.js";
 import { Engine } from "./engine.js";
-import { Game, isSaved, newGame } from "./game.js";
-import { drawGraph, showScore } from "./graph.js";
-import { MARKS, japanese, kif, western } from "./notation.js";
-import { START, other, parseSfen, replay } from "./shogi.js";
-import { WORDS } from "./words.js";
+import { Game, MAX_PLIES } from "./game.js";
+import { plyAt } from "./graph.js";
+import { writeKif } from "./kif.js";
+import { keepForOffline } from "./offline.js";
+import { OPPONENTS, nextOpponent } from "./opponents.js";
+import { legalPart, readGame } from "./paste.js";
+import { Review } from "./review.js";
+import { isOver, newGame, turnOf } from "./saved.js";
+import { START, usiOf } from "./shogi.js";
+import { allowSound, click } from "./sound.js";
+import { Games, loadSettings, saveSettings } from "./storage.js";
+import { Tasks } from "./tasks.js";
+import { View, shownPly } from "./view.js";
+import { language, setLanguage } from "./words.js";
 
-const element = (/** @type {string} */ id) => find(id, HTMLElement);
-const button = (/** @type {string} */ id) => find(id, HTMLButtonElement);
+/**
+ * @import { Saved } from "./saved.js"
+ * @import { Choice } from "./storage.js"
+ */
 
-/** Several sites can share an origin, as on GitHub Pages. */
-const STORE = `yonabe ${new URL(".", location.href).pathname}`;
-const stored = recall();
+const manifest = new URL(find("manifest", HTMLLinkElement).href);
+/** The dashboards have a page for each net, which is there to play that net. */
+const isSite = manifest.pathname.endsWith("/manifest.json");
+const offered = OPPONENTS.map(({ id }) => id).filter((id) => isSite || !Number(id));
 
-const page = {
-  /** @type {"ja" | "en"} */
-  language: (stored.language ?? navigator.language).startsWith("ja") ? "ja" : "en",
-  showsGraph: stored.showsGraph === true,
-  isFlipped: false,
-  /** @type {?number} The ply that is being looked back at. */
-  review: null,
-  /** @type {?{word: string, detail: string}} */
-  trouble: null,
-  /** @type {?Engine} */
-  engine: null,
-  /** @type {?Game} */
-  game: null,
-};
-const board = new Board(element("board"), (usi) => page.game?.play(usi));
-const say = (/** @type {string} */ word) => WORDS[page.language][word];
-
-/** @returns {{language?: string, showsGraph?: boolean, game?: unknown}} */
-function recall() {
-  try {
-    return JSON.parse(localStorage.getItem(STORE) ?? "{}") ?? {};
-  } catch {
-    return { game: "unreadable" };
-  }
-}
-
-function remember() {
-  Object.assign(stored, { language: page.language, showsGraph: page.showsGraph });
-  stored.game = page.game?.saved ?? stored.game;
-  try {
-    localStorage.setItem(STORE, JSON.stringify(stored));
-  } catch {
-    // Storage is full or forbidden. The game goes on, for as long as the page does.
-  }
-}
+const settings = loadSettings();
+/** @type {import("./view.js").State} */
+const state = { engine: null, mode: null, lookingAt: null, isFlipped: false, showsGraph: settings.showsGraph === true, failure: null, notice: "" };
+const games = new Games(manifest, (game) => state.engine && open(game));
+const view = new View(playMove, lookAt);
+/** @type {Tasks} */
+let tasks;
 
 async function load() {
-  page.engine?.close();
-  Object.assign(page, { trouble: null, engine: null, game: null });
-  draw();
+  const unsaved = state.mode?.saved;
+  state.engine?.close();
+  update({ failure: null, engine: null, mode: null });
   try {
-    const engine = await Engine.load({
-      manifest: document.querySelector("link[rel=yonabe-manifest]")?.getAttribute("href") ?? undefined,
-      onProgress: (value, max) => Object.assign(element("progress"), { max, value }),
-    });
-    const saved = await soundGame(engine, stored.game);
-    element("notice").hidden = saved !== null || stored.game === undefined;
-    const onChange = () => update({ review: null });
-    page.engine = engine;
-    page.game = new Game(engine, saved ?? newGame("b", 2), onChange, (error) => fail("engineFailed", error));
-    page.game.proceed();
+    const engine = await Engine.load({ manifest, onProgress: (value, max) => Object.assign(find("progress", HTMLElement), { max, value }) });
+    [state.engine, tasks] = [engine, new Tasks(engine)];
+    const saved = unsaved ?? games.resume();
+    if (saved === undefined) open(gameFor(lastChoice()));
+    else await reopen(saved);
   } catch (error) {
-    fail("loadFailed", error);
+    return update({ failure: { word: "loadFailed", error } });
   }
+  // The page works without it, as it must in a private window or on a full disk.
+  if (isSite) await keepForOffline(manifest, state.engine.threads).catch((error) => console.warn("The page will not work offline:", error));
 }
 
-/**
- * @param {Engine} engine
- * @param {unknown} saved
- */
-async function soundGame(engine, saved) {
-  if (!isSaved(saved)) return null;
-  return engine.setPosition(`startpos moves ${saved.moves.join(" ")}`).then(() => saved, () => null);
-}
-
-/**
- * @param {string} word
- * @param {unknown} error
- */
-function fail(word, error) {
-  update({ trouble: { word, detail: error instanceof Error ? error.message : String(error) } });
-}
-
-/** @param {Partial<typeof page>} changes */
+/** @param {Partial<typeof state>} [changes] */
 function update(changes) {
-  Object.assign(page, changes);
-  remember();
-  draw();
+  view.draw(Object.assign(state, changes));
 }
 
-function draw() {
-  const { language, trouble, engine, game } = page;
-  document.documentElement.lang = language;
-  document.title = say("title");
-  for (const it of document.querySelectorAll("[data-word]")) it.textContent = say(it.getAttribute("data-word") ?? "");
-  element("status").textContent = status();
-  element("detail").textContent = trouble?.detail ?? "";
-  element("retry").hidden = !trouble;
-  element("progress").hidden = Boolean(engine || trouble);
-  document.body.dataset.state = trouble ? "failed" : state();
-
-  const isPlaying = Boolean(game && !game.saved.ending);
-  button("new").disabled = button("download").disabled = !game;
-  button("undo").disabled = !game?.canUndo;
-  button("resign").disabled = !isPlaying;
-  button("declare").hidden = !(game?.isVisitorsTurn && game.rules?.canDeclare);
-  find("shows-graph", HTMLInputElement).checked = page.showsGraph;
-  element("chart").hidden = !page.showsGraph;
-
-  if (!engine || !game) return board.show({ position: parseSfen(START), language });
-  const { id, generation } = engine.net;
-  const facts = [`${say("net")} ${id.slice(0, 12)}`, `${say("generation")} ${generation}`];
-  element("net").textContent = [...facts, `${say("threads")} ${engine.threads}`].join(" · ");
-  element("level").textContent = say(`level${game.saved.level}`);
-  drawGame(game);
-}
-
-/** @param {Game} game */
-function drawGame({ saved: { moves, scores, side }, rules, isVisitorsTurn }) {
-  const { language, review } = page;
-  const positions = replay(START, moves);
-  const shown = review ?? moves.length;
-  const now = review === null && !page.trouble ? rules : null;
-  board.show({
-    position: positions[shown],
-    bottom: page.isFlipped ? other(side) : side,
-    last: moves[shown - 1] ?? "",
-    moves: (isVisitorsTurn && now?.moves) || [],
-    inCheck: now?.inCheck ?? false,
-    language,
-  });
-
-  const write = language === "ja" ? japanese : western;
-  const texts = moves.map((usi, ply) => MARKS[positions[ply].turn] + write(positions[ply], usi, moves[ply - 1]));
-  const list = find("moves", HTMLSelectElement);
-  const rows = [say("startPosition"), ...texts.map((text, ply) => `${ply + 1}\u2002${text}`)];
-  list.replaceChildren(...rows.map((row) => make("option", {}, row)));
-  list.selectedIndex = shown;
-  element("spoken").textContent = texts.at(-1) ?? "";
-  button("back").disabled = shown === 0;
-  button("forward").disabled = review === null;
-
-  drawGraph(find("graph", SVGSVGElement), scores, shown);
-  const score = scores.slice(0, shown + 1).findLast((it) => typeof it === "number");
-  element("score").textContent = page.showsGraph && typeof score === "number" ? `☗ ${showScore(score)}` : "";
-}
-
-function state() {
-  const { game } = page;
-  if (!game) return "loading";
-  if (game.saved.ending) return "over";
-  return game.isVisitorsTurn && game.rules ? "playing" : "thinking";
-}
-
-function status() {
-  const { game, trouble, review } = page;
-  if (trouble) return say(trouble.word);
-  if (!game) return say("loading");
-  if (review !== null) return say("reviewing");
-  const { ending, side } = game.saved;
-  if (ending) return `${say(ending.winner ? (ending.winner === side ? "won" : "lost") : "drawn")} ${say(ending.reason)}`;
-  return say(game.isVisitorsTurn ? (game.rules?.inCheck ? "check" : "yourMove") : "thinking");
-}
-
-/** @param {number} ply */
-function lookAt(ply) {
-  update({ review: ply < (page.game?.saved.moves.length ?? 0) ? Math.max(ply, 0) : null });
+/** @param {Saved} saved */
+function open(saved, notice = "") {
+  games.open(saved);
+  const isFlipped = state.isFlipped && saved.id === state.mode?.saved.id;
+  Object.assign(state, { mode: isOver(saved) ? new Review(saved) : new Game(saved), lookingAt: null, isFlipped, notice });
+  proceed();
 }
 
 /**
- * Opens a dialog, and has `act` take its form unless the visitor backs out.
- * @param {string} id
- * @param {(form: FormData) => void} act
+ * Opens a game from storage, or a new one if the rules do not allow what is stored.
+ * @param {?Saved} saved
  */
-function ask(id, act) {
-  const dialog = find(id, HTMLDialogElement);
-  dialog.onsubmit = ({ target, submitter }) => {
-    if (target instanceof HTMLFormElement && submitter?.classList.contains("main")) act(new FormData(target));
-  };
-  dialog.showModal();
+async function reopen(saved) {
+  // A task that was still running would take the new position for its own.
+  tasks.start();
+  const rules = saved && (await state.engine?.setPosition(usiOf(saved.start, saved.moves)).catch(() => null));
+  if (saved && rules) open(saved);
+  else open(gameFor(lastChoice()), "unreadable");
 }
 
-/** @param {FormData} form */
-function startGame(form) {
-  const choice = form.get("side");
-  const isBlack = choice === "random" ? Math.random() < 0.5 : choice === "b";
-  page.isFlipped = false;
-  element("notice").hidden = true;
-  page.engine?.newGame().catch((error) => fail("engineFailed", error));
-  page.game?.proceed(newGame(isBlack ? "b" : "w", Number(form.get("level"))));
+/** Sets the engine to work on what has changed. */
+function proceed() {
+  const { mode } = state;
+  if (!mode) return;
+  let plies = mode.saved.moves.length;
+  const onChange = () => {
+    if (mode.saved.moves.length > plies) sound();
+    plies = mode.saved.moves.length;
+    const isKept = games.save(mode.saved);
+    update({ notice: !isKept ? "unsaved" : state.notice === "unsaved" ? "" : state.notice });
+  };
+  onChange();
+  mode.think(tasks.start(), onChange).then(
+    () => mode instanceof Game && isOver(mode.saved) && open(mode.saved),
+    (error) => update({ failure: { word: "engineFailed", error } }),
+  );
+}
+
+/** @param {(game: Game) => void} change */
+function changeGame(change) {
+  if (!(state.mode instanceof Game)) return;
+  change(state.mode);
+  Object.assign(state, { lookingAt: null, notice: "" });
+  proceed();
+}
+
+/** @param {string} usi */
+function playMove(usi) {
+  sound();
+  if (state.mode instanceof Game) return changeGame((game) => game.play(usi));
+  state.mode?.play(usi);
+  proceed();
+}
+
+function sound() {
+  if (find("sounds", HTMLInputElement).checked) click();
+}
+
+/**
+ * @param {number} wanted
+ * @param {string[]} [variation]
+ */
+function lookAt(wanted, variation) {
+  const { mode } = state;
+  if (!mode) return;
+  const ply = Math.min(Math.max(wanted, 0), mode.saved.moves.length);
+  if (mode instanceof Game) return update({ lookingAt: ply < mode.saved.moves.length ? ply : null });
+  mode.show(ply, variation);
+  proceed();
+}
+
+/** A variation is taken back a move at a time, and goes on with the best move. @param {1 | -1} by */
+function step(by) {
+  const { mode } = state;
+  if (!(mode instanceof Review) || mode.variation.length === 0) return lookAt(shownPly(state) + by);
+  lookAt(mode.ply, by < 0 ? mode.variation.slice(0, -1) : [...mode.variation, ...(mode.analysis?.line.slice(0, 1) ?? [])]);
+}
+
+/** @returns {Choice} */
+function lastChoice() {
+  const choice = { side: "b", start: START, opponent: "", ...loadSettings().choice };
+  return offered.includes(choice.opponent) ? choice : { ...choice, opponent: isSite ? "5" : "club" };
+}
+
+/** @param {Choice} choice */
+function gameFor({ side, opponent, start }) {
+  const isBlack = side === "random" ? Math.random() < 0.5 : side === "b";
+  return newGame({ side: isBlack ? "b" : "w", opponent, start });
+}
+
+/** @param {?Choice} choice */
+function startGame(choice) {
+  if (!choice) return;
+  saveSettings({ choice });
+  // An engine that fails here fails in the game's first call too, where it is reported.
+  state.engine?.newGame().catch(() => {});
+  open(gameFor(choice));
+}
+
+/** The game that is shown stays as it is, and a copy goes on from the position on the board. */
+async function playOn() {
+  const { mode } = state;
+  if (!mode) return;
+  const { saved } = mode;
+  const [ply, sfen] = [shownPly(state), mode.rules?.sfen ?? saved.start];
+  const moves = mode instanceof Review ? mode.moves : saved.moves.slice(0, ply);
+  const opponent = offered.find((id) => id === saved.opponent) ?? lastChoice().opponent;
+  const choice = await chooseGame({ side: saved.side ?? turnOf(saved, moves.length), opponent, start: START }, offered, true);
+  // With its earlier moves, a game this long would be drawn at once.
+  const history = moves.length < MAX_PLIES ? { start: saved.start, moves, scores: saved.scores.slice(0, ply + 1) } : { start: sfen };
+  if (choice) open({ ...gameFor(choice), ...history });
+}
+
+/** @param {string} text */
+async function readPasted(text) {
+  const game = readGame(text);
+  const engine = tasks.start();
+  return legalPart(game, (start, moves) => engine.setPosition(usiOf(start, moves))).finally(proceed);
 }
 
 function downloadKif() {
-  if (!page.game || !page.engine) return;
-  const { saved } = page.game;
-  const [you, rival] = [say("you"), `yonabe ${page.engine.net.id.slice(0, 12)} (${say(`level${saved.level}`)})`];
-  const text = kif(saved, saved.side === "b" ? { b: you, w: rival } : { b: rival, w: you });
+  if (!state.mode || !state.engine) return;
+  const { saved } = state.mode;
+  const text = writeKif(saved, players(saved, state.engine.net.id));
   const day = new Date(saved.started).toLocaleDateString("sv");
-  const href = `data:application/octet-stream,${encodeURIComponent(text)}`;
-  make("a", { href, download: `yonabe-${day}.kifu` }).click();
+  make("a", { href: `data:application/octet-stream,${encodeURIComponent(text)}`, download: `yonabe-${day}.kifu` }).click();
 }
 
-const moveList = find("moves", HTMLSelectElement);
-moveList.onchange = () => lookAt(moveList.selectedIndex);
-button("back").onclick = () => lookAt(moveList.selectedIndex - 1);
-button("forward").onclick = () => lookAt(moveList.selectedIndex + 1);
-button("language").onclick = () => update({ language: page.language === "ja" ? "en" : "ja" });
-button("flip").onclick = () => update({ isFlipped: !page.isFlipped });
-button("retry").onclick = load;
-button("new").onclick = () => ask("setup", startGame);
-button("undo").onclick = () => page.game?.undo();
-button("resign").onclick = () => ask("resigning", () => page.game?.resign());
-button("declare").onclick = () => page.game?.declare();
-button("download").onclick = downloadKif;
-element("shows-graph").onchange = () => update({ showsGraph: !page.showsGraph });
+/** @type {Record<string, (review: Review) => void>} */
+const REVIEW_BUTTONS = {
+  "next-mistake": (review) => lookAt(review.nextMistake ?? review.ply),
+  "better": (review) => lookAt(review.ply - 1, [review.mistake(review.ply)?.better ?? []].flat()),
+  "next": ({ saved }) => {
+    const opponent = offered.find((id) => id === nextOpponent(saved)) ?? offered[0];
+    startGame({ ...lastChoice(), opponent });
+  },
+};
+
+/** @type {Record<string, () => unknown>} */
+const BUTTONS = {
+  "retry": load,
+  "new": async () => startGame(await chooseGame(lastChoice(), offered, false)),
+  "list": () => pickGame(games, state.mode?.saved.id ?? "").then((game) => game && reopen(game)),
+  "paste": () => pasteGame(readPasted).then((game) => game && open(newGame(game))),
+  "undo": () => changeGame((game) => game.undo()),
+  "hint": () => changeGame((game) => game.askForHint()),
+  "resign": async () => (await confirm("reallyResign", "resign")) && changeGame((game) => game.resign()),
+  "declare": () => changeGame((game) => game.declare()),
+  "back": () => step(-1),
+  "forward": () => step(1),
+  "return": () => lookAt(state.mode instanceof Review ? state.mode.ply : Infinity),
+  "play-on": playOn,
+  "flip": () => update({ isFlipped: !state.isFlipped }),
+  "download": downloadKif,
+  "language": () => {
+    setLanguage(language() === "ja" ? "en" : "ja");
+    saveSettings({ language: language() });
+    update();
+  },
+};
+
+/** @type {Record<string, (() => void) | undefined>} */
+const KEYS = { ArrowLeft: () => step(-1), ArrowRight: () => step(1) };
+/** @type {typeof KEYS} */
+const LIST_KEYS = { ArrowUp: () => step(-1), ArrowDown: () => step(1), Home: () => lookAt(0), End: () => lookAt(Infinity) };
+
+for (const id of Object.keys({ ...BUTTONS, ...REVIEW_BUTTONS })) {
+  const button = find(id, HTMLButtonElement);
+  const act = BUTTONS[id] ?? (() => state.mode instanceof Review && REVIEW_BUTTONS[id](state.mode));
+  button.onclick = () => void (button.ariaDisabled !== "true" && act());
+}
+addEventListener("keydown", (event) => {
+  const isIn = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector);
+  const act = KEYS[event.key] ?? (isIn("#moves") && LIST_KEYS[event.key]);
+  if (!act || event.defaultPrevented || event.altKey || event.metaKey || isIn("dialog")) return;
+  event.preventDefault();
+  act();
+});
+const graph = find("graph", SVGSVGElement);
+graph.onpointerdown = graph.onpointermove = ({ buttons, clientX }) => {
+  const ply = plyAt(graph, clientX, state.mode?.saved.moves.length ?? 0);
+  if (buttons === 1 && ply !== shownPly(state)) lookAt(ply);
+};
+const [showsGraph, sounds] = [find("shows-graph", HTMLInputElement), find("sounds", HTMLInputElement)];
+[showsGraph.checked, sounds.checked] = [state.showsGraph, !settings.isMuted];
+showsGraph.onchange = () => {
+  saveSettings({ showsGraph: showsGraph.checked });
+  update({ showsGraph: showsGraph.checked });
+};
+sounds.onchange = () => saveSettings({ isMuted: !sounds.checked });
+for (const gesture of ["click", "pointerup"]) addEventListener(gesture, () => sounds.checked && allowSound(), { capture: true });
+
+find("stuck", HTMLElement).remove();
+setLanguage(String(settings.language ?? navigator.language));
 await load();

@@ -81,3 +81,20 @@ export function replay(sfen, moves) {
   moves.forEach((usi, ply) => positions.push(play(positions[ply], usi)));
   return positions;
 }
+
+/** The text of USI's `position`. @type {(start: string, moves: string[]) => string} */
+export const usiOf = (start, moves) => `sfen ${start} moves ${moves.join(" ")}`;
+
+const SFEN = /((?:[1-9+a-z]+\/){8}[1-9+a-z]+ [bw] (?:-|(?:\d*[plnsgbr])+))(?: \d+)?/.source;
+const MOVE = /[1-9][a-i][1-9][a-i]\+?|[PLNSGBR]\*[1-9][a-i]/.source;
+const GAME = new RegExp(`^(?:position )?(?:startpos|(?:sfen )?${SFEN})(?: moves((?: (?:${MOVE}))*))?$`, "i");
+
+/**
+ * Reads the text of USI's `position`, or a bare SFEN. The start's move number becomes 1.
+ * @param {string} text
+ */
+export function parseUsi(text) {
+  const [whole, sfen, moves = ""] = String(text).trim().replace(/\s+/g, " ").match(GAME) ?? [];
+  if (!whole) throw new Error(`a position is "startpos" or "sfen …", and then any "moves …", not "${text}"`);
+  return { start: sfen ? `${sfen} 1` : START, moves: moves.split(" ").slice(1) };
+}

@@ -6,7 +6,7 @@
  * @property {(length: number) => number} reserve
  * @property {(requestLength: number) => number} call
  * @property {() => number} reply_length
- * @property {(bytes: number) => number} allot
+ * @property {(bytes: number) => number} allocate
  * @property {(index: number) => void} help
  * @property {WebAssembly.Global} __stack_pointer
  * @property {WebAssembly.Global} __tls_size
@@ -55,11 +55,11 @@ export class Wasm {
   }
 
   /** Sets memory aside for another thread. Its stack ends at the address, and its locals begin. */
-  allotThread() {
-    return this.exports.allot(STACK_BYTES + this.exports.__tls_size.value) + STACK_BYTES;
+  allocateThread() {
+    return this.exports.allocate(STACK_BYTES + this.exports.__tls_size.value) + STACK_BYTES;
   }
 
-  /** @param {number} address From `allotThread`. */
+  /** @param {number} address From `allocateThread`. */
   becomeThread(address) {
     this.exports.__stack_pointer.value = address;
     this.exports.__wasm_init_tls(address);

@@ -18,10 +18,9 @@ const handlers = {
     wasm = await Wasm.start(module);
     wasm.call({ load: { sha256, threads, hashMiB } }, weights);
     slice = milliseconds;
-    const script = new URL("./helper.js", import.meta.url);
-    helpers = Array.from({ length: threads - 1 }, () => new Worker(script, { type: "module" }));
+    helpers = Array.from({ length: threads - 1 }, () => new Worker(new URL("./helper.js", import.meta.url), { type: "module" }));
     const { memory } = wasm.exports;
-    await Promise.all(helpers.map((it) => ask(it, { module, memory, address: wasm.allotThread() })));
+    await Promise.all(helpers.map((it) => ask(it, { module, memory, address: wasm.allocateThread() })));
   },
 
   book: ({ text, sha256 }) => wasm.call({ book: sha256 }, text),
@@ -29,10 +28,10 @@ const handlers = {
   clear: () => wasm.call("clear"),
   stop: () => undefined,
 
-  async search({ book, ...limits }, id) {
-    const known = wasm.call({ begin: { ...limits, luck: book ? Math.floor(Math.random() * 2 ** 32) : null } });
+  async search(limits, id) {
+    const known = wasm.call({ begin: { ...limits, seed: Math.floor(Math.random() * 2 ** 32) } });
     if (known) return known;
-    const helping = helpers.map((helper, index) => ask(helper, { index }));
+    const helping = (limits.level ? [] : helpers).map((helper, index) => ask(helper, { index }));
     for (;;) {
       const progress = wasm.call({ resume: { slice, stop: waiting > 0 } });
       if (progress.move) return Promise.all(helping).then(() => progress);
@@ -49,7 +48,7 @@ const handlers = {
 function ask(helper, message) {
   return new Promise((resolve, reject) => {
     helper.onmessage = ({ data }) => (data ? reject(new Error(data)) : resolve(undefined));
-    helper.onerror = () => reject(new Error("a search thread did not start"));
+    helper.onerror = () => reject(new DOMException("a search thread did not start", "NetworkError"));
     helper.postMessage(message);
   });
 }
@@ -71,7 +70,8 @@ onmessage = ({ data: { id, name, argument } }) => {
     try {
       postMessage({ id, value: await handlers[name](argument, id) });
     } catch (error) {
-      postMessage({ id, error: error instanceof Error ? error.message : String(error) });
+      const { name, message } = error instanceof Error ? error : new Error(String(error));
+      postMessage({ id, error: { name, message } });
     }
   });
 };

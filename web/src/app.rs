@@ -8,12 +8,16 @@ macro_rules! assets {
 }
 
 const ASSETS: &[(&str, &[u8])] = &assets! {
-    "arrows.js" "board.css" "board.js" "dom.js" "download.js" "engine.js" "engine.wasm" "game.js"
-    "graph.js" "helper.js" "notation.js" "page.css" "page.js" "shogi.js" "threads.wasm" "wasm.js"
-    "words.js" "worker.js"
+    "arguments.js" "arrows.js" "board.css" "board.js" "describe.js" "dialogs.js" "dom.js"
+    "download.js" "drag.js" "element.js" "engine.bin" "engine.js" "game.js" "graph.js"
+    "handicaps.js" "helper.js" "kif.js" "movelist.js" "notation.js" "offline.js" "opponents.js"
+    "page.css" "page.js" "paste.js" "piece.js" "promotion.js" "review.js" "saved.js" "service.js"
+    "shogi.js" "sound.js" "storage.js" "threads.bin" "tasks.js" "view.js" "wasm.js" "words.js"
+    "worker.js"
 };
 
 const PAGE: &str = include_str!("../assets/index.html");
+const TYPES: &str = include_str!("../assets/yonabe.d.ts");
 const PREFIX: &str = "yonabe-";
 
 /// A file for a static host.
@@ -39,7 +43,8 @@ impl App {
     /// The one that this build has.
     pub fn get() -> &'static Self {
         static APP: LazyLock<App> = LazyLock::new(|| {
-            let all: Vec<_> = ASSETS.iter().map(|&(_, bytes)| bytes).collect();
+            let assets = ASSETS.iter().map(|&(_, bytes)| bytes);
+            let all: Vec<_> = assets.chain([PAGE, TYPES].map(str::as_bytes)).collect();
             let version = format!("{:.12}", crate::sha256(&all.concat()));
             let app = App { version, files: Vec::new() };
             let file = |&(name, bytes): &(&str, &'static [u8])| File {
@@ -80,6 +85,14 @@ impl App {
         format!("// {}\nexport * from \"./{}\";\n", Self::MARKS[1], self.name_of("engine.js"))
     }
 
+    /// The names and texts of the files for other people's pages, which keep their names from
+    /// version to version.
+    pub fn entries(&self) -> [(&'static str, String); 3] {
+        let board =
+            format!("// {}\nimport \"./{}\";\n", Self::MARKS[1], self.name_of("element.js"));
+        [("yonabe.js", self.entry()), ("yonabe-board.js", board), ("yonabe.d.ts", TYPES.into())]
+    }
+
     /// `text`, with each `"./asset"` leading to that file in `folder`.
     pub fn link(&self, text: &str, folder: &str) -> String {
         ASSETS.iter().fold(text.into(), |text, (name, _)| {
@@ -97,6 +110,7 @@ impl File {
             Some("js") => "text/javascript; charset=utf-8",
             Some("json") => "application/json",
             Some("svg") => "image/svg+xml",
+            Some("ts") => "text/plain; charset=utf-8",
             Some("wasm") => "application/wasm",
             _ => "application/octet-stream",
         }

@@ -10,7 +10,11 @@ use crate::numbers::{NONE, elo, plural};
 
 pub fn headline(l: Language, night: &Night, is_under_way: bool) -> String {
     let gain = elo(night.elo, night.elo_error);
-    let (when, ja) = if is_under_way { ("Tonight so far", "今夜ここまで") } else { ("Last night", "昨夜") };
+    let (when, ja) = if is_under_way {
+        ("Tonight so far", "今夜ここまで")
+    } else {
+        ("Last night", "昨夜")
+    };
     let promotions = plural(l, night.promotions.into(), "promotion", "回");
     let what = match (night.generations, night.promotions, night.elo) {
         (0, ..) => l.pick("no generation finished", "完了した世代なし").into(),
@@ -37,7 +41,10 @@ pub fn story(l: Language, night: &Night, findings: &[Finding]) -> String {
     let promotions = plural(l, night.promotions.into(), "promotion", "回");
     if night.generations == 0 {
         return l
-            .pick("No candidate has reached a verdict, so nothing new went live.", "判定まで進んだ候補がないため、新たに公開したものはありません。")
+            .pick(
+                "No candidate has reached a verdict, so nothing new went live.",
+                "判定まで進んだ候補がないため、新たに公開したものはありません。",
+            )
             .into();
     }
     if night.promotions == 0 {
@@ -49,8 +56,11 @@ pub fn story(l: Language, night: &Night, findings: &[Finding]) -> String {
         );
     }
     let games = plural(l, night.games, "direct game", "局");
-    let mut sentences =
-        vec![say!(l, "{generations}, {promotions}.", "{generations}を終え、{promotions}昇格しました。")];
+    let mut sentences = vec![say!(
+        l,
+        "{generations}, {promotions}.",
+        "{generations}を終え、{promotions}昇格しました。"
+    )];
     sentences.push(match night.elo {
         Some(_) => say!(
             l,
@@ -58,11 +68,15 @@ pub fn story(l: Language, night: &Night, findings: &[Finding]) -> String {
             "上の数値は、その夜の開始時のチャンピオンとの直接対局 {games}で測ったものです。",
         ),
         None => l
-            .pick("The anchor games that measure the gain have not been played.", "向上幅を測る対局はまだ行われていません。")
+            .pick(
+                "The anchor games that measure the gain have not been played.",
+                "向上幅を測る対局はまだ行われていません。",
+            )
             .into(),
     });
     if night.elo.is_some() && night.elo <= night.elo_error {
-        sentences.push(l.pick("So far it is within its error.", "現時点では誤差の範囲内です。").into());
+        sentences
+            .push(l.pick("So far it is within its error.", "現時点では誤差の範囲内です。").into());
     }
     l.paragraph(sentences)
 }
@@ -90,21 +104,39 @@ pub fn publication<'a>(
         night.went_live.keys().filter(has_it).partition(|name| *name == OWN_SITE);
     let mut sentences = vec![match (own.is_empty(), l.list(&targets)) {
         (_, names) if !targets.is_empty() => {
-            say!(l, "The new champion went live on {names}.", "新しいチャンピオンを {names} に公開しました。")
+            say!(
+                l,
+                "The new champion went live on {names}.",
+                "新しいチャンピオンを {names} に公開しました。"
+            )
         }
         (false, _) => l
-            .pick("The new champion is on the run's own site.", "新しいチャンピオンはローカルのサイトに反映済みです。")
+            .pick(
+                "The new champion is on the run's own site.",
+                "新しいチャンピオンはローカルのサイトに反映済みです。",
+            )
             .into(),
-        (true, _) => l.pick("The new champion is not published yet.", "新しいチャンピオンはまだ公開されていません。").into(),
+        (true, _) => l
+            .pick(
+                "The new champion is not published yet.",
+                "新しいチャンピオンはまだ公開されていません。",
+            )
+            .into(),
     }];
-    sentences.extend(problems.filter_map(|Problem { subject, name, .. }| match subject {
-        Subject::Approval => {
-            Some(l.pick("It goes to the targets once you approve it.", "承認すると公開先に送られます。").into())
+    sentences.extend(problems.filter_map(|Problem { subject, name, .. }| {
+        match subject {
+            Subject::Approval => Some(
+                l.pick(
+                    "It goes to the targets once you approve it.",
+                    "承認すると公開先に送られます。",
+                )
+                .into(),
+            ),
+            Subject::Target | Subject::Held if !targets.contains(&name) => {
+                Some(say!(l, "It has not reached {name}.", "{name} にはまだ届いていません。"))
+            }
+            _ => None,
         }
-        Subject::Target | Subject::Held if !targets.contains(&name) => {
-            Some(say!(l, "It has not reached {name}.", "{name} にはまだ届いていません。"))
-        }
-        _ => None,
     }));
     l.paragraph(sentences)
 }

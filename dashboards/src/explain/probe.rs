@@ -36,9 +36,10 @@ impl Reading {
                 );
                 (question, Unit::Score)
             }
-            None => describe(name).map_or((name.clone(), Unit::Other), |(english, japanese, unit)| {
-                (l.pick(english, japanese).into(), unit)
-            }),
+            None => describe(name)
+                .map_or((name.clone(), Unit::Other), |(english, japanese, unit)| {
+                    (l.pick(english, japanese).into(), unit)
+                }),
         };
         let show = |value: f64| match unit {
             Unit::Score if value.is_finite() => format!("{:.0}\u{a0}cp", centipawns(value)),

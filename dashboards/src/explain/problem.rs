@@ -13,23 +13,33 @@ pub fn title(l: Language, Problem { subject, name, .. }: &Problem) -> String {
         Subject::Stopped => ("The daemon stopped with an error", "デーモンがエラーで停止しました"),
         Subject::Disk => ("There is no room on the disk", "ディスクの空きが足りません"),
         Subject::Settings => ("The settings file is refused", "設定ファイルに誤りがあります"),
-        Subject::Teacher => ("The teacher crashes or hangs", "教師エンジンが異常終了するか、応答しません"),
+        Subject::Teacher => {
+            ("The teacher crashes or hangs", "教師エンジンが異常終了するか、応答しません")
+        }
         Subject::Labels => ("A source of labels is refused", "使えないラベルがあります"),
         Subject::Trainer => ("Training fails", "学習に失敗しています"),
         Subject::Generation => ("A generation broke off", "世代の処理がエラーで中断しました"),
         Subject::Games => ("Self-play games end in faults", "自己対局が異常終了しています"),
-        Subject::Site => ("The run's own site cannot be written", "ローカルのサイトに書き込めません"),
+        Subject::Site => {
+            ("The run's own site cannot be written", "ローカルのサイトに書き込めません")
+        }
         Subject::Target => ("Publishing fails", "公開に失敗しています"),
         Subject::Held => (
             "A target has something that yonabe will not replace unasked",
             "公開先に、無断では置き換えられないファイルがあります",
         ),
-        Subject::Approval => ("A new champion waits for your approval", "新しいチャンピオンが承認を待っています"),
+        Subject::Approval => {
+            ("A new champion waits for your approval", "新しいチャンピオンが承認を待っています")
+        }
         Subject::Webhook => ("The webhook fails", "Webhook の送信に失敗しています"),
         Subject::Anchor => ("An anchor cannot be played", "基準エンジンと対局できません"),
         Subject::Report => ("The report cannot be written", "レポートを書き出せません"),
-        Subject::Inbox => ("A file from the inbox could not be used", "inbox のファイルを読み込めませんでした"),
-        Subject::Restart => ("An edited setting needs a restart", "設定の変更を反映するには再起動が必要です"),
+        Subject::Inbox => {
+            ("A file from the inbox could not be used", "inbox のファイルを読み込めませんでした")
+        }
+        Subject::Restart => {
+            ("An edited setting needs a restart", "設定の変更を反映するには再起動が必要です")
+        }
     };
     let separator = if name.is_empty() { "" } else { l.pick(": ", "：") };
     format!("{}{separator}{name}", l.pick(english, japanese))

@@ -33,7 +33,11 @@ pub fn activity(l: Language, stage: Stage, is_working: bool) -> String {
     if is_working {
         say!(l, " is {english}", "は{stage}の最中です")
     } else {
-        say!(l, " is unfinished, and will go on from its {stage} stage", "は未完了で、{stage}から再開します")
+        say!(
+            l,
+            " is unfinished, and will go on from its {stage} stage",
+            "は未完了で、{stage}から再開します"
+        )
     }
 }
 
@@ -42,7 +46,9 @@ pub fn daemon(l: Language, state: State) -> &'static str {
         State::Working => l.pick("The daemon is working", "デーモンは稼働中です"),
         State::Paused => l.pick("The daemon is paused", "デーモンは一時停止中です"),
         State::Waiting => l.pick("The daemon is waiting", "デーモンは待機中です"),
-        State::Stopped | State::Killed => l.pick("No daemon is running", "デーモンは動いていません"),
+        State::Stopped | State::Killed => {
+            l.pick("No daemon is running", "デーモンは動いていません")
+        }
     }
 }
 
@@ -53,6 +59,8 @@ pub fn progress(l: Language, progress: &StageProgress) -> String {
         Some(total) => say!(l, "{done} of {total} {unit}", "{done} / {total} {counter}"),
         None => say!(l, "{done} {unit}", "{done} {counter}"),
     };
-    text.extend(seconds_left.map(|it| duration(l, it)).map(|it| say!(l, ", {it} left", "、残り {it}")));
+    text.extend(
+        seconds_left.map(|it| duration(l, it)).map(|it| say!(l, ", {it} left", "、残り {it}")),
+    );
     format!("{text} {note}").trim_end().into()
 }

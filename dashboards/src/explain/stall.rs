@@ -61,7 +61,11 @@ impl Stall {
                     "If the probes find them flat, keep `train.saturation` on and raise `train.decided_share`.",
                     "評価値の飽和が原因なら、`train.saturation` を有効にしたまま `train.decided_share` を上げてください。",
                 ));
-                return say!(l, "Most ended with “{label}”. {remedy}", "多くは「{label}」でした。{remedy}");
+                return say!(
+                    l,
+                    "Most ended with “{label}”. {remedy}",
+                    "多くは「{label}」でした。{remedy}"
+                );
             }
             Cause::SmallGenerations => (
                 "They were too small to show a gain. Run without `--quick`, and leave `generation.games` unset.",

@@ -75,21 +75,35 @@ impl Judgement {
 
     /// What happened, with its figures.
     pub fn meaning(&self, l: Language) -> String {
-        let test = self.test.iter().filter(|(standing, _)| standing.elo.is_some()).map(|(it, _)| {
-            let result = result(l, it);
-            say!(l, "Against the champion it scored {result}.", "チャンピオンとの成績は {result}でした。")
-        });
+        let test =
+            self.test.iter().filter(|(standing, _)| standing.elo.is_some()).map(|(it, _)| {
+                let result = result(l, it);
+                say!(
+                    l,
+                    "Against the champion it scored {result}.",
+                    "チャンピオンとの成績は {result}でした。"
+                )
+            });
         let sought = self.test.as_ref().and_then(|it| it.1).filter(|_| {
             matches!(self.finding, Finding::NoGain | Finding::TooFewGames | Finding::TooClose)
         });
         let sought = sought.map(|gain| {
-            say!(l, "The test looked for a gain of {gain:.0} Elo.", "検定の目標は +{gain:.0} Elo でした。")
+            say!(
+                l,
+                "The test looked for a gain of {gain:.0} Elo.",
+                "検定の目標は +{gain:.0} Elo でした。"
+            )
         });
         let check = self.check.iter().filter(|it| it.0.elo.is_some()).map(|(standing, nodes)| {
             let result = result(l, standing);
-            let at = nodes.map(count).map(|it| say!(l, " at {it} nodes/move", "（1手 {it} ノード）"));
+            let at =
+                nodes.map(count).map(|it| say!(l, " at {it} nodes/move", "（1手 {it} ノード）"));
             let at = at.unwrap_or_default();
-            say!(l, "In the longer check{at} it scored {result}.", "長時間での確認{at}は {result}でした。")
+            say!(
+                l,
+                "In the longer check{at} it scored {result}.",
+                "長時間での確認{at}は {result}でした。"
+            )
         });
         let first = [self.finding.meaning(l).to_owned()];
         l.paragraph(first.into_iter().chain(test).chain(sought).chain(check))

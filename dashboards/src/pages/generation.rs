@@ -55,7 +55,10 @@ fn history(l: Language, view: &GenerationView) -> Markup {
     let generation = &view.generation;
     // Each target's last attempt says how it stands. The earlier ones are in the events.
     let is_last = |attempt: &&Publication| {
-        view.publications.iter().rfind(|it| it.target == attempt.target).is_some_and(|last| std::ptr::eq(last, *attempt))
+        view.publications
+            .iter()
+            .rfind(|it| it.target == attempt.target)
+            .is_some_and(|last| std::ptr::eq(last, *attempt))
     };
     html! {
         (l.pick("Started ", "")) (parts::time(generation.started))
@@ -80,7 +83,10 @@ fn players(l: Language, view: &GenerationView) -> Markup {
     let mut figures = vec![(l.pick("Champion", "チャンピオン"), view.generation.champion.short())];
     if let Some(net) = &view.net {
         figures.push((l.pick("Candidate", "候補"), net.id.short()));
-        figures.push((l.pick("Shape", "構造"), format!("{}, {}", net.shape, numbers::bytes(net.bytes))));
+        figures.push((
+            l.pick("Shape", "構造"),
+            format!("{}, {}", net.shape, numbers::bytes(net.bytes)),
+        ));
     }
     figures.extend(view.teachers.iter().map(|name| (l.pick("Teacher", "教師"), name.clone())));
     parts::figures(&figures)

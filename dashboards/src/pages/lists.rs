@@ -153,7 +153,10 @@ fn net(l: Language, row: &NetRow) -> Markup {
 pub fn events(view: &EventList, frame: Frame) -> Markup {
     let l = frame.language;
     let title = l.pick("Events", "イベント");
-    let names = l.pick(["All", "News and trouble", "Trouble", "Errors"], ["すべて", "お知らせ以上", "警告以上", "エラー"]);
+    let names = l.pick(
+        ["All", "News and trouble", "Trouble", "Errors"],
+        ["すべて", "お知らせ以上", "警告以上", "エラー"],
+    );
     frame.around(title, html! {
         h1 { (title) }
         p.lead { (l.pick(

@@ -57,7 +57,10 @@ fn path(l: Language, standing: &Standing) -> Chart<'static> {
         vec![(l.pick("reject", "棄却").into(), lower), (l.pick("accept", "採択").into(), upper)]
     });
     Chart {
-        axes: [l.pick("Log-likelihood ratio", "対数尤度比"), l.pick("Pairs of games", "対局の組数")],
+        axes: [
+            l.pick("Log-likelihood ratio", "対数尤度比"),
+            l.pick("Pairs of games", "対局の組数"),
+        ],
         points,
         levels: bounds.unwrap_or_default(),
         line: Line::Straight,

@@ -41,9 +41,13 @@ fn whole_run(l: Language, view: &Overview, status: &Status) -> Markup {
         (l.pick("Core-hours", "コア時間"), format!("{hours:.*}", if hours < 10.0 { 2 } else { 0 })),
     ];
     let rating = view.rating_of(status.run.champion).filter(|_| status.promotions > 0);
-    figures.extend(rating.map(|it| (l.pick("Elo gained", "Elo の伸び"), numbers::elo(Some(it.elo), Some(it.elo_error)))));
+    figures.extend(rating.map(|it| {
+        (l.pick("Elo gained", "Elo の伸び"), numbers::elo(Some(it.elo), Some(it.elo_error)))
+    }));
     let start = match status.run.start {
-        EvaluatorId::Handwritten => l.pick("the hand-written evaluation", "手書きの評価関数").into(),
+        EvaluatorId::Handwritten => {
+            l.pick("the hand-written evaluation", "手書きの評価関数").into()
+        }
         EvaluatorId::Net(id) => id.short(),
     };
     html! {

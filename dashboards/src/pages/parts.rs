@@ -148,8 +148,8 @@ pub fn colours(l: Language, counts: Counts) -> Markup {
     let Some(moves) = (counts.plies + counts.games / 2).checked_div(counts.games) else {
         return html! {};
     };
-    let [black, white, draws] =
-        [counts.black_wins, counts.white_wins, counts.draws].map(|it| numbers::percent(it, counts.games));
+    let [black, white, draws] = [counts.black_wins, counts.white_wins, counts.draws]
+        .map(|it| numbers::percent(it, counts.games));
     html! {
         p.note { (say!(
             l,

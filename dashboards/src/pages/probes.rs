@@ -50,7 +50,8 @@ pub fn table(l: Language, probes: &[Probe]) -> Markup {
 }
 
 pub fn saturation(l: Language, probes: &[Probe], comparison: Option<&Comparison>) -> Markup {
-    let value = |name: &str| probes.iter().find(|it| it.name == name).map(|it| centipawns(it.value));
+    let value =
+        |name: &str| probes.iter().find(|it| it.name == name).map(|it| centipawns(it.value));
     let spreads = value(SPREAD).zip(value(TEACHERS_SPREAD));
     let pairs = comparison.iter().flat_map(|it| &it.scores);
     let scores: Vec<_> = pairs.map(|pair| pair.map(|it| centipawns(it.into()))).collect();

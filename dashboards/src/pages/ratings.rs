@@ -11,7 +11,8 @@ use crate::views::overview::{Overview, PlacedRating};
 
 pub fn card(l: Language, view: &Overview, status: &Status, newest: u32) -> Markup {
     let champion = view.rating_of(status.run.champion);
-    let on_ladder = champion.and_then(|it| Some(numbers::elo(Some(it.ladder_elo?), it.ladder_error)));
+    let on_ladder =
+        champion.and_then(|it| Some(numbers::elo(Some(it.ladder_elo?), it.ladder_error)));
     let has_candidates = view.generations.iter().any(|row| row.gate.is_some());
     html! {
         section.broad #rating {
@@ -55,7 +56,8 @@ fn champions(l: Language, view: &Overview, is_on_ladder: bool, newest: u32) -> M
         let point = |it: &&PlacedRating| {
             height(&it.rating).map(|(y, error)| Point { x: place(it), y, error: Some(error) })
         };
-        let level = |it: &&PlacedRating| Some((numbers::player(&it.rating.player), height(&it.rating)?.0));
+        let level =
+            |it: &&PlacedRating| Some((numbers::player(&it.rating.player), height(&it.rating)?.0));
         Chart {
             axes: [title, axis],
             points: champions.iter().filter_map(point).collect(),

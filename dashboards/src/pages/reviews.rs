@@ -65,10 +65,16 @@ pub fn review(ReviewEntry { id, time, review }: &ReviewEntry, frame: Frame) -> M
             th.text.played { (l.pick("Played", "実戦")) } th.text.second { (teacher) } th.text.first { (engine) }
             th.roomy { (l.pick("Spreads", "ばらつき")) } th.roomy { "ms" }
         },
-        rows: review.moves.iter().zip(signs.iter().cycle()).map(|(it, &sign)| row(l, it, sign)).collect(),
+        rows: review
+            .moves
+            .iter()
+            .zip(signs.iter().cycle())
+            .map(|(it, &sign)| row(l, it, sign))
+            .collect(),
         ending: &ending(l, &parse_ending(&review.ending), &Role::SIDES),
     };
-    let (title, net, learnt) = (name(l, *id, &review.file), review.net.short(), review.blunders.len());
+    let (title, net, learnt) =
+        (name(l, *id, &review.file), review.net.short(), review.blunders.len());
     frame.around(&title, html! {
         h1.players { "▲" (black) (l.pick(" against ", " 対 ")) "△" (white) }
         (viewer.render(l))
@@ -90,12 +96,12 @@ pub fn review(ReviewEntry { id, time, review }: &ReviewEntry, frame: Frame) -> M
 }
 
 fn blunder_list(l: Language, marked: &[MarkedMove]) -> Markup {
-    let whose = |turn: &ReviewedMove| {
-        match [Mark::GameBlunder, Mark::Blunder].map(|mark| turn.marks.contains(&mark)) {
-            [true, true] => l.pick("game and engine", "実戦とエンジン"),
-            [true, false] => l.pick("game", "実戦"),
-            [false, _] => l.pick("engine", "エンジン"),
-        }
+    let whose = |turn: &ReviewedMove| match [Mark::GameBlunder, Mark::Blunder]
+        .map(|mark| turn.marks.contains(&mark))
+    {
+        [true, true] => l.pick("game and engine", "実戦とエンジン"),
+        [true, false] => l.pick("game", "実戦"),
+        [false, _] => l.pick("engine", "エンジン"),
     };
     let count = plural(l, marked.len() as u64, "blunder", "手");
     html! {
@@ -125,7 +131,8 @@ fn row(l: Language, turn: &ReviewedMove, sign: i32) -> Row<'_> {
             small.below { (numbers::score(l, sign * opinion.cp)) }
         }
     };
-    let spread = |it: Option<&Opinion>| it.and_then(|it| it.spread).map_or(NONE.into(), |it| it.to_string());
+    let spread =
+        |it: Option<&Opinion>| it.and_then(|it| it.spread).map_or(NONE.into(), |it| it.to_string());
     let teacher = turn.teacher.as_ref();
     Row {
         usi: &turn.played,

@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use yonabe_records::{Counts, GameRecord};
 use yonabe_storage::{
-    Comparison, Event, Generation, LiveStatus, Match, NetEntry, Probe, Publication, Purpose, Result, StageTime, State, Training,
+    Comparison, Event, Generation, LiveStatus, Match, NetEntry, Probe, Publication, Purpose,
+    Result, StageTime, State, Training,
 };
 
 use super::game::{GameRow, first_games};
@@ -84,8 +85,9 @@ impl GenerationView {
         let settings = settings_of(&generation, &matches);
         let before = load(number - 1)?.map(|(before, matches, _)| settings_of(&before, &matches));
 
-        let teachers: BTreeSet<_> = source
-            .private(|| Ok(catalogue.shards(number)?.into_iter().filter_map(|it| it.teacher).collect()))?;
+        let teachers: BTreeSet<_> = source.private(|| {
+            Ok(catalogue.shards(number)?.into_iter().filter_map(|it| it.teacher).collect())
+        })?;
         let (net, is_offered, mut publications) = match generation.candidate {
             Some(id) => (
                 catalogue.net(id)?,
@@ -168,7 +170,10 @@ fn changes(before: &Settings, after: &Settings) -> Vec<Change> {
         (before != after).then(|| Change { key: key.clone(), before, after })
     };
     let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
-    keys.into_iter().filter(|key| both_have_gates || !key.starts_with("gate.")).filter_map(change).collect()
+    keys.into_iter()
+        .filter(|key| both_have_gates || !key.starts_with("gate."))
+        .filter_map(change)
+        .collect()
 }
 
 fn leaves(path: String, value: &Value) -> Settings {

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use yonabe_records::{Counts, NetId};
 use yonabe_storage::{
-    Event, Generation, Match, NetEntry, Night, Purpose, Rating, Result, Severity, Stage, Standing, Verdict, VerdictKind,
+    Event, Generation, Match, NetEntry, Night, Purpose, Rating, Result, Severity, Stage, Standing,
+    Verdict, VerdictKind,
 };
 
 use crate::address::{Address, PAGE};
@@ -170,7 +171,8 @@ fn prominent(source: Source) -> Result<HashSet<NetId>> {
 
 /// A net from outside may be somebody else's, so a report has it only if it is published anyway.
 fn is_offered(source: Source, net: &NetEntry, prominent: &HashSet<NetId>) -> bool {
-    let is_recent = net.generation.map_or(!source.is_public(), |number| source.has_files_of(number));
+    let is_recent =
+        net.generation.map_or(!source.is_public(), |number| source.has_files_of(number));
     net.kept && (is_recent || prominent.contains(&net.id))
 }
 
@@ -183,9 +185,6 @@ pub struct EventList {
 
 impl EventList {
     pub fn load(source: Source, least: Severity) -> Result<Self> {
-        Ok(Self {
-            least,
-            events: source.events_from(least, EVENTS)?,
-        })
+        Ok(Self { least, events: source.events_from(least, EVENTS)? })
     }
 }

@@ -31,7 +31,15 @@ impl ReviewList {
         let row = |ReviewEntry { id, time, review }| {
             let marked = blunders(&review).len();
             let Review { file, ending, moves, blunders, .. } = review;
-            ReviewRow { id, time, file, ending, moves: moves.len(), marked, blunders: blunders.len() }
+            ReviewRow {
+                id,
+                time,
+                file,
+                ending,
+                moves: moves.len(),
+                marked,
+                blunders: blunders.len(),
+            }
         };
         let reviews = source.show(source.catalogue.reviews_until(u32::MAX, LISTED)?);
         Ok(Self { reviews: reviews.into_iter().map(row).collect() })

@@ -37,6 +37,7 @@ pub fn generation(run: &Run, kind: VerdictKind, text: &str) -> NetId {
         bytes: 5_000_000,
         counts,
         fingerprint: None,
+        games_id: yonabe_records::Fingerprint::of(b""),
         teacher: Some(text.into()),
     };
     catalogue.record_positions(number, 0, &shard, SPENT).unwrap();

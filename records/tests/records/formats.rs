@@ -63,7 +63,8 @@ fn random_games_from_any_position_come_back_from_jkf() {
     for seed in 0..20 {
         let mut game = samples::game(&mut Rng::with_seed(seed), 200);
         let skipped = (seed as usize % 2 * 41).min(game.moves.len() - 1);
-        game.start = game.replay().nth(skipped).unwrap().0.with_ply(1);
+        let start = game.replay().nth(skipped).unwrap().0;
+        game.start = start.with_ply(1);
         game.moves.drain(..skipped);
         let winner = !game.final_position().side_to_move();
         game.ending = Ending::Win { winner, by: WinReason::Resignation };

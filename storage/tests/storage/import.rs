@@ -1,5 +1,6 @@
 use fastrand::Rng;
 use yonabe_records::*;
+use yonabe_storage::LabelFile;
 use yonabe_storage::*;
 
 use crate::samples;
@@ -30,7 +31,9 @@ fn imports_outlast_sweeps_and_pruning_until_a_generation_takes_them_up() {
         source.records.iter().filter_map(|record| source.example(record)).collect();
     let beside = Catalogue::open_read_write(dir.path()).unwrap();
     let mut importer = Importer::new(&beside);
-    (0..2).for_each(|_| importer.add_labels(&labels, Some("theirs")).unwrap());
+    (0..2).for_each(|_| {
+        importer.add_labels(&labels, Some(&LabelFile::new("theirs", &labels, |it| it))).unwrap()
+    });
     let count = labels.len() as u64;
     assert_eq!(
         importer.finish().unwrap(),
@@ -58,7 +61,9 @@ fn labels(seed: u64) -> Vec<Example> {
 
 fn import_labels(catalogue: &Catalogue, labels: &[Example], file: Option<&str>) -> [usize; 3] {
     let mut importer = Importer::new(catalogue);
-    importer.add_labels(labels, file).unwrap();
+    importer
+        .add_labels(labels, file.map(|name| LabelFile::new(name, labels, |it| it)).as_ref())
+        .unwrap();
     let Imported { labels, positions, known, .. } = importer.finish().unwrap();
     [labels, positions, known].map(|count| count as usize)
 }

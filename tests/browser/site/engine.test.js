@@ -5,15 +5,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 
-import { converse, host, launch, publishedRun, tab, yonabe } from "./support.js";
+import { converse, host, publishedRun, yonabe } from "../support.js";
+import { newTab, site } from "./visitor.js";
 
-const site = path.join(publishedRun(), "site");
-const browser = await launch();
-after(() => browser.close());
+fs.writeFileSync(path.join(site, "own.html"), '<!DOCTYPE html><html lang="ja"><link rel="icon" href="data:,"><body style="width: 400px">');
 
 async function withEngine(options, hosting) {
-  const [page, { url }] = [await tab(browser), await host(site, hosting)];
-  await page.goto(url);
+  const [page, { url }] = [await newTab(), await host(site, hosting)];
+  await page.goto(`${url}own.html`);
   await page.evaluate(async (options) => {
     const { Engine } = await import("./yonabe.js");
     globalThis.engine = await Engine.load(options);
@@ -68,22 +67,56 @@ for (const isolated of [false, true]) {
   });
 }
 
-test("bad input is refused in words, and the engine goes on", async () => {
+test("a bad call is refused in a sentence, and the engine goes on", async () => {
   const page = await withEngine({});
-  const outcomes = await page.evaluate(async () => {
+  for (const [call, outcome] of [
+    ['engine.setPosition("startpos moves 7g7e")', /7g7e is illegal in lnsg/],
+    ['engine.setPosition("sfen nonsense")', /SFEN/],
+    ["engine.setPosition({})", /the position must be a string such as "startpos moves 7g7f", not this Object/],
+    ["engine.search(1000)", /the limits of search must be an object with any of movetime, .*, not 1000/],
+    ["engine.search({ movetime: NaN })", /movetime must be a number of milliseconds, from 0 up, not NaN/],
+    ['engine.search({ nodes: "5" })', /nodes must be a whole number, from 0 up, not "5"/],
+    ["engine.search({ deep: 3 })", /the limits of search can have movetime, .*, but not deep/],
+    ["engine.search({ level: 11 })", /level must be a whole number from 1 to 10, not 11/],
+    ["engine.search({ depth: 1 }, 5)", /must be a function, not 5/],
+    ["engine.constructor.load({ hashMiB: -1 })", /hashMiB must be a whole number from 0 to 512, not -1/],
+    ['engine.constructor.load({ manifest: "own.html" })', /own.html is not a manifest/],
+    ["engine.search({ depth: 1, movetime: undefined, nodes: Infinity })", /^fine$/],
+    ["(engine.close(), engine.search())", /the engine has been closed/],
+  ]) {
+    assert.match(await page.evaluate(`${call}.then(() => "fine", String)`), outcome);
+  }
+});
+
+test("a level needs no other limit, varies its moves, and uses the book only from 5 up", async () => {
+  const page = await withEngine({ threads: 2 }, { isolated: true });
+  const [legal, low, high] = await page.evaluate(async () => {
     const { engine } = globalThis;
-    const calls = [
-      () => engine.setPosition("startpos moves 7g7e"),
-      () => engine.setPosition("sfen nonsense"),
-      () => engine.search({ deep: 3 }),
-      () => engine.search({ depth: 1 }),
-      () => (engine.close(), engine.search()),
-    ];
-    const outcomes = [];
-    for (const call of calls) outcomes.push(await call().then(() => "fine", String));
-    return outcomes;
+    const [{ moves }, low] = [await engine.setPosition("startpos"), []];
+    while (low.length < 30) low.push(await engine.search({ level: 4, book: true }));
+    return [moves, low, await engine.search({ level: 5, book: true })];
   });
-  [/7g7e/, /position/, /unknown field `deep`/, /fine/, /closed/].forEach((it, n) => assert.match(outcomes[n], it));
+  assert.ok(low.every(({ move, book }) => legal.includes(move) && !book) && high.book);
+  assert.ok(new Set(low.map(({ move }) => move)).size > 1);
+});
+
+test("<yonabe-board> shows a position, offers the moves that it is given, and reports the one that is made", async () => {
+  const page = await withEngine({});
+  await page.evaluate(async () => {
+    // As a framework would, it sets the properties before the element is defined.
+    const board = document.body.appendChild(document.createElement("yonabe-board"));
+    const position = "startpos moves 7g7f 3c3d";
+    Object.assign(board, await globalThis.engine.setPosition(position), { position, arrows: [{ move: "2g2f" }] });
+    globalThis.made = new Promise((resolve) => board.addEventListener("yonabe-move", ({ detail }) => resolve(detail)));
+    await import("./yonabe-board.js");
+    await new Promise((resolve) => (board.shadowRoot.querySelector("link").onload = resolve));
+  });
+  assert.equal(await page.locator('.arrows [data-move="2g2f"]').count(), 1);
+  await page.dragAndDrop('[data-place="8h"]', '[data-place="2b"]');
+  assert.equal(await page.getAttribute(".choice", "aria-label"), "成る?");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.evaluate(() => globalThis.made), "8h2b+");
+  assert.deepEqual(page.problems, []);
 });
 
 test("the book answers only when it is asked to and knows the position, and a spoilt one is refused", async () => {
@@ -91,7 +124,7 @@ test("the book answers only when it is asked to and knows the position, and a sp
   const book = path.join(dir, "odd.db");
   fs.writeFileSync(book, "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1\n9g9f none 12\n");
   yonabe(dir, "book", "--from", book, "--force");
-  const [page, hosting] = [await tab(browser), await host(path.join(dir, "site"))];
+  const [page, hosting] = [await newTab(), await host(path.join(dir, "site"))];
   await page.goto(hosting.url);
   const [known, analysed, unknown] = await page.evaluate(async () => {
     const engine = await (await import("./yonabe.js")).Engine.load();
@@ -103,7 +136,7 @@ test("the book answers only when it is asked to and knows the position, and a sp
   assert.ok([analysed, unknown].every(({ book, nodes }) => !book && nodes > 0));
 
   hosting.tamper = (name, contents) => (name.endsWith(".db") ? Buffer.from("# nothing") : contents);
-  const other = await tab(browser);
+  const other = await newTab();
   await other.goto(hosting.url);
-  await assert.rejects(other.evaluate(async () => (await import("./yonabe.js")).Engine.load()), /book does not have the SHA-256/);
+  await assert.rejects(other.evaluate(async () => (await import("./yonabe.js")).Engine.load()), /\.db arrived damaged/);
 });
