@@ -61,7 +61,7 @@ fn an_unknown_key_gets_its_line_and_a_guess() {
 fn an_impossible_value_gets_its_line() {
     for (text, cause) in [
         ("\u{feff}[train]\r\ndecided_share = 1.5", "`train.decided_share` must be from 0 to 1"),
-        ("\nselfplay.nodes = 0", "`selfplay.nodes` must be at least 1"),
+        ("\nselfplay.nodes = 0", "`selfplay.nodes` must be from 1 to"),
         ("\nthreads = 0", "nonzero"),
         ("[disk]\nbudget = 20", "at least \"50 MB\""),
         ("[disk]\nbudget = 'plenty'", "expected a size"),

@@ -103,5 +103,5 @@ fn imported_labels_are_put_on_the_runs_scale() {
         let shard = catalogue.store().shard(catalogue.all_shards().unwrap()[0].id).unwrap();
         shard.records.iter().map(|it| f64::from(it.label.unwrap().score.get().abs())).sum::<f64>()
     };
-    assert!((stored(3) / stored(1) - 1.0).abs() < 0.02);
+    assert!((stored(4) / stored(2) - 1.0).abs() < 0.02);
 }

@@ -189,7 +189,7 @@ fn progress_is_counted_in_games_and_a_stop_ends_the_unit_at_once() {
 
 #[test]
 fn a_stop_reaches_into_a_search_that_would_never_end() {
-    let settings = Settings { nodes: u64::MAX, ..cheap() };
+    let settings = Settings { nodes: 100_000_000, ..cheap() };
     let (unit, cancel) = (Unit::new(settings, 1, Seed(1)), Cancel::default());
     thread::scope(|scope| {
         let worker = scope.spawn(|| try_play(&unit, &Silent, &cancel));

@@ -51,7 +51,7 @@ impl Catalogue {
     ) -> Result<bool> {
         self.write(|db| {
             let own_labels = "instr(teacher, ?) = 1
-                AND number = (SELECT shard FROM imports WHERE fingerprint = ?)";
+                AND number = (SELECT shard FROM imports WHERE imports.fingerprint = ?)";
             let replaces = shard.provenance.teacher.is_none()
                 && sources::drop_shards(db, own_labels, (IMPORTED_FROM, Id(block)))? > 0;
             if !replaces && is_known(db, block)? {
@@ -83,6 +83,6 @@ impl Catalogue {
 
 pub(super) fn is_known(db: &Connection, fingerprint: Fingerprint) -> Sql<bool> {
     let sql = "SELECT 1 FROM imports JOIN shards ON shard = number
-        WHERE fingerprint = ? AND set_aside IS NULL AND NOT pruned";
+        WHERE imports.fingerprint = ? AND set_aside IS NULL AND NOT pruned";
     Ok(first(db, sql, [Id(fingerprint)], |_| Ok(()))?.is_some())
 }

@@ -19,15 +19,7 @@ pub const DRAFT: &str = "catalogue.draft";
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"YNBE");
 /// `user_version` counts how many of these have run. One that has been released never changes.
 /// The JSON in the columns is part of the format too, settings included.
-const MIGRATIONS: [&str; 2] = [
-    include_str!("1.sql"),
-    concat!(
-        include_str!("2-sources.sql"),
-        include_str!("2-imports.sql"),
-        include_str!("2-publishing.sql"),
-        include_str!("2-nights.sql")
-    ),
-];
+const MIGRATIONS: [&str; 2] = [include_str!("1.sql"), include_str!("2.sql")];
 
 impl Catalogue {
     /// Opens the run in `dir` for reading, whether or not a daemon is writing to it. A catalogue

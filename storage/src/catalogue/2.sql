@@ -1,3 +1,30 @@
+-- A source of labels is a teacher's name with its fingerprint, or one imported file.
+ALTER TABLE shards ADD COLUMN fingerprint TEXT;
+ALTER TABLE shards ADD COLUMN dropped INTEGER; -- the last generation that could train on it
+ALTER TABLE shards ADD COLUMN restored INTEGER NOT NULL DEFAULT FALSE; -- by the user
+UPDATE shards SET fingerprint = (
+    SELECT settings ->> '$.teacher.settings.fingerprint' FROM generations
+    WHERE generations.number = generation AND settings ->> '$.teacher.name' = teacher
+);
+
+-- A file that has grown, or been mended, begins with a block that was imported when it was shorter.
+CREATE TABLE label_blocks (
+    head   TEXT NOT NULL, -- the fingerprint of the block's first label
+    labels INTEGER NOT NULL,
+    PRIMARY KEY (head, labels)
+) STRICT, WITHOUT ROWID;
+
+-- A shard that was found on the disk with no row is taken back, and its games must count once.
+ALTER TABLE shards ADD COLUMN games_id TEXT; -- the same before and after labelling
+ALTER TABLE shards ADD COLUMN taken_back INTEGER NOT NULL DEFAULT FALSE;
+CREATE INDEX shards_by_games ON shards (games_id);
+-- The champion that was published before `rollback NET`. It counts only while a net is pinned.
+ALTER TABLE run ADD COLUMN before_rollback TEXT REFERENCES nets;
+-- How many times the user has asked for an attempt since the last one began.
+ALTER TABLE deliveries ADD COLUMN requests INTEGER NOT NULL DEFAULT 0;
+-- The target was found without the net that was last published there.
+ALTER TABLE deliveries ADD COLUMN lost INTEGER NOT NULL DEFAULT FALSE;
+
 CREATE TABLE problems (
     subject TEXT NOT NULL,
     name    TEXT NOT NULL, -- of the target, the anchor or the file; empty if there is only one
