@@ -185,6 +185,21 @@ pub(crate) fn ring(square: Square) -> Bitboard {
     steps(Color::Black, PieceKind::King, square)
 }
 
+/// The squares within two steps of a king on `square`.
+#[inline]
+pub(crate) fn vicinity(square: Square) -> Bitboard {
+    static VICINITIES: [Bitboard; 81] = {
+        let mut table = [Bitboard::EMPTY; 81];
+        each!(from in 81 => each!(to in 81 => {
+            if (from / 9usize).abs_diff(to / 9) <= 2 && (from % 9).abs_diff(to % 9) <= 2 {
+                table[from].0 |= 1 << to;
+            }
+        }));
+        table
+    };
+    VICINITIES[square.index()]
+}
+
 #[inline]
 pub(crate) fn lance(color: Color, from: Square, occupied: Bitboard) -> Bitboard {
     LINES[from.index()].ranks_reached(occupied) & ahead(color, from)

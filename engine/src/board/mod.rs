@@ -16,6 +16,7 @@ mod setup;
 mod sfen;
 #[cfg(test)]
 mod tests;
+mod threats;
 pub(crate) mod zobrist;
 
 pub use declaration::DeclarationRule;
@@ -28,3 +29,4 @@ pub use packed::PackedSfen;
 pub(crate) use position::Movers;
 pub use position::Position;
 pub use setup::PositionError;
+pub(crate) use threats::Threats;

@@ -146,6 +146,12 @@ impl Position {
         self.colors[0] | self.colors[1]
     }
 
+    /// The squares within two steps of `color`'s king.
+    #[inline]
+    pub(crate) fn near_king(&self, color: Color) -> Bitboard {
+        self.king(color).map_or(Bitboard::EMPTY, attacks::vicinity)
+    }
+
     /// The piece on a square that is known to have one.
     #[inline]
     pub(crate) const fn occupant(&self, square: Square) -> Piece {

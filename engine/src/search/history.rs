@@ -1,5 +1,6 @@
 //! Which moves have been good lately, for ordering and for reductions.
 
+use super::Parameters;
 use super::memory::large_table;
 use super::value::Depth;
 use crate::board::MoveSet;
@@ -8,25 +9,34 @@ use crate::{Color, Move, Piece, PieceKind, Position, Square};
 
 /// A history score that saturates smoothly at ±[`LIMIT`](Self::LIMIT).
 #[derive(Clone, Copy, Default)]
-struct Counter(i16);
+pub(super) struct Counter(i16);
 
 impl Counter {
-    const LIMIT: i32 = 8192;
+    pub(super) const LIMIT: i32 = 8192;
 
     #[inline]
-    fn get(self) -> i32 {
+    pub(super) fn get(self) -> i32 {
         self.0.into()
     }
 
     #[inline]
-    fn add(&mut self, bonus: i32) {
+    pub(super) fn add(&mut self, bonus: i32) {
         self.0 += (bonus - self.get() * bonus.abs() / Self::LIMIT) as i16;
     }
 }
 
-/// The reward for a move that caused a cutoff, and the penalty for those tried before it.
-pub(super) fn bonus(depth: Depth) -> i32 {
-    (160 * depth - 70).min(1500)
+impl Parameters {
+    /// The reward for a move that caused a cutoff.
+    #[inline]
+    pub(super) fn bonus(&self, depth: Depth) -> i32 {
+        (self.bonus_depth * depth + self.bonus_base).clamp(0, self.bonus_most)
+    }
+
+    /// The penalty for the moves that were tried before it.
+    #[inline]
+    pub(super) fn malus(&self, depth: Depth) -> i32 {
+        -(self.malus_depth * depth + self.malus_base).clamp(0, self.malus_most)
+    }
 }
 
 /// A piece arriving on a square, which is how one move is known to the moves after it.
@@ -50,7 +60,7 @@ impl PieceTo {
     }
 
     #[inline]
-    fn index(self) -> usize {
+    pub(super) fn index(self) -> usize {
         self.0.into()
     }
 }

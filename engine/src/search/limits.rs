@@ -11,6 +11,8 @@ pub struct Limits {
     pub depth: Option<u8>,
     /// The most nodes. It is exceeded only if the first move has no score yet.
     pub nodes: Option<Nodes>,
+    /// No iteration begins after this many nodes, so none is wasted on one that is cut short.
+    pub soft_nodes: Option<Nodes>,
     /// The time allowed.
     pub time: Option<TimeLimit>,
     /// If any of these is legal, no other move is searched.

@@ -23,6 +23,8 @@ pub(super) struct Frame {
     pub(super) captures: bool,
     /// How many moves have been tried here, the current one included.
     pub(super) tried: u16,
+    /// By how many plies that move has been reduced.
+    pub(super) reduction: u8,
     /// The static evaluation, unless the mover is in check.
     pub(super) eval: Option<Value>,
     /// The quiet move that last refuted a sibling.

@@ -6,6 +6,7 @@
 
 mod budget;
 mod candidate;
+mod correction;
 mod history;
 mod host;
 mod limits;
@@ -13,6 +14,7 @@ mod line;
 mod memory;
 mod moves;
 mod node;
+mod parameters;
 mod picker;
 mod pruning;
 mod quiescence;
@@ -31,10 +33,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 pub use host::{Host, Info, Stopwatch};
 pub use limits::{Clock, Limits, TimeLimit};
+pub use parameters::{Parameter, Parameters};
 pub use report::Report;
 pub use table::Bound;
 
 use self::budget::Budget;
+use self::correction::Corrections;
 use self::history::History;
 use self::line::Line;
 use self::picker::Ordering;
@@ -69,7 +73,9 @@ pub struct Searcher {
     shared: Arc<Shared>,
     is_helper: bool,
     evaluator: Incremental,
+    params: Parameters,
     ordering: Ordering,
+    corrections: Corrections,
     line: Box<Line>,
     root: Option<Root>,
 }
@@ -86,7 +92,14 @@ impl Searcher {
     /// [`begin`](Self::begin) this searcher and its helpers on one game, [`resume`](Self::resume)
     /// each on a thread of its own, and have the helpers' hosts stop them when this one returns.
     pub fn helper(&self) -> Self {
-        Self::sharing(Arc::clone(&self.shared), true)
+        let mut helper = Self::sharing(Arc::clone(&self.shared), true);
+        helper.set_parameters(self.params);
+        helper
+    }
+
+    /// Has it search with other constants than the tuned ones.
+    pub fn set_parameters(&mut self, params: Parameters) {
+        (self.params, self.ordering.params) = (params, params);
     }
 
     fn sharing(shared: Arc<Shared>, is_helper: bool) -> Self {
@@ -94,7 +107,10 @@ impl Searcher {
             evaluator: Incremental::new(&shared.evaluator, MAX_PLY),
             shared,
             is_helper,
+            params: Parameters::default(),
+            corrections: Corrections::new(),
             ordering: Ordering {
+                params: Parameters::default(),
                 history: History::new(),
                 non_promotions: NonPromotions::Useful,
                 stack: Vec::new(),
@@ -110,6 +126,7 @@ impl Searcher {
             self.shared.table.clear();
         }
         self.ordering.history.clear();
+        self.corrections.clear();
     }
 
     /// Searches the current position of `game` until a limit is reached or `host` stops it.
@@ -144,7 +161,9 @@ impl Searcher {
         let root = self.root.as_mut().expect("a search has begun");
         let deadline = root.plan.map(|plan| plan.deadline);
         let mut tree = Tree {
+            params: &self.params,
             table: &self.shared.table,
+            corrections: &mut self.corrections,
             evaluator: &mut self.evaluator,
             ordering: &mut self.ordering,
             line: &mut self.line,

@@ -1,9 +1,8 @@
 //! The loop over a node's moves.
 
-use super::history;
 use super::node::{Node, Query};
 use super::picker::Picker;
-use super::reduction::{self, PLY, Singularity};
+use super::reduction::{PLY, Singularity};
 use super::table::Bound;
 use super::tree::{NodeKind, Pv, Tree};
 use super::value::{Depth, INFINITE, Value, is_decisive, is_lost, mate_at};
@@ -16,11 +15,13 @@ pub(super) struct Attempt {
     pub(super) depth: Depth,
     /// `None` for a node's first move, which gets the full window at once.
     pub(super) reduction: Option<Depth>,
+    /// The best value of the moves before it.
+    pub(super) to_beat: Value,
 }
 
 impl Tree<'_> {
     pub(super) fn search_moves<N: NodeKind>(&mut self, node: &Node) -> Value {
-        let (position, ply) = (node.position, self.ply);
+        let (position, ply, params) = (node.position, self.ply, self.params);
         let mut query = node.query;
         let checks = CheckSquares::new(position);
         let context = self.line.context(ply, 0);
@@ -36,19 +37,23 @@ impl Tree<'_> {
             }
             tried += 1;
             let candidate = self.describe(position, &checks, mv);
-            let mut attempt =
-                Attempt { depth: query.depth - 1, reduction: (tried > 1).then_some(0) };
+            let mut attempt = Attempt {
+                depth: query.depth - 1,
+                reduction: (tried > 1).then_some(0),
+                to_beat: best,
+            };
             if self.selective {
-                let base_reduction =
-                    reduction::base(query.depth, tried) + i32::from(!node.improving) * PLY / 2;
+                let base_reduction = params.base_reduction(query.depth, tried)
+                    + i32::from(!node.improving) * params.lmr_not_improving;
                 if !is_lost(best) {
-                    if tried >= node.move_count_limit() {
+                    if tried >= node.move_count_limit(params) {
                         picker.skip_quiets();
                     }
                     if node.should_prune(
                         &candidate,
                         attempt.depth - base_reduction / PLY,
                         query.alpha,
+                        params,
                     ) {
                         continue;
                     }
@@ -96,7 +101,23 @@ impl Tree<'_> {
             None => Bound::Upper,
         };
         self.update_histories(node, best_move, &failures);
-        if query.excluded.is_some() { best } else { self.store(node, best_move, bound, best) }
+        if query.excluded.is_some() {
+            return best;
+        }
+        self.update_correction(node, best_move, bound, best);
+        self.store(node, best_move, bound, best)
+    }
+
+    /// Learns from a value that shows the evaluation to be off, and that no capture explains.
+    #[inline]
+    fn update_correction(&mut self, node: &Node, mv: Option<Move>, bound: Bound, value: Value) {
+        let is_off = bound != if value > node.eval { Bound::Upper } else { Bound::Lower };
+        let is_quiet =
+            !node.position.in_check() && mv.is_none_or(|mv| !node.position.is_capture(mv));
+        if is_off && is_quiet {
+            let error = (value - node.eval).clamp(-1000, 1000);
+            self.corrections.add(node.correction_keys, error, node.query.depth, self.params);
+        }
     }
 
     /// Searches `mv` reduced, then at full depth, then with the full window, for as long as it
@@ -109,11 +130,22 @@ impl Tree<'_> {
         query: Query,
         attempt: Attempt,
     ) -> Value {
-        let (Query { alpha, beta, cut_node, .. }, depth) = (query, attempt.depth);
+        let (Query { alpha, beta, cut_node, .. }, mut depth) = (query, attempt.depth);
+        let ply = self.ply;
         self.descend(position, mv, |tree, child| {
             if let Some(reduction) = attempt.reduction.filter(|&plies| plies > 0 && depth > 1) {
-                let value = tree.null_window(child, alpha, (depth - reduction).max(1), true);
+                let reduced = (depth - reduction).max(1);
+                tree.line.at_mut(ply).reduction = (depth - reduced) as u8;
+                let value = tree.null_window(child, alpha, reduced, true);
+                tree.line.at_mut(ply).reduction = 0;
                 if value <= alpha {
+                    return value;
+                }
+                // The second search goes deeper if the move is far ahead, and less deep if barely.
+                let lead = value - attempt.to_beat;
+                depth += Depth::from(lead > tree.params.deeper_margin && ply > 0)
+                    - Depth::from(lead < tree.params.shallower_margin && ply > 0);
+                if !N::PV && depth <= reduced {
                     return value;
                 }
             }
@@ -130,8 +162,8 @@ impl Tree<'_> {
     /// Rewards the best move at the cost of those that failed. If there is none, the move that
     /// led here is rewarded.
     fn update_histories(&mut self, node: &Node, best: Option<Move>, failures: &[Option<Move>]) {
-        let (position, ply) = (node.position, self.ply);
-        let bonus = history::bonus(node.query.depth);
+        let (position, ply, params) = (node.position, self.ply, self.params);
+        let (bonus, malus) = (params.bonus(node.query.depth), params.malus(node.query.depth));
         let (history, parent) = (&mut self.ordering.history, *self.line.before(ply, 1));
         let mut credit_parent = |bonus| {
             if let Some(mv) = parent.played.filter(|_| !parent.captures) {
@@ -139,16 +171,22 @@ impl Tree<'_> {
                 history.add_quiet(!position.side_to_move(), context, mv, parent.piece_to, bonus);
             }
         };
-        let Some(best) = best else { return credit_parent(bonus / 2) };
+        let Some(best) = best else { return credit_parent(bonus * params.fail_low_bonus / 256) };
         if parent.tried == 1 {
-            credit_parent(-bonus / 2);
+            credit_parent(malus / 2);
         }
 
         let (context, quiet) = (self.line.context(ply, 0), !position.is_capture(best));
-        history.add(position, context, best, bonus);
+        let is_surprise = !position.in_check() && node.eval <= node.query.alpha;
+        history.add(
+            position,
+            context,
+            best,
+            bonus + i32::from(is_surprise) * params.bonus_surprise,
+        );
         for mv in failures.iter().map_while(|&mv| mv) {
             if quiet || position.is_capture(mv) {
-                history.add(position, context, mv, -bonus);
+                history.add(position, context, mv, malus);
             }
         }
         let frame = self.line.at_mut(ply);

@@ -1,6 +1,7 @@
 //! The principal variation search of one node, up to its moves.
 
-use super::history;
+use super::Parameters;
+use super::correction::Keys;
 use super::table::{Bound, Entry};
 use super::tree::{NodeKind, NonPv, Tree};
 use super::value::{Depth, Value, is_decisive, mate_at};
@@ -36,8 +37,12 @@ pub(super) struct Node<'p> {
     pub(super) tt_entry: Option<Entry>,
     /// The table's move, if it is legal here.
     pub(super) tt_move: Option<Move>,
-    /// The static evaluation. In check it is 0, and means nothing.
+    /// The static evaluation, before and after its correction. In check both are 0, and mean nothing.
+    pub(super) raw_eval: Value,
     pub(super) eval: Value,
+    pub(super) correction_keys: Keys,
+    /// What the opponent's last move gave away, by the evaluations before and after it.
+    pub(super) conceded: Option<Value>,
     /// Whether the evaluation has risen since the mover's last turn.
     pub(super) improving: bool,
     pub(super) tt_pv: bool,
@@ -71,14 +76,24 @@ impl Tree<'_> {
                 tt_move.filter(|&mv| entry.value >= query.beta && !position.is_capture(mv))
             {
                 let context = self.line.context(ply, 0);
-                self.ordering.history.add(position, context, mv, history::bonus(query.depth));
+                self.ordering.history.add(position, context, mv, self.params.bonus(query.depth));
             }
             return entry.value;
         }
 
         let tt_pv = N::PV || tt_entry.is_some_and(|entry| entry.tt_pv);
-        let mut node =
-            Node { position, query, tt_entry, tt_move, eval: 0, improving: false, tt_pv };
+        let mut node = Node {
+            position,
+            query,
+            tt_entry,
+            tt_move,
+            raw_eval: 0,
+            eval: 0,
+            correction_keys: Keys::default(),
+            conceded: None,
+            improving: false,
+            tt_pv,
+        };
         self.line.at_mut(ply).eval = None;
         self.line.at_mut(ply + 1).killer = None;
         self.line.at_mut(ply + 2).cutoffs = 0;
@@ -95,6 +110,9 @@ impl Tree<'_> {
                     self.line.extend_variation(ply, mate);
                 }
                 return self.store(&node, Some(mate), Bound::Exact, mate_at(ply + 1));
+            }
+            if self.selective && query.excluded.is_none() {
+                node.query.depth += self.hindsight(&node);
             }
             if !N::PV
                 && self.selective
@@ -117,15 +135,18 @@ impl Tree<'_> {
     #[inline]
     fn static_eval(&mut self, node: &mut Node) {
         let ply = self.ply;
-        node.eval = node.tt_entry.map_or_else(|| self.evaluate(node.position), |entry| entry.eval);
+        node.raw_eval = node.tt_entry.map_or_else(|| self.evaluate(node.position), |it| it.eval);
+        (node.eval, node.correction_keys) = self.corrected(node.position, node.raw_eval);
         self.line.at_mut(ply).eval = Some(node.eval);
         let earlier = self.line.before(ply, 2).eval.or(self.line.before(ply, 4).eval);
         node.improving = earlier.is_none_or(|earlier| node.eval > earlier);
 
         // The quiet move that led here is credited with what it did to the evaluation.
         let parent = *self.line.before(ply, 1);
-        if let (Some(mv), Some(before), false) = (parent.played, parent.eval, parent.captures) {
-            let bonus = (4 * (-node.eval - before)).clamp(-600, 600) + 150;
+        node.conceded = parent.eval.map(|before| node.eval + before);
+        if let (Some(mv), Some(conceded), false) = (parent.played, node.conceded, parent.captures) {
+            let Parameters { eval_bonus, eval_bonus_base, .. } = *self.params;
+            let bonus = (-conceded).clamp(-150, 150) * eval_bonus / 16 + eval_bonus_base;
             self.ordering.history.add_butterfly(!node.position.side_to_move(), mv, bonus);
         }
     }
@@ -133,7 +154,7 @@ impl Tree<'_> {
     /// Stores a node's result, and hands the value back.
     #[inline]
     pub(super) fn store(&self, node: &Node, mv: Option<Move>, bound: Bound, value: Value) -> Value {
-        let Node { position, query: Query { depth, .. }, eval, tt_pv, .. } = *node;
+        let Node { position, query: Query { depth, .. }, raw_eval: eval, tt_pv, .. } = *node;
         let entry = Entry { mv, bound, value, eval, depth, tt_pv };
         self.table.store(position.key(), self.ply, entry);
         value

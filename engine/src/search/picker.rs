@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
+use super::Parameters;
 use super::history::{Context, History};
 use super::ranking::{Ranking, ScoredMove};
 use super::value::Value;
-use crate::board::{CheckSquares, MoveSet, NonPromotions};
-use crate::{Move, Piece, Position};
+use crate::board::{CheckSquares, MoveSet, NonPromotions, Threats};
+use crate::types::Origin;
+use crate::{Move, Piece, Position, Square};
 
 /// What all the pickers on a line share.
 pub(super) struct Ordering {
+    pub(super) params: Parameters,
     pub(super) history: History,
     pub(super) non_promotions: NonPromotions,
     /// Each picker's moves lie above those of the pickers nearer the root.
@@ -164,7 +167,7 @@ impl Picker {
 impl Ordering {
     /// Scores the captures, or when in check all evasions, with the captures first.
     fn push_noisy(&mut self, position: &Position, context: Context) {
-        let Self { history, non_promotions, stack } = self;
+        let Self { history, non_promotions, stack, .. } = self;
         let capture = |set: &MoveSet, mv: Move| {
             let victim = position.piece_on(mv.to())?.kind();
             let gain = victim.capture_value() + promotion_gain(set.lands, set.promotes);
@@ -189,17 +192,37 @@ impl Ordering {
         }
     }
 
+    /// Scores the quiet moves by their histories, by what they risk or save, and by where they go.
     fn push_quiets(&mut self, position: &Position, checks: &CheckSquares, context: Context) {
-        let Self { history, non_promotions, stack } = self;
-        let scorer = history.quiet_scorer(context);
+        let Self { params, history, non_promotions, stack } = self;
+        let (scorer, threats) = (history.quiet_scorer(context), Threats::new(position));
+        let (us, mut by_square) = (position.side_to_move(), [0; Square::COUNT]);
+        for (side, bonus) in [(!us, params.order_near_enemy_king), (us, params.order_near_own_king)]
+        {
+            position.near_king(side).into_iter().for_each(|to| by_square[to.index()] += bonus);
+        }
         position.quiets(*non_promotions, |set| {
-            let (scores, bonus) = (scorer(&set), i32::from(set.promotes) * 1000);
-            let scored = |mv: Move, bonus| ScoredMove::new(mv, (scores.of(mv.to()) >> 1) + bonus);
-            let checking = set.targets & checks.of(set.lands.kind());
+            let (scores, kind) = (scorer(&set), set.lands.kind());
+            let worth = kind.unpromoted().value();
+            let (bonus, unsafe_squares) = match set.origin {
+                Origin::Hand(_) => (params.order_drop, threats.against(kind, false)),
+                Origin::Board(from) => {
+                    let escapes = threats.against(kind, false).has(from);
+                    let bonus = i32::from(set.promotes) * params.order_promotion
+                        + i32::from(escapes) * params.order_escape * worth / 256;
+                    (bonus, threats.against(kind, true))
+                }
+            };
+            let mut push = |mv: Move, bonus| {
+                let score = (scores.of(mv.to()) >> 1) + by_square[mv.to().index()] + bonus;
+                stack.push(ScoredMove::new(mv, score));
+            };
+            let risk = params.order_unsafe + params.order_unsafe_value * worth / 256;
+            let checking = set.targets & checks.of(kind);
             MoveSet { targets: set.targets ^ checking, ..set }
-                .for_each(|mv| stack.push(scored(mv, bonus)));
+                .for_each(|mv| push(mv, bonus - i32::from(unsafe_squares.has(mv.to())) * risk));
             MoveSet { targets: checking, ..set }.for_each(|mv| {
-                stack.push(scored(mv, bonus + i32::from(position.see(mv, -100)) * 3000));
+                push(mv, bonus + i32::from(position.see(mv, -100)) * params.order_check);
             });
         });
     }

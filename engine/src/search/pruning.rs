@@ -1,8 +1,10 @@
 //! Guesses that save searching a node, or one of its moves.
 
+use super::Parameters;
 use super::candidate::Candidate;
 use super::node::Node;
 use super::picker::Picker;
+use super::reduction::PLY;
 use super::table::{Bound, Entry};
 use super::tree::{NonPv, Tree};
 use super::value::{Depth, Value, is_decisive};
@@ -13,25 +15,29 @@ impl Tree<'_> {
     #[inline]
     pub(super) fn prune(&mut self, node: &Node) -> Option<Value> {
         let (position, beta, depth) = (node.position, node.query.beta, node.query.depth);
+        let params = self.params;
         let searched =
             node.tt_entry.filter(|entry| entry.settles(node.eval) && !is_decisive(entry.value));
         let estimate = searched.map_or(node.eval, |entry| entry.value);
 
         // Razoring: so far behind that only a capture could help.
-        if estimate < beta - 500 - 300 * depth * depth {
+        if estimate < beta - params.razor_base - params.razor_depth * depth * depth {
             return Some(self.quiesce::<NonPv>(position, beta - 1, beta));
         }
 
         // Reverse futility: so far ahead that no reply will matter.
-        let margin = 100 * depth - 80 * Value::from(node.improving);
-        if !node.tt_pv && depth < 10 && estimate - margin >= beta {
+        let margin = params.rfp_base + params.rfp_depth * depth
+            - params.rfp_improving * Value::from(node.improving)
+            - params.rfp_worsening * Value::from(node.conceded > Some(0));
+        if !node.tt_pv && depth < 10 && estimate - margin.max(0) >= beta {
             return Some((estimate + beta) / 2);
         }
 
         // Null move: ahead even after passing. Zugzwang hardly exists in shogi.
-        if node.query.cut_node && estimate >= beta && self.line.before(self.ply, 1).played.is_some()
-        {
-            let depth = depth - 4 - depth / 3 - ((estimate - beta) / 250).min(3);
+        let may_pass = node.query.cut_node && self.line.before(self.ply, 1).played.is_some();
+        if may_pass && estimate >= beta + params.null_margin {
+            let for_lead = ((estimate - beta) * params.null_lead / 256).clamp(0, 3 * PLY);
+            let depth = depth - (params.null_base + params.null_depth * depth + for_lead) / PLY;
             let value =
                 self.pass(position, |tree, child| tree.null_window(child, beta - 1, depth, false));
             if value >= beta {
@@ -44,7 +50,9 @@ impl Tree<'_> {
     /// ProbCut: a capture that beats beta by a margin in a shallow search will do in a deep one.
     fn probcut(&mut self, node: &Node) -> Option<Value> {
         let (position, depth) = (node.position, node.query.depth - 4);
-        let margin = 220 - 60 * Value::from(node.improving);
+        let margin = (self.params.probcut_margin
+            - self.params.probcut_improving * Value::from(node.improving))
+        .max(0);
         let target = node.query.beta + margin;
         if node.tt_entry.is_some_and(|entry| entry.value < target) {
             return None;
@@ -63,7 +71,7 @@ impl Tree<'_> {
                 }
             });
             if value >= target && !self.interrupted() {
-                let (bound, eval, tt_pv) = (Bound::Lower, node.eval, node.tt_pv);
+                let (bound, eval, tt_pv) = (Bound::Lower, node.raw_eval, node.tt_pv);
                 let entry = Entry { mv: Some(mv), bound, value, eval, depth: depth + 1, tt_pv };
                 self.table.store(position.key(), self.ply, entry);
                 return Some(if is_decisive(value) { value } else { value - margin });
@@ -76,26 +84,37 @@ impl Tree<'_> {
 impl Node<'_> {
     /// Move-count pruning: after this many moves, no more quiet ones are tried.
     #[inline]
-    pub(super) fn move_count_limit(&self) -> u16 {
-        let depth = self.query.depth;
-        ((3 + depth * depth) / (2 - Depth::from(self.improving))) as u16
+    pub(super) fn move_count_limit(&self, params: &Parameters) -> u16 {
+        let (base, per_depth) = match self.improving {
+            true => (params.lmp_improving_base, params.lmp_improving_depth),
+            false => (params.lmp_base, params.lmp_depth),
+        };
+        ((base + per_depth * self.query.depth.pow(2)) / 256).min(u16::MAX.into()) as u16
     }
 
     /// Whether `candidate`, which would be searched to `depth`, is too unlikely to beat `alpha`.
     #[inline]
-    pub(super) fn should_prune(&self, candidate: &Candidate, depth: Depth, alpha: Value) -> bool {
+    pub(super) fn should_prune(
+        &self,
+        candidate: &Candidate,
+        depth: Depth,
+        alpha: Value,
+        params: &Parameters,
+    ) -> bool {
         let Candidate { mv, victim, gives_check, history } = *candidate;
         let position = self.position;
-        let futile =
-            |gain: Value| !position.in_check() && !gives_check && self.eval + gain <= alpha;
-        if victim.is_some() || gives_check {
-            let gain = victim.map_or(0, |kind| kind.capture_value());
-            return depth < 7 && futile(250 + 220 * depth + gain)
-                || !position.see(mv, -180 * self.query.depth);
+        let futile = |gain: Value| !position.in_check() && self.eval + gain <= alpha;
+        if gives_check {
+            return !position.see(mv, -params.check_see * self.query.depth);
         }
-        let depth = (depth + history / 4000).max(0);
-        history < -3000 * self.query.depth
-            || depth < 10 && futile(120 + 130 * depth)
-            || !position.see(mv, -30 * depth * depth)
+        if let Some(victim) = victim {
+            let margin = params.capture_futility_base + params.capture_futility_depth * depth;
+            return depth < 7 && futile(margin + victim.capture_value())
+                || !position.see(mv, -params.capture_see * self.query.depth);
+        }
+        let depth = (depth + history * params.futility_history / (1024 * 1024)).max(0);
+        history < -params.history_pruning * self.query.depth
+            || depth < 10 && futile(params.futility_base + params.futility_depth * depth)
+            || !position.see(mv, -params.quiet_see * depth * depth)
     }
 }

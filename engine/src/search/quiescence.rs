@@ -7,9 +7,6 @@ use super::value::{INFINITE, Value, is_decisive, is_lost, mate_at};
 use crate::board::CheckSquares;
 use crate::{Move, Position};
 
-/// What a capture might gain besides its victim.
-const FUTILITY_MARGIN: Value = 200;
-
 impl Tree<'_> {
     pub(super) fn quiesce<N: NodeKind>(
         &mut self,
@@ -33,15 +30,16 @@ impl Tree<'_> {
         };
 
         // Stand pat. With no way out of check, `best` stays a mate.
-        let (mut best, mut eval) = (-mate_at(ply), 0);
+        let (mut best, mut raw_eval, mut eval) = (-mate_at(ply), 0, 0);
         if !in_check {
-            eval = tt_entry.map_or_else(|| self.evaluate(position), |entry| entry.eval);
+            raw_eval = tt_entry.map_or_else(|| self.evaluate(position), |entry| entry.eval);
+            (eval, _) = self.corrected(position, raw_eval);
             let searched =
                 tt_entry.filter(|entry| entry.settles(eval) && !is_decisive(entry.value));
             best = searched.map_or(eval, |entry| entry.value);
             if best >= beta {
                 return if tt_entry.is_none() {
-                    store(None, Bound::Lower, best, eval)
+                    store(None, Bound::Lower, best, raw_eval)
                 } else {
                     best
                 };
@@ -51,7 +49,7 @@ impl Tree<'_> {
                     self.line.clear_variation(ply + 1);
                     self.line.extend_variation(ply, mate);
                 }
-                return store(Some(mate), Bound::Exact, mate_at(ply + 1), eval);
+                return store(Some(mate), Bound::Exact, mate_at(ply + 1), raw_eval);
             }
             alpha = alpha.max(best);
         }
@@ -75,7 +73,7 @@ impl Tree<'_> {
                 if !in_check && Some(mv.to()) != last_square && !checks.gives_check(position, mv) {
                     let gain = victim.kind().capture_value()
                         + promotion_gain(position.lands(mv), mv.is_promotion());
-                    let futility_value = eval + FUTILITY_MARGIN + gain;
+                    let futility_value = eval + self.params.quiescence_futility + gain;
                     if futility_value <= alpha {
                         best = best.max(futility_value);
                         continue;
@@ -84,7 +82,7 @@ impl Tree<'_> {
                         continue;
                     }
                 }
-                if !position.see(mv, -70) {
+                if !position.see(mv, -self.params.quiescence_see) {
                     continue;
                 }
             }
@@ -104,6 +102,6 @@ impl Tree<'_> {
                 }
             }
         }
-        store(best_move, if best >= beta { Bound::Lower } else { Bound::Upper }, best, eval)
+        store(best_move, if best >= beta { Bound::Lower } else { Bound::Upper }, best, raw_eval)
     }
 }

@@ -8,11 +8,11 @@ use super::limits::TimePlan;
 use super::moves::Attempt;
 use super::node::Query;
 use super::picker::Picker;
-use super::reduction::{self, PLY};
+use super::reduction::PLY;
 use super::root_mate::RootMate;
 use super::tree::{Pv, Tree};
 use super::value::{Depth, INFINITE, MAX_PLY, Value, is_decisive, mate_at, to_score};
-use super::{Bound, Info, Limits, Report, TimeLimit};
+use super::{Bound, Info, Limits, Parameters, Report, TimeLimit};
 use crate::board::CheckSquares;
 use crate::{Choice, DeclarationRule, Game, Move, Nodes, Position, Score};
 
@@ -50,6 +50,7 @@ pub(super) struct Root {
     may_end_early: bool,
     pub(super) plan: Option<TimePlan>,
     pub(super) max_nodes: u64,
+    soft_nodes: u64,
     pub(super) selective: bool,
     pub(super) declaration: DeclarationRule,
     on_clock: bool,
@@ -75,9 +76,10 @@ impl Root {
             moves: allowed.into_iter().map(RootMove::new).collect(),
             lines: limits.extra_lines.saturating_add(1),
             last_depth: Depth::from(limits.depth.unwrap_or(u8::MAX)).clamp(1, MAX_PLY as Depth - 8),
-            may_end_early: limits.nodes.is_some() || limits.time.is_some(),
+            may_end_early: limits.nodes.or(limits.soft_nodes).is_some() || limits.time.is_some(),
             plan: limits.time.map(|time| time.plan(position.ply())),
             max_nodes: limits.nodes.map_or(u64::MAX, |nodes| nodes.0),
+            soft_nodes: limits.soft_nodes.map_or(u64::MAX, |nodes| nodes.0),
             selective: !limits.exhaustive,
             declaration: limits.declaration,
             on_clock: matches!(limits.time, Some(TimeLimit::Clock(_))),
@@ -153,7 +155,9 @@ impl Root {
         let mut pass = self.pass.take().unwrap_or_else(|| {
             let guess = self.moves[self.line].value;
             let narrow = self.selective && self.depth >= 4 && !is_decisive(guess);
-            let delta = if narrow { 30 + guess.abs() / 16 } else { 2 * INFINITE };
+            let Parameters { aspiration_delta, aspiration_scale, .. } = *tree.params;
+            let delta = aspiration_delta + guess.abs() * aspiration_scale / 256;
+            let delta = if narrow { delta } else { 2 * INFINITE };
             let (alpha, beta) = ((guess - delta).max(-INFINITE), (guess + delta).min(INFINITE));
             Pass { alpha, beta, delta, fail_highs: 0, next: self.line, best: -INFINITE }
         });
@@ -180,8 +184,13 @@ impl Root {
             let root_move = &mut self.moves[pass.next];
             let (mv, alpha) = (root_move.pv[0], pass.alpha.max(pass.best));
             let reducible = self.selective && !self.position.is_capture(mv);
-            let reduction = if reducible { reduction::base(depth, tried) / PLY - 1 } else { 0 };
-            let attempt = Attempt { depth: depth - 1, reduction: (tried > 1).then_some(reduction) };
+            let reduction =
+                if reducible { tree.params.base_reduction(depth, tried) / PLY - 1 } else { 0 };
+            let attempt = Attempt {
+                depth: depth - 1,
+                reduction: (tried > 1).then_some(reduction),
+                to_beat: pass.best,
+            };
 
             tree.ordering.stack.clear();
             tree.line.at_mut(0).tried = tried;
@@ -226,7 +235,7 @@ impl Root {
     }
 
     /// Whether to stop after the iteration that has just ended.
-    fn is_enough(&mut self, tree: &Tree) -> bool {
+    fn is_enough(&mut self, tree: &mut Tree) -> bool {
         let best = &self.moves[0];
         let (stable_for, fall) = match self.settled {
             Some((mv, value, count)) => {
@@ -241,6 +250,7 @@ impl Root {
             to_score(best.value).mate_plies().is_some_and(|plies| self.depth > 2 * plies.abs() + 2);
         let forced = self.on_clock && self.moves.len() == 1 && self.depth >= 6;
         if self.depth >= self.last_depth
+            || tree.budget.total() >= self.soft_nodes
             || self.may_end_early && self.lines == 1 && (certain || forced)
         {
             return true;
@@ -250,11 +260,12 @@ impl Root {
         self.plan.is_some_and(|plan| {
             let all_nodes: u64 = self.moves.iter().map(|root_move| root_move.nodes).sum();
             let effort = best.nodes as f64 / all_nodes.max(1) as f64;
-            let instability = 1.3 - 0.08 * f64::from(stable_for.min(6));
-            let falling_eval = 1.0 + f64::from(fall.clamp(-40, 200)) / 300.0;
-            tree.budget.has_used(
-                plan.free + plan.usual.mul_f64(0.7 * instability * falling_eval * (1.6 - effort)),
-            )
+            let (params, share) = (tree.params, |hundredths| f64::from(hundredths) / 100.0);
+            let instability =
+                share(params.time_base - params.time_stable * stable_for.min(6) as i32);
+            let falling_eval = 1.0 + share(params.time_falling) * share(fall.clamp(-40, 200));
+            let scale = instability.max(0.1) * falling_eval * (share(params.time_effort) - effort);
+            tree.budget.has_used(plan.free + plan.usual.mul_f64(scale))
         })
     }
 

@@ -1,6 +1,8 @@
 //! The state of a search in progress, and the steps that every kind of node takes.
 
+use super::Parameters;
 use super::budget::Budget;
+use super::correction::{Corrections, Keys};
 use super::line::Line;
 use super::picker::Ordering;
 use super::table::Table;
@@ -28,7 +30,9 @@ impl NodeKind for NonPv {
 }
 
 pub(super) struct Tree<'a> {
+    pub(super) params: &'a Parameters,
     pub(super) table: &'a Table,
+    pub(super) corrections: &'a mut Corrections,
     pub(super) evaluator: &'a mut Incremental,
     pub(super) ordering: &'a mut Ordering,
     pub(super) line: &'a mut Line,
@@ -106,5 +110,13 @@ impl Tree<'_> {
     pub(super) fn evaluate(&mut self, position: &Position) -> Value {
         self.budget.host.observe(position);
         self.evaluator.evaluate(position).get().clamp(1 - WON, WON - 1)
+    }
+
+    /// An evaluation of `position` after correction history, and where that keeps the position.
+    #[inline(always)]
+    pub(super) fn corrected(&self, position: &Position, raw: Value) -> (Value, Keys) {
+        let keys = Keys::new(position, self.line.context(self.ply, 0));
+        let correction = if self.selective { self.corrections.get(keys, self.params) } else { 0 };
+        ((raw + correction).clamp(1 - WON, WON - 1), keys)
     }
 }

@@ -3,9 +3,14 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::{Book, DeclarationRule, Evaluator, Level, LoadError, Net, Scale, Simd, Weights};
+use crate::{
+    Book, DeclarationRule, Evaluator, Level, LoadError, Net, Parameter, Parameters, Scale, Simd,
+};
 
 pub(super) const HANDWRITTEN: &str = "handwritten";
+
+/// The search's constants are options only for other people's tuners.
+const TUNABLE: &[Parameter] = if cfg!(feature = "tuning") { Parameters::ALL } else { &[] };
 
 /// The options whose change needs new searchers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +21,7 @@ pub(super) struct SearcherOptions {
     /// 0 keeps the net's own.
     fv_scale: usize,
     simd: Simd,
+    pub(super) params: Parameters,
 }
 
 #[derive(Clone, Debug)]
@@ -36,7 +42,14 @@ pub(super) struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (eval_file, simd) = ("shipped".into(), Simd::best());
-        let searchers = SearcherOptions { hash_mib: 64, threads: 1, eval_file, fv_scale: 0, simd };
+        let searchers = SearcherOptions {
+            hash_mib: 64,
+            threads: 1,
+            eval_file,
+            fv_scale: 0,
+            simd,
+            params: Parameters::default(),
+        };
         let book_file = "shipped".into();
         Self {
             searchers,
@@ -82,7 +95,21 @@ impl Options {
             format!("Pruning type check default {}", defaults.pruning),
             format!("Simd type combo default {}{paths}", defaults.searchers.simd),
         ];
-        spins.into_iter().chain(others).map(|option| format!("option name {option}")).collect()
+        let tunables = TUNABLE.iter().map(|it| {
+            let (default, range) = (it.get(defaults.searchers.params), &it.range);
+            format!(
+                "{} type spin default {default} min {} max {}",
+                it.name,
+                range.start(),
+                range.end()
+            )
+        });
+        spins
+            .into_iter()
+            .chain(others)
+            .chain(tunables)
+            .map(|option| format!("option name {option}"))
+            .collect()
     }
 
     pub(super) fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
@@ -93,6 +120,11 @@ impl Options {
             let number = value.parse().ok().filter(|number| range.contains(number));
             *spin = number
                 .ok_or_else(|| refusal(&format!("from {} to {}", range.start(), range.end())))?;
+            return Ok(());
+        }
+        if let Some(parameter) = TUNABLE.iter().find(|it| it.name == name) {
+            let number = value.parse().map_err(|_| refusal("a whole number"))?;
+            parameter.set(&mut self.searchers.params, number);
             return Ok(());
         }
         match name.to_ascii_lowercase().as_str() {
@@ -155,8 +187,7 @@ impl SearcherOptions {
         };
         if self.fv_scale != 0 {
             let scale = Scale { times: 1, over: self.fv_scale as u16 };
-            net = Net::from_weights(Weights { scale, ..net.weights() })
-                .expect("only the scale is new");
+            net = net.with_scale(scale).expect("it has no zero");
         }
         Ok(net.with_simd(self.simd).into())
     }

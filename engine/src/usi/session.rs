@@ -128,7 +128,8 @@ impl Session {
         }
         let evaluator = wanted.evaluator()?;
         self.searchers.clear();
-        let main = Searcher::new(evaluator.clone(), wanted.hash_mib);
+        let mut main = Searcher::new(evaluator.clone(), wanted.hash_mib);
+        main.set_parameters(wanted.params);
         self.searchers.extend((1..wanted.threads).map(|_| main.helper()));
         self.searchers.insert(0, main);
         self.loaded = Some((wanted, evaluator.clone()));

@@ -1,5 +1,6 @@
 //! A search in the background, on as many threads as there are searchers.
 
+use std::panic::resume_unwind;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Arc, OnceLock};
@@ -8,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::output::Output;
 use crate::{
-    Bound, Centipawns, Game, Host, Info, Limits, MateSolver, Move, Nodes, Position, Report,
+    Bound, Centipawns, Game, Host, Info, Limits, MateSolver, Move, Nodes, Position, Report, Score,
     Searcher, Solution, Stopwatch,
 };
 
@@ -53,11 +54,7 @@ impl Host for Signals {
 
     fn inform(&self, info: &Info) {
         let Info { rank, depth, selective_depth, score, nodes, .. } = *info;
-        let score = if score.is_mate() {
-            score.to_string()
-        } else {
-            format!("cp {}", Centipawns::from(score).0)
-        };
+        let score = score_text(score);
         let bound = match info.bound {
             Bound::Upper => " upperbound",
             Bound::Lower => " lowerbound",
@@ -73,6 +70,10 @@ impl Host for Signals {
             spaced(info.pv),
         ));
     }
+}
+
+fn score_text(score: Score) -> String {
+    if score.is_mate() { score.to_string() } else { format!("cp {}", Centipawns::from(score).0) }
 }
 
 /// Each move after a space.
@@ -133,11 +134,11 @@ impl Thinking {
         if self.signals.awaits_gui() {
             self.stop();
         }
-        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        self.thread.join().unwrap_or_else(|panic| resume_unwind(panic))
     }
 }
 
-/// Lazy SMP: every searcher searches the same root, and they meet only in the table.
+/// Lazy SMP: every searcher searches the same root, and they meet in the table and vote at the end.
 pub(super) fn best_move(
     searchers: &mut [Searcher],
     game: &Game,
@@ -146,18 +147,26 @@ pub(super) fn best_move(
 ) -> String {
     let (main, helpers) = searchers.split_first_mut().expect("there is at least one thread");
     main.begin(game, limits);
-    let open_ended = Limits { depth: None, nodes: None, time: None, ..limits.clone() };
+    let open_ended =
+        Limits { depth: None, nodes: None, soft_nodes: None, time: None, ..limits.clone() };
     let done = AtomicBool::new(false);
-    let report: Report = thread::scope(|scope| {
-        for helper in helpers {
-            scope.spawn(|| {
-                helper.search(game, &open_ended, &Stopwatch::start(|| done.load(Relaxed)))
-            });
-        }
-        let report = main.resume(signals);
+    let help = |helper: &mut Searcher| {
+        helper.search(game, &open_ended, &Stopwatch::start(|| done.load(Relaxed)))
+    };
+    let reports: Vec<_> = thread::scope(|scope| {
+        let helpers: Vec<_> = helpers.iter_mut().map(|it| scope.spawn(move || help(it))).collect();
+        let main = main.resume(signals).expect("this host never yields");
         done.store(true, Relaxed);
-        report.expect("this host never yields")
+        let joined = helpers.into_iter().map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)));
+        [main].into_iter().chain(joined).collect()
     });
+    // With several lines or a fixed depth, the user has asked for what the main thread shows.
+    let voters = if limits.extra_lines > 0 || limits.depth.is_some() { 1 } else { reports.len() };
+    let report = Report::by_vote(&reports[..voters]).expect("there is at least one thread");
+    if *report != reports[0] {
+        let (score, pv) = (score_text(report.score), spaced(&report.pv));
+        signals.output.line(format_args!("info depth {} score {score} pv{pv}", report.depth));
+    }
     match report.pv.get(1) {
         Some(reply) => format!("bestmove {} ponder {reply}", report.choice),
         None => format!("bestmove {}", report.choice),
