@@ -28,9 +28,12 @@ pub use level::Level;
 pub use load::LoadError;
 pub use mate::{MateSolver, Solution};
 pub use nnue::{
-    Layer, Net, NetError, NetFormat, ParseShapeError, ParseSimdError, Scale, Shape, Simd, Weights,
+    Activation, Aligned, Encoded, Features, Layer, Net, NetError, NetFormat, ParseSimdError, Scale,
+    Shape, ShapeError, Simd, Weights,
 };
-pub use search::{Bound, Clock, Host, Info, Limits, Report, Searcher, Stopwatch, TimeLimit};
+pub use search::{
+    Bound, Clock, Host, Info, Limits, Parameter, Parameters, Report, Searcher, Stopwatch, TimeLimit,
+};
 use types::Bitboard;
 pub use types::{
     Centipawns, Choice, Color, Hand, Move, MoveList, Nodes, ParseMoveError, Piece, PieceKind,

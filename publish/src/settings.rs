@@ -152,7 +152,8 @@ pub(crate) fn is_plain(path: &str, may_nest: bool) -> bool {
 impl Target {
     /// Whether it can take nets of `shape`.
     pub fn takes(&self, shape: Shape) -> bool {
-        let fits = |format| format == NetFormat::Yonabe || format == NetFormat::foreign(shape);
+        let fits =
+            |format| format == NetFormat::Yonabe || Some(format) == NetFormat::foreign(shape);
         self.weights.map(WeightsFormat::format).is_none_or(fits)
     }
 

@@ -3,7 +3,7 @@
 //! The engine skips four adjacent neurons if all are at rest, so those that fire together should sit
 //! together. It also has a quicker sum for nets in which no two neighbours' weights add up to much.
 
-use yonabe_engine::{Color, Net, Position, Shape, Weights};
+use yonabe_engine::{Net, Position, Shape, Weights};
 
 const GROUP: usize = 4;
 
@@ -20,21 +20,30 @@ pub(crate) fn arranged(net: &Net, positions: &[Position]) -> Net {
     pair_mildly(&mut order, &weights);
     rearrange(&mut weights.input.weights, &order);
     rearrange(&mut weights.input.biases, &order);
-    rearrange(&mut weights.dense[0].weights, &order);
+    let depth = weights.shape.dense_layers().count();
+    weights.dense.iter_mut().step_by(depth).for_each(|it| rearrange(&mut it.weights, &order));
     Net::from_weights(weights).expect("only the order is new")
 }
 
+/// How many neurons there are to order. Two sums that are multiplied together count as one.
+fn neurons(shape: Shape) -> usize {
+    shape.width().min(shape.activation().outputs(shape.width()))
+}
+
 fn firings(Weights { shape, input, .. }: &Weights, positions: &[Position]) -> Vec<Firing> {
-    let mut firings = vec![vec![0; (2 * positions.len()).div_ceil(64)]; Shape::WIDTH];
-    let views = positions.iter().flat_map(|position| Color::ALL.map(|viewer| (position, viewer)));
-    for (view, (position, viewer)) in views.enumerate() {
-        let mut sums = input.biases.clone();
-        shape.active_features(position, viewer, |feature| {
-            let row = &input.weights[feature * Shape::WIDTH..];
-            sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum += i32::from(weight));
-        });
-        for (firing, sum) in firings.iter_mut().zip(sums) {
-            firing[view / 64] |= u64::from(sum > 0) << (view % 64);
+    let mut firings = vec![vec![0; (2 * positions.len()).div_ceil(64)]; neurons(*shape)];
+    let mut fires = vec![false; shape.activation().outputs(shape.width())];
+    for (n, encoded) in positions.iter().map(|position| shape.encode(position)).enumerate() {
+        for view in 2 * n..2 * n + 2 {
+            let mut sums: Vec<_> = input.biases.iter().map(|&bias| bias as i16).collect();
+            for &feature in encoded.view(view % 2) {
+                let row = &input.weights[feature as usize * shape.width()..];
+                sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight));
+            }
+            shape.activation().forward(&sums, &mut fires, |value| value > 0);
+            for (firing, &fires) in firings.iter_mut().zip(&fires) {
+                firing[view / 64] |= u64::from(fires) << (view % 64);
+            }
         }
     }
     firings
@@ -78,8 +87,9 @@ fn pair_mildly(order: &mut [usize], weights: &Weights) {
 }
 
 fn are_mild(weights: &Weights, one: usize, other: usize) -> bool {
-    let mut rows = weights.dense[0].weights.chunks(Shape::WIDTH);
-    rows.all(|row| (row[one] + row[other]).abs() <= MILD_SUM)
+    let firsts = weights.dense.iter().step_by(weights.shape.dense_layers().count());
+    let mut rows = firsts.flat_map(|layer| layer.weights.chunks(neurons(weights.shape)));
+    rows.all(|row| row[one].saturating_add(row[other]).saturating_abs() <= MILD_SUM)
 }
 
 /// `values` are rows with one for each neuron.
@@ -113,7 +123,7 @@ mod tests {
                 .flat_map(|group| (0..group[0].len()).map(move |word| busy(group, word)))
                 .sum()
         };
-        for net in [Shape::Kp256, Shape::P256].map(|shape| Net::random(shape, 1)) {
+        for net in (0..8).map(|seed| Net::random(Shape::random(seed), 1)) {
             let after = arranged(&net, &positions);
             assert!(positions.iter().all(|it| after.evaluate(it) == net.evaluate(it)));
             assert!(busy_groups(&after) < busy_groups(&net));
@@ -122,11 +132,11 @@ mod tests {
 
     #[test]
     fn heavy_neurons_are_parted_even_if_they_fire_together() {
-        let mut weights = Weights::random(Shape::Kp256, 1);
+        let mut weights = Weights::random(Shape::KP256, 1);
         weights.dense[0].weights.iter_mut().for_each(|weight| *weight = (*weight).clamp(-20, 20));
         weights.dense[0].weights[..2 * GROUP].fill(100);
         weights.input.biases[..2 * GROUP].fill(-10_000);
         let after = arranged(&Net::from_weights(weights).unwrap(), &[Position::start()]).weights();
-        assert!((0..Shape::WIDTH).step_by(2).all(|first| are_mild(&after, first, first + 1)));
+        assert!((0..256).step_by(2).all(|first| are_mild(&after, first, first + 1)));
     }
 }

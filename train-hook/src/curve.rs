@@ -20,15 +20,25 @@ impl Curve {
         Self { interval: positions / POINTS, ..Self::default() }
     }
 
-    /// Adds the total `loss` of some more positions, and gives the new point's if they end one.
-    pub(crate) fn add(&mut self, loss: f64, positions: u64) -> Option<f64> {
-        self.loss += loss;
+    /// Counts some more positions, and says whether they end a point.
+    pub(crate) fn advance(&mut self, positions: u64) -> bool {
         self.positions += positions;
-        let since = self.positions - self.points.last().map_or(0, |point| point.positions);
-        (since >= self.interval).then(|| {
-            let loss = std::mem::take(&mut self.loss) / since as f64;
-            self.points.push(LossPoint { positions: self.positions, loss });
-            loss
-        })
+        self.since() >= self.interval
+    }
+
+    /// Adds to the total loss of the next point.
+    pub(crate) fn carry(&mut self, loss: f64) {
+        self.loss += loss;
+    }
+
+    /// Ends a point with the rest of its total `loss`, and gives its mean.
+    pub(crate) fn end_point(&mut self, loss: f64) -> f64 {
+        let loss = (std::mem::take(&mut self.loss) + loss) / self.since() as f64;
+        self.points.push(LossPoint { positions: self.positions, loss });
+        loss
+    }
+
+    fn since(&self) -> u64 {
+        self.positions - self.points.last().map_or(0, |point| point.positions)
     }
 }

@@ -15,7 +15,7 @@ use yonabe_stage::{CommandLine, ProgramError, run_to_end};
 
 use self::data_set::DataSet;
 use crate::data::{Census, Loader};
-use crate::loss::{UNIT, outputs};
+use crate::loss::UNIT;
 use crate::{Error, HookError, Job, Trained};
 
 const VERSION: u32 = 1;
@@ -75,7 +75,9 @@ impl Job<'_> {
         let mut holdout = DataSet::create(job_dir, "holdout", u64::MAX)?;
         holdout.write(&loader.holdout)?;
         let start_file = hook.start.map(|net| {
-            net.export(NetFormat::foreign(net.shape())).unwrap_or_else(|_| net.to_bytes())
+            let foreign =
+                NetFormat::foreign(net.shape()).and_then(|format| net.export(format).ok());
+            foreign.unwrap_or_else(|| net.to_bytes())
         });
         start_file.map(|file| write(&start, &file)).transpose()?;
 
@@ -84,7 +86,7 @@ impl Job<'_> {
             "train": train.description(),
             "holdout": holdout.description(),
             "epochs": epochs,
-            "shape": hook.start.map_or(settings.shape, Net::shape).to_string(),
+            "shape": hook.start.map_or(settings.first_shape(), Net::shape).to_string(),
             "start": hook.start.map(|net| json!({ "file": start, "fv_scale": net.scale().over })),
             "loss": { "unit": UNIT, "huber_weight": self.loss().huber_weight },
             "seed": self.seed.0 as u32,
@@ -100,22 +102,16 @@ impl Job<'_> {
         self.run(hook, &description)?;
 
         let net = Net::load(&output).map_err(HookError::Net)?;
-        Ok(Trained {
-            positions: (positions as f64 * epochs) as u64,
-            loss_curve: Vec::new(),
-            holdout_loss: self.loss().mean(&outputs(&net, &loader.holdout)?, &loader.holdout),
-            quantization_error: None,
-            bands: census.bands(),
-            decided_shortfall: loader.shortfall(),
-            net,
-        })
+        let positions = (positions as f64 * epochs) as u64;
+        Ok(Trained { positions, ..self.finish(&net, &loader, &census)? })
     }
 
     fn write_pools(&self, loader: &Loader, set: &mut DataSet) -> Result<Census, Error> {
-        let (mut pool, mut census) = (Vec::new(), Census::default());
-        for index in 0..loader.pools() {
-            loader.fill(&mut pool, index, &mut census)?;
-            for samples in pool.chunks(1 << 16) {
+        let mut census = Census::default();
+        for pool in (0..).map_while(|index| loader.pool(index).transpose()) {
+            let pool = pool?;
+            census.add(&pool.census);
+            for samples in pool.samples.chunks(1 << 16) {
                 self.cancel.check()?;
                 set.write(samples)?;
                 self.progress.advance(samples.len() as u64);

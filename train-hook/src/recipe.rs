@@ -1,12 +1,15 @@
 //! Training one candidate, from top to bottom.
 
-use yonabe_engine::PositionError;
+use std::panic::resume_unwind;
+use std::thread;
+
+use yonabe_engine::{Net, PositionError};
 
 use crate::arrange::arranged;
 use crate::checkpoint::TrainingState;
-use crate::data::{Loader, Sample};
+use crate::data::{Census, Loader, Sample};
 use crate::loss::{Loss, UNIT, mean, outputs};
-use crate::net::{Learner, Model};
+use crate::net::{Backend, Cpu, Learner, Model};
 use crate::schedule::Schedule;
 use crate::{Checkpoint, Error, Job, RunError, Trained};
 
@@ -16,6 +19,8 @@ const HEALTH_SAMPLES: usize = 8192;
 const DIVERGENCE: f64 = 5.0;
 /// Nor does it matter how many times worse a net gets that stays this good.
 const HARMLESS_LOSS: f64 = 0.02;
+/// The most copies of the weights that go into an average.
+const SNAPSHOTS: usize = 16;
 
 impl Job<'_> {
     /// Trains on from `start`, a pool of samples at a time, and has `save` keep a checkpoint after
@@ -29,75 +34,97 @@ impl Job<'_> {
         mut save: impl FnMut(&Checkpoint) -> Result<(), RunError>,
     ) -> Result<Trained, Error> {
         let loader = Loader::new(self, 1.0)?;
-        let (mut model, mut state) = start.resume(self);
+        let (mut learner, mut state) = start.resume(self);
         let planned = self.window.positions(self.settings);
         let schedule = Schedule::new(self.settings.learning_rate, planned, state.experience);
         self.progress.advance(state.curve.positions);
 
-        let mut pool = Vec::new();
-        while state.pools < loader.pools() {
-            loader.fill(&mut pool, state.pools, &mut state.census)?;
-            model = self.learn(model, &pool, (&schedule, loader.pools()), &mut state)?;
-            state.pools += 1;
-            let checkpoint = Checkpoint { model, state: Some(state.clone()) };
+        let mut next = loader.pool(state.pools)?;
+        while let Some(pool) = next {
+            state.census.add(&pool.census);
+            let following = state.pools + 1;
+            next = thread::scope(|scope| {
+                let loading = scope.spawn(|| loader.pool_in_background(following));
+                learner =
+                    self.learn(&learner, &pool.samples, (&schedule, loader.pools()), &mut state)?;
+                loading.join().unwrap_or_else(|panic| resume_unwind(panic))
+            })?;
+            state.pools = following;
+            let checkpoint = Checkpoint::within(learner, state.clone());
             save(&checkpoint).map_err(Error::Run)?;
-            model = checkpoint.model;
+            learner = checkpoint.learner;
         }
-        drop(pool);
 
-        let typical = loader.holdout.iter().step_by(loader.holdout.len() / HEALTH_SAMPLES + 1);
-        let net = arranged(
-            &model.quantize(),
-            &typical.map(Sample::position).collect::<Result<Vec<_>, _>>()?,
-        );
-        let integers = outputs(&net, &loader.holdout)?;
-        let floats = Learner::new(model, self.loss()).outputs(&loader.holdout)?;
-        let differences = integers.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT);
+        let net = learner.model.quantize();
+        let quantization_error = quantization_error(&learner, &net, &loader.holdout)?;
         Ok(Trained {
-            net,
             positions: state.curve.positions,
             loss_curve: state.curve.points,
-            holdout_loss: self.loss().mean(&integers, &loader.holdout),
-            quantization_error: mean(differences),
-            bands: state.census.bands(),
+            quantization_error,
+            ..self.finish(&net, &loader, &state.census)?
+        })
+    }
+
+    /// What a net gets whoever has trained it: its neurons' order, and its held-out loss.
+    pub(crate) fn finish(
+        &self,
+        net: &Net,
+        loader: &Loader,
+        census: &Census,
+    ) -> Result<Trained, Error> {
+        let typical = loader.holdout.iter().step_by(loader.holdout.len() / HEALTH_SAMPLES + 1);
+        let net = arranged(net, &typical.map(Sample::position).collect::<Result<Vec<_>, _>>()?);
+        Ok(Trained {
+            holdout_loss: self.loss().mean(&outputs(&net, &loader.holdout)?, &loader.holdout),
+            net,
+            positions: 0,
+            loss_curve: Vec::new(),
+            quantization_error: None,
+            bands: census.bands(),
             decided_shortfall: loader.shortfall(),
         })
     }
 
-    /// Each pool has an optimiser of its own, so that the weights are all that a checkpoint needs.
     fn learn(
         &self,
-        model: Model,
+        learner: &Learner,
         pool: &[Sample],
         (schedule, pools): (&Schedule, usize),
         state: &mut TrainingState,
-    ) -> Result<Model, Error> {
-        let mut learner = Learner::new(model, self.loss());
-        let samples = &pool[..pool.len().min(HEALTH_SAMPLES)];
-        let before = self.examine(&learner, samples)?;
+    ) -> Result<Learner, Error> {
+        let mut backend = Cpu::new(learner, self.loss());
+        let batches = pool.chunks(self.settings.batch);
+        let steps = batches.len();
+        let averaged = if state.pools + 1 == pools { self.settings.average } else { 0.0 };
+        let mut average = Average::over((steps as f64 * averaged) as usize);
 
         // Pools vary in size, so the schedule follows the share done and ends exactly at the end.
-        let batches = pool.chunks(self.settings.batch);
-        let steps = batches.len() as f64;
         for (step, batch) in batches.enumerate() {
             self.cancel.check()?;
-            let of_pool = (step as f64 + 0.5) / steps;
-            let of_all = (state.pools as f64 + of_pool) / pools as f64;
-            let loss = learner.step(batch, schedule.rates(of_all, of_pool))?;
+            let done = (state.pools as f64 + (step as f64 + 0.5) / steps as f64) / pools as f64;
+            backend.step(batch, schedule.rates(done))?;
             self.progress.advance(batch.len() as u64);
-            if let Some(loss) = state.curve.add(loss, batch.len() as u64) {
+            if state.curve.advance(batch.len() as u64) {
+                let loss = state.curve.end_point(backend.take_loss()?);
                 self.progress.note(&format!("loss {loss:.5}"));
             }
+            if average.wants(steps - 1 - step) {
+                average.add(backend.learner()?.model);
+            }
         }
+        state.curve.carry(backend.take_loss()?);
+        let mut taught = backend.learner()?;
+        taught.model = average.finish().unwrap_or(taught.model);
 
-        let after = self.examine(&learner, samples)?;
+        let samples = &pool[..pool.len().min(HEALTH_SAMPLES)];
+        let (before, after) = (self.examine(learner, samples)?, self.examine(&taught, samples)?);
         let is_sound = after.loss <= (DIVERGENCE * before.loss).max(HARMLESS_LOSS)
             && (after.is_alive || !before.is_alive);
-        is_sound.then(|| learner.into_model()).ok_or(Error::Diverged(state.curve.positions))
+        is_sound.then_some(taught).ok_or(Error::Diverged(state.curve.positions))
     }
 
     fn examine(&self, learner: &Learner, samples: &[Sample]) -> Result<Health, PositionError> {
-        let outputs = learner.outputs(samples)?;
+        let outputs = outputs(&learner.model.quantize(), samples)?;
         Ok(Health {
             loss: self.loss().mean(&outputs, samples).unwrap_or(0.0),
             is_alive: outputs.iter().any(|output| *output != outputs[0]),
@@ -113,4 +140,46 @@ struct Health {
     loss: f64,
     /// Whether it tells any two positions apart.
     is_alive: bool,
+}
+
+/// How far the engine's scores are from those of the floats.
+fn quantization_error(
+    learner: &Learner,
+    net: &Net,
+    samples: &[Sample],
+) -> Result<Option<f64>, PositionError> {
+    let samples = &samples[..samples.len().min(HEALTH_SAMPLES)];
+    let floats = samples.iter().map(|it| Ok(learner.model.output(&it.encode(net.shape())?)));
+    let floats = floats.collect::<Result<Vec<_>, PositionError>>()?;
+    Ok(mean(outputs(net, samples)?.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT)))
+}
+
+/// Weight averaging, over evenly spaced steps at the end of the last pool.
+struct Average {
+    steps: usize,
+    mean: Option<Model>,
+    count: f32,
+}
+
+impl Average {
+    fn over(steps: usize) -> Self {
+        Self { steps, mean: None, count: 0.0 }
+    }
+
+    fn wants(&self, steps_left: usize) -> bool {
+        steps_left < self.steps && steps_left.is_multiple_of(self.steps.div_ceil(SNAPSHOTS))
+    }
+
+    fn add(&mut self, model: Model) {
+        self.count += 1.0;
+        let mean = self.mean.get_or_insert_with(|| model.clone());
+        mean.weights
+            .iter_mut()
+            .zip(model.weights)
+            .for_each(|(mean, it)| *mean += (it - *mean) / self.count);
+    }
+
+    fn finish(self) -> Option<Model> {
+        self.mean
+    }
 }

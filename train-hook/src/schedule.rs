@@ -5,9 +5,6 @@ use crate::net::Rates;
 /// The share of the training over which the rate rises.
 const WARM_UP: f64 = 0.02;
 
-/// The share of a pool over which the rate comes back, while its own optimiser's averages fill.
-const RESTART: f64 = 0.005;
-
 /// The share of the training after which the dense layers' 8-bit weights stay as they are, so that
 /// the finer weights can make up for their rounding.
 const DENSE_END: f64 = 0.9;
@@ -24,11 +21,9 @@ impl Schedule {
         Self { peak: learning_rate * novelty.sqrt() }
     }
 
-    /// The rates when the share `done` of the training is over, and the share `of_pool` of the pool
-    /// in hand. They fall in a straight line to 0.
-    pub(crate) fn rates(&self, done: f64, of_pool: f64) -> Rates {
-        let peak = self.peak * (of_pool / RESTART).min(1.0);
-        let until = |end: f64| (peak * (done / WARM_UP).min(1.0 - done / end).max(0.0)) as f32;
+    /// The rates when the share `done` of the training is over. They fall in a straight line to 0.
+    pub(crate) fn rates(&self, done: f64) -> Rates {
+        let until = |end: f64| (self.peak * (done / WARM_UP).min(1.0 - done / end).max(0.0)) as f32;
         Rates { fine: until(1.0), coarse: until(DENSE_END) }
     }
 }

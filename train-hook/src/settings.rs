@@ -6,9 +6,9 @@ use yonabe_stage::InvalidSetting;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// The shape of a net that starts from nothing. One that starts from a net keeps its shape.
-    #[serde(with = "shape_name")]
-    pub shape: Shape,
+    /// The shape of a net that starts from nothing. Unless it is set, a run's net may grow.
+    #[serde(with = "shape_name", skip_serializing_if = "Option::is_none")]
+    pub shape: Option<Shape>,
     /// Whether to guard against saturation, by the share of decided positions and by the loss.
     pub saturation: bool,
     /// The share of the training positions that are decided.
@@ -19,12 +19,14 @@ pub struct Settings {
     pub hindsight: Option<bool>,
     /// How many labels the window holds at most. The oldest leave it first.
     pub window: u64,
-    /// About how many positions are shuffled in memory at a time. A checkpoint follows each pool.
+    /// About how many positions are in memory at a time, in two pools. A checkpoint follows each.
     pub pool: u64,
     /// The positions in each step.
     pub batch: usize,
     /// The largest learning rate of a net that starts from nothing.
     pub learning_rate: f64,
+    /// The share of the last pool over which the weights are averaged.
+    pub average: f64,
     /// The user's own trainer, to be run in place of the built-in one.
     pub command: Option<String>,
     /// How long that may take over one candidate.
@@ -34,7 +36,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            shape: Shape::Kp256,
+            shape: None,
             saturation: true,
             decided_share: 0.5,
             reuse: 4.0,
@@ -43,6 +45,7 @@ impl Default for Settings {
             pool: 12_000_000,
             batch: 2048,
             learning_rate: 0.002,
+            average: 0.0,
             command: None,
             timeout_minutes: 180.0,
         }
@@ -50,11 +53,17 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The shape of a net that starts from nothing.
+    pub fn first_shape(&self) -> Shape {
+        self.shape.unwrap_or(Shape::KP256)
+    }
+
     /// Names the first setting that cannot work.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         let check = InvalidSetting::unless;
         InvalidSetting::unless_share(self.decided_share, "decided_share")?;
         check((0.1..=100.0).contains(&self.reuse), "reuse", "from 0.1 to 100")?;
+        InvalidSetting::unless_share(self.average, "average")?;
         check(self.window > 0, "window", "at least 1")?;
         check((1_000..=1 << 30).contains(&self.pool), "pool", "from 1000 to 1073741824")?;
         check((32..=1 << 17).contains(&self.batch), "batch", "from 32 to 131072")?;
@@ -69,19 +78,19 @@ impl Settings {
 
 mod shape_name {
     use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
     use yonabe_engine::Shape;
 
     pub(super) fn serialize<S: Serializer>(
-        shape: &Shape,
+        shape: &Option<Shape>,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(shape)
+        shape.map(|shape| shape.to_string()).serialize(serializer)
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(
         deserializer: D,
-    ) -> Result<Shape, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+    ) -> Result<Option<Shape>, D::Error> {
+        String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
     }
 }

@@ -6,7 +6,7 @@ use yonabe_records::Shard;
 
 use crate::data::Sample;
 use crate::loss::Loss;
-use crate::net::{Learner, Rates};
+use crate::net::{Backend, Cpu, Rates};
 use crate::{Checkpoint, Error, Settings};
 
 const TRIAL: Duration = Duration::from_millis(300);
@@ -18,8 +18,8 @@ pub fn speed(settings: &Settings, start: Checkpoint, shard: &Shard) -> Result<f6
     if batch.is_empty() {
         return Err(Error::NoData);
     }
-    let mut learner = Learner::new(start.model, Loss::new(settings));
-    let mut step = || learner.step(&batch, Rates { fine: 0.0, coarse: 0.0 });
+    let mut backend = Cpu::new(&start.learner, Loss::new(settings));
+    let mut step = || backend.step(&batch, Rates { fine: 0.0, coarse: 0.0 });
     step()?; // The first also pays for its memory.
 
     let (started, mut positions) = (Instant::now(), 0);

@@ -139,22 +139,41 @@ impl PackedSfen {
 
     /// The position, with move number 1.
     pub fn unpack(&self) -> Result<Position, PositionError> {
-        let mut bits = Bits { bytes: [0; 48], at: 0 };
-        bits.bytes[..32].copy_from_slice(&self.0);
-        let head = bits.peek() as usize;
-        bits.at = 15;
-        let mut setup = Setup::new(Color::ALL[head & 1]);
+        let mut setup = Setup::new(self.side_to_move());
+        self.for_each_piece(|piece, square| match square {
+            Some(square) => setup.put(piece, square),
+            None => setup.hold(piece, 1),
+        })?;
+        setup.finish()
+    }
+
+    /// Black's and White's.
+    #[inline]
+    pub(crate) fn kings(&self) -> Result<[Square; 2], PositionError> {
+        let head = usize::from(u16::from_le_bytes([self.0[0], self.0[1]]));
         let kings = [head >> 1 & 127, head >> 8 & 127];
-        let (low, high) = (kings[0].min(kings[1]), kings[0].max(kings[1]));
-        if low == high || high >= Square::COUNT {
+        if kings[0] == kings[1] || kings[0].max(kings[1]) >= Square::COUNT {
             return Err(Malformed("the kings are not on two squares of the board"));
         }
+        Ok(kings.map(Square::at))
+    }
+
+    /// Gives each piece in play to `sink`, with its square unless it is in hand.
+    #[inline(always)]
+    pub(crate) fn for_each_piece(
+        &self,
+        mut sink: impl FnMut(Piece, Option<Square>) -> Result<(), PositionError>,
+    ) -> Result<(), PositionError> {
+        let mut bits = Bits { bytes: [0; 48], at: 15 };
+        bits.bytes[..32].copy_from_slice(&self.0);
+        let kings = self.kings()?;
         for color in Color::ALL {
-            setup.put(Piece::new(color, PieceKind::King), Square::at(kings[color.index()]))?;
+            sink(Piece::new(color, PieceKind::King), Some(kings[color.index()]))?;
         }
 
         // `place` counts the 79 squares that have no king.
-        let mut place = 0;
+        let [black, white] = kings.map(Square::index);
+        let (low, high, mut place) = (black.min(white), black.max(white), 0);
         while place < 79 {
             let ahead = bits.peek();
             let empties = (ahead.trailing_zeros() as usize).min(48).min(79 - place);
@@ -164,18 +183,19 @@ impl PackedSfen {
                 let square = place + usize::from(place >= low) + usize::from(place + 1 >= high);
                 bits.at += 1;
                 place += 1;
-                setup.put(bits.read_piece(ahead >> (empties + 1)), Square::at(square))?;
+                sink(bits.read_piece(ahead >> (empties + 1)), Some(Square::at(square)))?;
             }
         }
         while bits.at < 256 {
             let piece = bits.read_piece(bits.peek());
             if !piece.kind().is_promoted() {
-                setup.hold(piece, 1)?;
+                sink(piece, None)?;
             }
         }
-        if bits.at != 256 {
-            return Err(Malformed("the pieces do not fill 256 bits exactly"));
+        if bits.at == 256 {
+            Ok(())
+        } else {
+            Err(Malformed("the pieces do not fill 256 bits exactly"))
         }
-        setup.finish()
     }
 }

@@ -8,12 +8,14 @@ use crate::nnue::Accumulators;
 use crate::{Move, Net, Position, Score};
 
 /// What judges positions. Clones share the net.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Evaluator {
     /// Generation zero: material, king safety and activity, weighted by game phase.
     Handwritten,
     /// A trained net.
     Net(Arc<Net>),
+    /// Someone else's, such as another engine's. It is never asked about a position in check.
+    Outside(Arc<dyn Fn(&Position) -> Score + Send + Sync>),
 }
 
 impl Evaluator {
@@ -22,7 +24,13 @@ impl Evaluator {
         match self {
             Self::Handwritten => handwritten::evaluate(position),
             Self::Net(net) => net.evaluate(position),
+            Self::Outside(evaluate) => evaluate(position),
         }
+    }
+
+    /// The net, if it is one.
+    pub fn net(&self) -> Option<&Net> {
+        if let Self::Net(net) = self { Some(net) } else { None }
     }
 }
 
@@ -33,14 +41,15 @@ impl From<Net> for Evaluator {
 }
 
 /// An evaluator that follows a search up and down its tree. Only a net has anything to follow.
-pub(crate) struct Incremental(Option<Accumulators>);
+pub(crate) struct Incremental(Option<Accumulators>, Evaluator);
 
 impl Incremental {
     pub(crate) fn new(evaluator: &Evaluator, max_moves: usize) -> Self {
-        Self(match evaluator {
-            Evaluator::Handwritten => None,
+        let stack = match evaluator {
             Evaluator::Net(net) => Some(Accumulators::new(Arc::clone(net), max_moves)),
-        })
+            Evaluator::Handwritten | Evaluator::Outside(_) => None,
+        };
+        Self(stack, evaluator.clone())
     }
 
     pub(crate) fn reset(&mut self, root: &Position) {
@@ -66,7 +75,7 @@ impl Incremental {
     pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
         match &mut self.0 {
             Some(stack) => stack.evaluate(position),
-            None => handwritten::evaluate(position),
+            None => self.1.evaluate(position),
         }
     }
 }

@@ -2,29 +2,12 @@
 
 use std::sync::Arc;
 
-use super::shape::View;
-use super::simd::Row;
-use super::{Net, Shape};
+use super::features::{Place, View};
+use super::forward::Scratch;
+use super::simd::{Isa, Kernel};
+use super::{Aligned, Net};
 use crate::types::Origin;
 use crate::{Color, Move, Piece, PieceKind, Position, Score, Square};
-
-/// Where a piece is.
-#[derive(Clone, Copy)]
-enum Place {
-    Board(Piece, Square),
-    /// As the `n`th of its kind, from 0.
-    Hand(Piece, u8),
-}
-
-impl Place {
-    #[inline]
-    fn feature(self, view: &View) -> Option<usize> {
-        match self {
-            Self::Board(piece, square) => view.on_board(piece, square),
-            Self::Hand(piece, nth) => Some(view.in_hand(piece, nth.into())),
-        }
-    }
-}
 
 /// The old and new places of the pieces that a move touches.
 #[derive(Clone, Copy)]
@@ -49,15 +32,19 @@ impl Change {
         Self { moved: (origin, Place::Board(landed, to)), captured }
     }
 
-    fn moves_king_of(&self, color: Color) -> bool {
-        matches!(self.moved.1, Place::Board(piece, _) if piece == Piece::new(color, PieceKind::King))
+    /// Where `color`'s king has come from, if that is what moved.
+    #[inline]
+    fn king_origin(&self, color: Color) -> Option<Square> {
+        match self.moved.0 {
+            Place::Board(piece, from) if piece == Piece::new(color, PieceKind::King) => Some(from),
+            _ => None,
+        }
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Entry {
-    /// By viewer.
-    sums: [Row; 2],
+    /// Whether each viewer's sums are up to date.
     current: [bool; 2],
     /// What led here from the entry below. The root has none.
     change: Option<Change>,
@@ -67,29 +54,29 @@ struct Entry {
 pub(crate) struct Accumulators {
     net: Arc<Net>,
     entries: Vec<Entry>,
+    /// By entry, then by viewer.
+    sums: Aligned<i16>,
     top: usize,
+    scratch: Scratch,
 }
 
 impl Accumulators {
     pub(crate) fn new(net: Arc<Net>, max_moves: usize) -> Self {
-        let entry = Entry { sums: [Row::ZERO; 2], current: [false; 2], change: None };
-        Self { net, entries: vec![entry; max_moves + 1], top: 0 }
+        let entries = vec![Entry { current: [false; 2], change: None }; max_moves + 1];
+        let sums = Aligned::zeroed(entries.len() * 2 * net.shape().width());
+        Self { scratch: Scratch::new(net.shape()), net, entries, sums, top: 0 }
     }
 
     pub(crate) fn reset(&mut self, root: &Position) {
         self.top = 0;
-        for viewer in Color::ALL {
-            self.net.refresh(&mut self.entries[0].sums[viewer.index()], root, viewer);
-        }
-        self.entries[0].current = [true; 2];
+        self.net.simd().run(Refresh(self, root, &Color::ALL));
     }
 
     #[inline]
     pub(crate) fn push(&mut self, before: &Position, mv: Move) {
         self.top += 1;
-        let entry = &mut self.entries[self.top];
-        entry.current = [false; 2];
-        entry.change = Some(Change::new(before, mv));
+        self.entries[self.top] =
+            Entry { current: [false; 2], change: Some(Change::new(before, mv)) };
     }
 
     #[inline]
@@ -100,59 +87,92 @@ impl Accumulators {
     /// Evaluates `position`, which the pushed moves must lead to.
     #[inline]
     pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
-        let mover = position.side_to_move();
-        for &viewer in &[mover, !mover][..self.net.shape().views()] {
-            self.catch_up(position, viewer);
-        }
-        let sums = &self.entries[self.top].sums;
-        self.net.finish(&sums[mover.index()], &sums[(!mover).index()])
+        self.net.simd().run(Evaluate(self, position))
     }
 
-    #[inline]
+    /// Where the sums of an entry begin.
+    #[inline(always)]
+    fn place(&self, entry: usize, viewer: Color) -> usize {
+        (2 * entry + viewer.index()) * self.net.shape().width()
+    }
+
+    #[inline(always)]
     fn catch_up(&mut self, position: &Position, viewer: Color) {
-        let (net, side) = (&*self.net, viewer.index());
+        let (shape, side) = (self.net.shape(), viewer.index());
+        let view = View::new(shape, viewer, position.king(viewer), false);
         let mut last = self.top;
         while !self.entries[last].current[side] {
-            // In HalfKP the viewer's king selects every feature.
-            let change = self.entries[last].change;
-            if net.shape() == Shape::HalfKp256 && change.is_some_and(|c| c.moves_king_of(viewer)) {
-                let entry = &mut self.entries[self.top];
-                entry.current[side] = true;
-                return net.refresh(&mut entry.sums[side], position, viewer);
+            // A king that changes its zone, or its half of a mirrored board, changes every feature.
+            let from = self.entries[last].change.and_then(|change| change.king_origin(viewer));
+            if from.is_some() && !View::new(shape, viewer, from, false).agrees_with(&view) {
+                return self.net.simd().run(Refresh(self, position, &[viewer]));
             }
             last -= 1;
         }
-        let view = View::new(net.shape(), position, viewer);
-        let features = |(old, new): (Place, Place)| old.feature(&view).zip(new.feature(&view));
-        let Some((mut before, later)) = self.entries[last..=self.top].split_first_mut() else {
-            return;
-        };
-        for entry in later {
-            let change = entry.change.expect("only the root has no change");
-            let (sums, from) = (&mut entry.sums[side], &before.sums[side]);
+        let features = |(old, new): (Place, Place)| view.feature(old).zip(view.feature(new));
+        for entry in last + 1..=self.top {
+            let change = self.entries[entry].change.expect("only the root has no change");
+            let (from, to) = (self.place(entry - 1, viewer), self.place(entry, viewer));
+            let (earlier, sums) = self.sums.split_at_mut(to);
+            let (net, before) = (&self.net, &earlier[from..]);
             match (features(change.moved), change.captured.and_then(features)) {
-                (Some(moved), Some(captured)) => net.replace(sums, from, [moved, captured]),
-                (Some(only), None) | (None, Some(only)) => net.replace(sums, from, [only]),
-                (None, None) => *sums = *from,
+                (Some(moved), Some(captured)) => net.replace(sums, before, [moved, captured]),
+                (Some(only), None) | (None, Some(only)) => net.replace(sums, before, [only]),
+                (None, None) => net.replace(sums, before, []),
             }
-            entry.current[side] = true;
-            before = entry;
+            self.entries[entry].current[side] = true;
         }
+    }
+}
+
+/// Works out some viewers' sums at the top of the stack from scratch.
+struct Refresh<'a>(&'a mut Accumulators, &'a Position, &'a [Color]);
+
+impl Kernel for Refresh<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self(stack, position, viewers) = self;
+        let encoded = stack.net.shape().encode(position);
+        for &viewer in viewers {
+            let (place, view) = (stack.place(stack.top, viewer), viewer != position.side_to_move());
+            stack.net.refresh(&mut stack.sums[place..], encoded.view(view.into()));
+            stack.entries[stack.top].current[viewer.index()] = true;
+        }
+    }
+}
+
+struct Evaluate<'a>(&'a mut Accumulators, &'a Position);
+
+impl Kernel for Evaluate<'_> {
+    type Output = Score;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Score {
+        let Self(stack, position) = self;
+        let (shape, mover) = (stack.net.shape(), position.side_to_move());
+        for &viewer in &[mover, !mover][..shape.features().views()] {
+            stack.catch_up(position, viewer);
+        }
+        let places = [mover, !mover].map(|viewer| stack.place(stack.top, viewer));
+        let views = places.map(|place| &stack.sums[place..][..shape.width()]);
+        stack.net.finish::<I>(views, shape.bucket(position), &mut stack.scratch)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Simd;
+    use crate::{Shape, Simd};
 
     /// Wanders up and down a game tree, evaluating only now and then, as a search does.
     #[test]
     fn incremental_evaluation_equals_a_full_refresh() {
-        for shape in Shape::ALL {
+        for shape in (0..12).map(Shape::random).chain(["halfkp64-mirrored".parse().unwrap()]) {
             let net = Net::random(shape, 2);
             for (seed, simd) in
-                (0..8).zip(Simd::available().collect::<Vec<_>>().into_iter().cycle())
+                (0..4).zip(Simd::available().collect::<Vec<_>>().into_iter().cycle())
             {
                 let net = Arc::new(net.clone().with_simd(simd));
                 let mut rng = fastrand::Rng::with_seed(seed);

@@ -1,15 +1,25 @@
 //! Efficiently updatable neural nets: their shapes, files and integer inference.
+//!
+//! A `shape` names its `features` and its `activation`. `accumulator` keeps the input layer's sums
+//! along a line of play, and `forward` takes them to a score with the primitives of `simd`.
 
 mod accumulator;
+mod activation;
+mod aligned;
+mod features;
 mod format;
+mod forward;
 mod net;
 mod shape;
 mod simd;
 mod weights;
 
 pub(crate) use accumulator::Accumulators;
+pub use activation::Activation;
+pub use aligned::Aligned;
+pub use features::{Encoded, Features};
 pub use format::NetFormat;
 pub use net::Net;
-pub use shape::{ParseShapeError, Shape};
+pub use shape::{Shape, ShapeError};
 pub use simd::{ParseSimdError, Simd};
 pub use weights::{Layer, NetError, Scale, Weights};

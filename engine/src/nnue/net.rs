@@ -1,16 +1,21 @@
 //! A net laid out for inference.
 
 use std::fmt;
+use std::sync::LazyLock;
 
-use super::simd::{Narrow, Row};
-use super::{Layer, NetError, NetFormat, Scale, Shape, Simd, Weights, format};
-use crate::{Color, Position, Score};
+use super::forward::{Scratch, Stack, by_definition};
+use super::simd::{Isa, Kernel};
+use super::{Aligned, Layer, NetError, NetFormat, Scale, Shape, Simd, Weights, format};
+use crate::{Position, Score};
+
+/// How many sums are worked on at once. They fit in the registers of every instruction set.
+const RUN: usize = Shape::WIDTH_STEP;
 
 /// A net, ready to evaluate. Every [`Simd`] path gives the same bits.
 ///
 /// ```
 /// use yonabe_engine::{Net, Position, Shape};
-/// let net = Net::random(Shape::Kp256, 1);
+/// let net = Net::random(Shape::KP256, 1);
 /// let copy = Net::from_bytes(&net.to_bytes())?;
 /// assert_eq!(copy.evaluate(&Position::start()), net.evaluate(&Position::start()));
 /// # Ok::<(), yonabe_engine::NetError>(())
@@ -20,15 +25,19 @@ pub struct Net {
     shape: Shape,
     scale: Scale,
     simd: Simd,
-    bias: Row,
-    rows: Vec<Row>,
+    bias: Aligned<i16>,
+    /// The input layer's weights, by feature.
+    rows: Aligned<i16>,
     dense: Vec<Layer>,
-    /// The same dense layers, if their weights fit in 8 bits. Only a flat `p256` file from another
-    /// trainer has wider ones.
-    narrow: Option<Narrow>,
+    /// The same by bucket, if the hidden weights fit in 8 bits. Only a flat `p256` file from
+    /// another trainer has wider ones.
+    stacks: Option<Vec<Stack>>,
 }
 
 impl Net {
+    /// The file of the net that comes with yonabe.
+    pub const SHIPPED: &[u8] = include_bytes!("../../shipped.nnue");
+
     /// Reads a net in any [`NetFormat`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetError> {
         Self::from_weights(format::read(bytes)?)
@@ -38,20 +47,23 @@ impl Net {
     pub fn from_weights(weights: Weights) -> Result<Self, NetError> {
         weights.validate()?;
         let Weights { shape, scale, input, dense } = weights;
+        let bias: Vec<_> = input.biases.iter().map(|&bias| bias as i16).collect();
         Ok(Self {
             shape,
             scale,
             simd: Simd::best(),
-            bias: Row(std::array::from_fn(|n| input.biases[n] as i16)),
-            rows: input.weights.as_chunks().0.iter().copied().map(Row).collect(),
-            narrow: Narrow::new(&dense),
+            bias: bias[..].into(),
+            rows: input.weights[..].into(),
+            stacks: dense.chunks(dense.len() / shape.buckets()).map(Stack::new).collect(),
             dense,
         })
     }
 
     /// The net that comes with yonabe.
     pub fn shipped() -> Self {
-        Self::from_bytes(include_bytes!("../../shipped.nnue")).expect("the shipped net is sound")
+        static NET: LazyLock<Net> =
+            LazyLock::new(|| Net::from_bytes(Net::SHIPPED).expect("the shipped net is sound"));
+        NET.clone()
     }
 
     /// A net that knows nothing, for tests.
@@ -76,10 +88,8 @@ impl Net {
 
     /// A copy of the integers.
     pub fn weights(&self) -> Weights {
-        let input = Layer {
-            weights: self.rows.iter().flat_map(|row| row.0).collect(),
-            biases: self.bias.0.map(i32::from).to_vec(),
-        };
+        let biases = self.bias.iter().copied().map(i32::from).collect();
+        let input = Layer { weights: self.rows.to_vec(), biases };
         Weights { shape: self.shape, scale: self.scale, input, dense: self.dense.clone() }
     }
 
@@ -94,48 +104,77 @@ impl Net {
         self.scale
     }
 
-    /// Evaluates `position` from scratch.
-    pub fn evaluate(&self, position: &Position) -> Score {
-        let mover = position.side_to_move();
-        let mut sums = [Row::ZERO; 2];
-        for (sums, viewer) in sums.iter_mut().zip([mover, !mover]).take(self.shape.views()) {
-            self.refresh(sums, position, viewer);
-        }
-        self.finish(&sums[0], &sums[1])
+    /// The same net, with another way to make a score of its output.
+    pub fn with_scale(self, scale: Scale) -> Result<Self, NetError> {
+        scale.validate().map(|()| Self { scale, ..self })
     }
 
-    /// Sums the rows of every feature of `viewer`'s view.
-    pub(super) fn refresh(&self, sums: &mut Row, position: &Position, viewer: Color) {
-        let (mut rows, mut count) = ([&self.bias; 1 + Shape::MAX_ACTIVE], 1);
-        self.shape.active_features(position, viewer, |feature| {
-            rows[count] = &self.rows[feature];
-            count += 1;
-        });
-        self.simd.sum(sums, &rows[..count]);
+    /// Evaluates `position` from scratch.
+    pub fn evaluate(&self, position: &Position) -> Score {
+        self.simd.run(FromScratch(self, position))
+    }
+
+    #[inline]
+    pub(super) fn simd(&self) -> Simd {
+        self.simd
+    }
+
+    #[inline(always)]
+    fn row(&self, feature: usize) -> &[[i16; RUN]] {
+        self.rows[feature * self.shape.width()..][..self.shape.width()].as_chunks().0
+    }
+
+    /// Sets `sums` to those of a view with these `features`.
+    #[inline(always)]
+    pub(super) fn refresh(&self, sums: &mut [i16], features: &[u32]) {
+        let (rows, runs) = (self.rows.as_chunks::<RUN>().0, self.shape.width() / RUN);
+        let biases = self.bias.as_chunks::<RUN>().0;
+        for (run, (sums, &bias)) in sums.as_chunks_mut().0.iter_mut().zip(biases).enumerate() {
+            let mut total = bias;
+            for &feature in features {
+                let weights = &rows[feature as usize * runs + run];
+                (0..RUN).for_each(|n| total[n] = total[n].wrapping_add(weights[n]));
+            }
+            *sums = total;
+        }
     }
 
     /// Sets `sums` to `before` with each `(old, new)` feature replaced.
-    #[inline]
+    #[inline(always)]
     pub(super) fn replace<const N: usize>(
         &self,
-        sums: &mut Row,
-        before: &Row,
+        sums: &mut [i16],
+        before: &[i16],
         features: [(usize, usize); N],
     ) {
-        self.simd.replace(
-            sums,
-            before,
-            features.map(|(old, new)| (&self.rows[old], &self.rows[new])),
-        );
+        let rows = features.map(|(old, new)| (self.row(old), self.row(new)));
+        let runs = self.shape.width() / RUN;
+        let (sums, before) = (&mut sums.as_chunks_mut().0[..runs], &before.as_chunks().0[..runs]);
+        for run in 0..runs {
+            let mut total: [i16; RUN] = before[run];
+            for (old, new) in rows {
+                let (old, new) = (&old[run], &new[run]);
+                (0..RUN)
+                    .for_each(|n| total[n] = total[n].wrapping_sub(old[n]).wrapping_add(new[n]));
+            }
+            sums[run] = total;
+        }
     }
 
-    /// Runs the dense layers. A shape with one view does not read `opponent`.
-    #[inline]
-    pub(super) fn finish(&self, mover: &Row, opponent: &Row) -> Score {
-        let views = &[mover, opponent][..self.shape.views()];
-        let output = match &self.narrow {
-            Some(narrow) => self.simd.propagate(views, narrow),
-            None => propagate_wide(views, &self.dense),
+    /// The score for the sums of the mover's view and, if the shape has one, of the opponent's.
+    #[inline(always)]
+    pub(super) fn finish<I: Isa>(
+        &self,
+        views: [&[i16]; 2],
+        bucket: usize,
+        scratch: &mut Scratch,
+    ) -> Score {
+        let output = match &self.stacks {
+            Some(stacks) => stacks[bucket].forward::<I>(self.shape, views, scratch),
+            None => {
+                let layers = self.dense.len() / self.shape.buckets();
+                by_definition(self.shape, views, &self.dense[bucket * layers..][..layers])
+            }
         };
         let Scale { times, over } = self.scale;
         // 32-bit division is several times faster, and only a damaged net overflows it.
@@ -143,19 +182,26 @@ impl Net {
     }
 }
 
-/// The dense layers exactly as they are defined, for weights of any size.
-fn propagate_wide(views: &[&Row], dense: &[Layer]) -> i32 {
-    let mut sums: Vec<i32> =
-        views.iter().flat_map(|view| view.0).map(|sum| i32::from(sum) << 6).collect();
-    for layer in dense {
-        let inputs: Vec<i16> = sums.iter().map(|sum| (sum >> 6).clamp(0, 127) as i16).collect();
-        let neuron = |(weights, &bias): (&[i16], &i32)| {
-            let products = weights.iter().zip(&inputs).map(|(&w, &x)| i32::from(w) * i32::from(x));
-            products.fold(bias, i32::wrapping_add)
-        };
-        sums = layer.weights.chunks(inputs.len()).zip(&layer.biases).map(neuron).collect();
+struct FromScratch<'a>(&'a Net, &'a Position);
+
+impl Kernel for FromScratch<'_> {
+    type Output = Score;
+
+    #[inline(always)]
+    fn run<I: Isa>(self) -> Score {
+        let (Self(net, position), shape) = (&self, self.0.shape);
+        let (encoded, mut sums) = (shape.encode(position), vec![0; 2 * shape.width()]);
+        for (view, sums) in
+            sums.chunks_mut(shape.width()).enumerate().take(shape.features().views())
+        {
+            net.refresh(sums, encoded.view(view));
+        }
+        net.finish::<I>(
+            sums.split_at(shape.width()).into(),
+            encoded.bucket(),
+            &mut Scratch::new(shape),
+        )
     }
-    sums[0]
 }
 
 impl fmt::Debug for Net {
@@ -170,20 +216,19 @@ mod tests {
     use crate::testing::random_positions;
 
     #[test]
-    fn every_code_path_computes_the_definition() {
-        for (shape, low, high) in
-            [(Shape::Kp256, -128, 127), (Shape::Kp256, -64, 64), (Shape::P256, -65, 65)]
-        {
-            let mut weights = Weights::random(shape, 1);
+    fn every_code_path_computes_the_definition_for_any_shape() {
+        let extremes = [(-128, 127), (-64, 64), (-65, 65)].into_iter().cycle();
+        for (seed, (low, high)) in (0..60).zip(extremes) {
+            let mut weights = Weights::random(Shape::random(seed), seed);
             // Neighbouring extremes would show a pairwise sum that saturates.
-            weights.dense[0].weights[..64].fill(low);
-            weights.dense[0].weights[64..128].fill(high);
-            weights.input.biases[..128].fill(120);
+            weights.dense[0].weights[..16].fill(low);
+            weights.dense[0].weights[16..32].fill(high);
+            weights.input.biases[..32].fill(120);
             let net = Net::from_weights(weights).unwrap();
-            let definition = Net { narrow: None, ..net.clone() };
+            let definition = Net { stacks: None, ..net.clone() };
             for net in Simd::available().map(|simd| net.clone().with_simd(simd)) {
-                for position in random_positions(4) {
-                    assert_eq!(net.evaluate(&position), definition.evaluate(&position));
+                for position in random_positions(1).step_by(5) {
+                    assert_eq!(net.evaluate(&position), definition.evaluate(&position), "{net:?}");
                 }
             }
         }

@@ -1,230 +1,208 @@
-//! Net shapes, and the input features that each takes from a position.
+//! The architecture of a net, and its description in words.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Color, Piece, PieceKind, Position, Square};
+use super::{Activation, Features};
 
 /// The architecture of a net.
 ///
-/// All shapes sum one row of [`WIDTH`](Self::WIDTH) weights for each feature of a *view*, the
-/// position as one side sees it, and pass the clipped sums through small dense layers.
+/// A net sums one row of [`width`](Self::width) weights for each feature of a *view*, the position
+/// as one side sees it. The sums are activated, and go through the dense layers of one bucket.
+///
+/// ```
+/// use yonabe_engine::Shape;
+/// let shape: Shape = "kp512-mirrored-pairwise-16x32-4buckets".parse()?;
+/// assert_eq!(shape.dense_layers().collect::<Vec<_>>(), [(512, 16), (16, 32), (32, 1)]);
+/// assert_eq!("kp256 clipped 32x32".parse(), Ok(Shape::KP256));
+/// # Ok::<(), yonabe_engine::ShapeError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
-    /// Kings and pieces apart: 1710 → 256×2 → 32 → 32 → 1.
-    Kp256,
-    /// The mover's view alone: 2282 → 256 → 32 → 1.
-    P256,
-    /// Each piece paired with the viewer's king: 125,388 → 256×2 → 32 → 32 → 1.
-    HalfKp256,
+pub struct Shape {
+    features: Features,
+    is_mirrored: bool,
+    width: u16,
+    activation: Activation,
+    /// The sizes of the hidden layers, and then zeros.
+    hidden: [u8; 3],
+    buckets: u8,
 }
 
-/// How many features describe the pieces other than kings, in the shapes that YaneuraOu knows.
-const PIECE_FEATURES: usize = 1548;
-
-/// How many of those are for pieces in hand. They come first.
-const HAND_FEATURES: usize = 90;
+/// A description that gives no [`Shape`], and what is wrong with it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is no net shape: {1}; examples are kp256, p256 and kp512-mirrored-pairwise-16x32")]
+pub struct ShapeError(String, &'static str);
 
 impl Shape {
-    /// Every shape.
-    pub const ALL: [Self; 3] = [Self::Kp256, Self::P256, Self::HalfKp256];
+    /// YaneuraOu's K-P: 1,710 → 256×2 → 32 → 32 → 1.
+    pub const KP256: Self = Self::plain(Features::Kp, 256);
+    /// The mover's view alone: 2,282 → 256 → 32 → 1.
+    pub const P256: Self = Self::plain(Features::P, 256);
+    /// YaneuraOu's standard: 125,388 → 256×2 → 32 → 32 → 1.
+    pub const HALFKP256: Self = Self::plain(Features::HalfKp, 256);
+
+    /// Every width is a multiple of this.
+    pub const WIDTH_STEP: usize = 64;
+    const MAX_WIDTH: usize = 4096;
+    /// The input layer has no more weights than this, which is a little over HalfKP's at 256.
+    const MAX_INPUT_WEIGHTS: usize = 1 << 25;
+    pub(super) const HIDDEN_SIZES: [u8; 3] = [16, 32, 64];
+    const MAX_BUCKETS: u8 = 8;
+
+    const fn plain(features: Features, width: u16) -> Self {
+        let hidden = if features.views() == 1 { [32, 0, 0] } else { [32, 32, 0] };
+        let activation = Activation::Clipped;
+        Self { features, is_mirrored: false, width, activation, hidden, buckets: 1 }
+    }
+
+    /// What it takes from a position.
+    #[inline]
+    pub const fn features(self) -> Features {
+        self.features
+    }
+
+    /// Whether each view is flipped from left to right, if need be, to put its king on the left.
+    #[inline]
+    pub const fn is_mirrored(self) -> bool {
+        self.is_mirrored
+    }
 
     /// How many sums a view has.
-    pub const WIDTH: usize = 256;
-
-    /// How many outputs a hidden layer has.
-    pub const HIDDEN: usize = 32;
-
-    /// No view has more active features, counting repeats.
-    pub const MAX_ACTIVE: usize = 40;
-
-    /// How many input features there are.
-    pub const fn features(self) -> usize {
-        match self {
-            Self::Kp256 => PIECE_FEATURES + 2 * 81,
-            Self::P256 => 28 * 81 + 14,
-            Self::HalfKp256 => 81 * PIECE_FEATURES,
-        }
-    }
-
-    /// How many views feed the first dense layer: the mover's, and then perhaps the opponent's.
     #[inline]
-    pub const fn views(self) -> usize {
-        if matches!(self, Self::P256) { 1 } else { 2 }
+    pub const fn width(self) -> usize {
+        self.width as usize
     }
 
-    /// The inputs and outputs of each dense layer, the last of which has one output.
-    pub const fn dense_layers(self) -> &'static [(usize, usize)] {
-        match self {
-            Self::P256 => &[(256, 32), (32, 1)],
-            Self::Kp256 | Self::HalfKp256 => &[(512, 32), (32, 32), (32, 1)],
-        }
+    /// The same shape at another width, if that is possible.
+    pub fn with_width(self, width: usize) -> Option<Self> {
+        Self { width: width.try_into().ok()?, ..self }.checked().ok()
     }
 
-    /// What `feature` becomes when the position is [mirrored](Position::mirrored).
-    pub fn mirrored_feature(self, feature: usize) -> usize {
-        let square = |index: usize| Square::at(index).mirrored().index();
-        let planes = |n: usize| n / 81 * 81 + square(n % 81);
-        let paired =
-            |n: usize| n.checked_sub(HAND_FEATURES).map_or(n, |n| HAND_FEATURES + planes(n));
-        match self {
-            Self::Kp256 => paired(feature),
-            Self::P256 if feature < 28 * 81 => planes(feature),
-            Self::P256 => feature,
-            Self::HalfKp256 => {
-                square(feature / PIECE_FEATURES) * PIECE_FEATURES + paired(feature % PIECE_FEATURES)
-            }
-        }
-    }
-
-    /// Calls `sink` with each feature of `viewer`'s view. A feature may come several times.
+    /// What becomes of the sums.
     #[inline]
-    pub fn active_features(self, position: &Position, viewer: Color, mut sink: impl FnMut(usize)) {
-        let view = View::new(self, position, viewer);
-        let mut missing = 38;
-        for (square, piece) in position.pieces() {
-            missing -= u32::from(piece.kind() != PieceKind::King);
-            view.on_board(piece, square).into_iter().for_each(&mut sink);
-        }
-        for color in Color::ALL {
-            for kind in PieceKind::IN_HAND {
-                let count = position.hand(color).count(kind);
-                missing -= count;
-                (0..count).for_each(|nth| sink(view.in_hand(Piece::new(color, kind), nth)));
+    pub const fn activation(self) -> Activation {
+        self.activation
+    }
+
+    /// How many sets of dense layers there are. The pieces in hand choose one.
+    #[inline]
+    pub const fn buckets(self) -> usize {
+        self.buckets as usize
+    }
+
+    /// How many inputs the first dense layer has.
+    #[inline]
+    pub const fn dense_inputs(self) -> usize {
+        self.features.views() * self.activation.outputs(self.width())
+    }
+
+    /// The inputs and outputs of each dense layer of a bucket. The last has one output.
+    pub fn dense_layers(self) -> impl Iterator<Item = (usize, usize)> + Clone {
+        let inputs = [self.dense_inputs()].into_iter().chain(self.hidden());
+        inputs.zip(self.hidden().chain([1]))
+    }
+
+    /// The same for the input layer, and then for the dense layers of each bucket in turn.
+    pub fn layers(self) -> impl Iterator<Item = (usize, usize)> {
+        let dense = (0..self.buckets).flat_map(move |_| self.dense_layers());
+        [(self.features.count(), self.width())].into_iter().chain(dense)
+    }
+
+    fn hidden(self) -> impl Iterator<Item = usize> + Clone {
+        self.hidden.into_iter().map(usize::from).take_while(|&size| size > 0)
+    }
+
+    /// Takes in one word of a description, after the first.
+    fn refine(&mut self, word: &str) -> Result<(), &'static str> {
+        if let Some(&(activation, _)) = Activation::NAMES.iter().find(|it| it.1 == word) {
+            self.activation = activation;
+        } else if word == "mirrored" {
+            self.is_mirrored = true;
+        } else if word == "linear" {
+            self.hidden = [0; 3];
+        } else if let Some(count) = word.strip_suffix("buckets") {
+            let count = count.parse().ok().filter(|it| (1..=Self::MAX_BUCKETS).contains(it));
+            self.buckets = count.ok_or("it can have from 1 to 8 buckets")?;
+        } else if word.starts_with(|first: char| first.is_ascii_digit()) {
+            self.hidden = [0; 3];
+            for (n, size) in word.split('x').enumerate() {
+                let size = size.parse().ok().filter(|size| Self::HIDDEN_SIZES.contains(size));
+                *self.hidden.get_mut(n).ok_or("it can have three hidden layers at most")? =
+                    size.ok_or("a hidden layer has 16, 32 or 64 neurons")?;
             }
+        } else {
+            return Err("a word is not `mirrored`, an activation, hidden layers or buckets");
         }
-        // YaneuraOu gives each piece that is out of play, as in a handicap game, feature 0.
-        if self != Self::P256 {
-            (0..missing).for_each(|_| sink(view.offset));
+        Ok(())
+    }
+
+    fn checked(self) -> Result<Self, &'static str> {
+        let width = self.width();
+        if !(1..=Self::MAX_WIDTH).contains(&width) || !width.is_multiple_of(Self::WIDTH_STEP) {
+            Err("the width must be a multiple of 64, up to 4096")
+        } else if self.features.count() * width > Self::MAX_INPUT_WEIGHTS {
+            Err("with so many features, the width can be 256 at most")
+        } else {
+            Ok(self)
         }
     }
-}
 
-/// The first feature for each piece, as Black sees it.
-struct Layout {
-    board: [Option<u16>; Piece::SLOTS],
-    hand: [u16; Piece::SLOTS],
-    /// 1 if the second pawn in hand is another feature than the first, and otherwise 0.
-    hand_stride: u32,
-}
-
-impl Layout {
-    const fn new(shape: Shape, viewer: Color) -> Self {
-        // By kind, in the order P L N S B R G K +P +L +N +S +B +R.
-        const FLAT_PLANE: [u16; 14] = [0, 1, 2, 3, 5, 6, 4, 7, 8, 9, 10, 11, 12, 13];
-        const PAIRED_PLANE: [u16; 14] = [0, 1, 2, 3, 5, 7, 4, 9, 4, 4, 4, 4, 6, 8];
-        const PAIRED_HAND: [[u16; 2]; 7] =
-            [[1, 20], [39, 44], [49, 54], [59, 64], [79, 82], [85, 88], [69, 74]];
-
-        let flat = matches!(shape, Shape::P256);
-        let mut layout = Self {
-            board: [None; Piece::SLOTS],
-            hand: [0; Piece::SLOTS],
-            hand_stride: !flat as u32,
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let mut words = text.split(['-', ' ', ',']).filter(|word| !word.is_empty());
+        let first = words.next().unwrap_or_default();
+        let plain = |&(features, name): &(Features, &str)| {
+            Some(Self::plain(features, first.strip_prefix(name)?.parse().ok()?))
         };
-        let mut n = 0;
-        while let Some(piece) = Piece::nth(n) {
-            let (kind, enemy) = (piece.kind().index(), piece.color() as u16 ^ viewer as u16);
-            layout.board[piece.index()] = match (shape, piece.kind()) {
-                (Shape::P256, _) => Some((14 * enemy + FLAT_PLANE[kind]) * 81),
-                (Shape::HalfKp256, PieceKind::King) => None,
-                _ => Some(HAND_FEATURES as u16 + (2 * PAIRED_PLANE[kind] + enemy) * 81),
-            };
-            if kind < 7 {
-                layout.hand[piece.index()] = match shape {
-                    Shape::P256 => 28 * 81 + 7 * enemy + FLAT_PLANE[kind],
-                    _ => PAIRED_HAND[kind][enemy as usize],
-                };
-            }
-            n += 1;
-        }
-        layout
-    }
-
-    const fn both(shape: Shape) -> [Self; 2] {
-        [Self::new(shape, Color::Black), Self::new(shape, Color::White)]
+        let shape = Features::NAMES.iter().find_map(plain);
+        let mut shape = shape.ok_or("it must begin with kp, p or halfkp and a width")?;
+        words.try_for_each(|word| shape.refine(word))?;
+        shape.checked()
     }
 }
-
-static LAYOUTS: [[Layout; 2]; 3] =
-    [Layout::both(Shape::Kp256), Layout::both(Shape::P256), Layout::both(Shape::HalfKp256)];
-
-/// Numbers the features of one side's view.
-pub(super) struct View {
-    layout: &'static Layout,
-    viewer: Color,
-    offset: usize,
-}
-
-impl View {
-    #[inline]
-    pub(super) fn new(shape: Shape, position: &Position, viewer: Color) -> Self {
-        let offset = match shape {
-            // The attacker in a mate problem has no king. Any square will do to order its moves.
-            Shape::HalfKp256 => {
-                position.king(viewer).map_or(Square::S5i, |king| king.seen_by(viewer)).index()
-                    * PIECE_FEATURES
-            }
-            Shape::Kp256 | Shape::P256 => 0,
-        };
-        Self { layout: &LAYOUTS[shape as usize][viewer.index()], viewer, offset }
-    }
-
-    /// `None` for a king in HalfKP, which is not a feature but selects all the others.
-    #[inline]
-    pub(super) fn on_board(&self, piece: Piece, square: Square) -> Option<usize> {
-        let plane = self.layout.board[piece.index()]?;
-        Some(self.offset + usize::from(plane) + square.seen_by(self.viewer).index())
-    }
-
-    /// `nth` counts from 0.
-    #[inline]
-    pub(super) fn in_hand(&self, piece: Piece, nth: u32) -> usize {
-        let first = usize::from(self.layout.hand[piece.index()]);
-        self.offset + first + (nth * self.layout.hand_stride) as usize
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Kp256 => "kp256",
-            Self::P256 => "p256",
-            Self::HalfKp256 => "halfkp256",
-        })
-    }
-}
-
-/// Text that names no [`Shape`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown net shape {0:?}; the shapes are kp256, p256 and halfkp256")]
-pub struct ParseShapeError(String);
 
 impl FromStr for Shape {
-    type Err = ParseShapeError;
+    type Err = ShapeError;
 
-    fn from_str(text: &str) -> Result<Self, ParseShapeError> {
-        let named = Self::ALL.into_iter().find(|shape| shape.to_string() == text);
-        named.ok_or_else(|| ParseShapeError(text.into()))
+    fn from_str(text: &str) -> Result<Self, ShapeError> {
+        Self::parse(&text.to_ascii_lowercase()).map_err(|cause| ShapeError(text.into(), cause))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::random_positions;
+/// The shortest description.
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn name<T: PartialEq>(names: &[(T, &'static str)], of: T) -> &'static str {
+            names.iter().find(|it| it.0 == of).expect("each has a name").1
+        }
+        let plain = Self::plain(self.features, self.width);
+        let sizes: Vec<_> = self.hidden().map(|size| size.to_string()).collect();
+        let words = [
+            (true, format!("{}{}", name(&Features::NAMES, self.features), self.width)),
+            (self.is_mirrored, "mirrored".into()),
+            (self.activation != plain.activation, name(&Activation::NAMES, self.activation).into()),
+            (sizes.is_empty(), "linear".into()),
+            (!sizes.is_empty() && self.hidden != plain.hidden, sizes.join("x")),
+            (self.buckets > 1, format!("{}buckets", self.buckets)),
+        ];
+        let words: Vec<_> = words.into_iter().filter(|it| it.0).map(|it| it.1).collect();
+        f.pad(&words.join("-"))
+    }
+}
 
-    #[test]
-    fn mirrored_features_are_those_of_the_mirrored_position() {
-        for (position, shape) in random_positions(3).zip(Shape::ALL.into_iter().cycle()) {
-            let (mut direct, mut mapped) = (Vec::new(), Vec::new());
-            shape.active_features(&position.mirrored(), Color::White, |n| direct.push(n));
-            shape.active_features(&position, Color::White, |n| {
-                mapped.push(shape.mirrored_feature(n))
-            });
-            direct.sort_unstable();
-            mapped.sort_unstable();
-            assert_eq!(mapped, direct, "{shape}: {position}");
+impl Shape {
+    /// A small shape of any kind, for tests.
+    pub fn random(seed: u64) -> Self {
+        let mut dice = (seed << 8..).map(crate::board::zobrist::random);
+        let mut roll = |sides: usize| (dice.next().unwrap_or(0) % sides as u64) as usize;
+        let mut hidden = [0; 3];
+        hidden[..roll(4)].fill_with(|| Self::HIDDEN_SIZES[roll(3)]);
+        Self {
+            features: [Features::Kp, Features::P][roll(2)],
+            is_mirrored: roll(2) == 0,
+            width: (Self::WIDTH_STEP * (1 + roll(5))) as u16,
+            activation: Activation::NAMES[roll(Activation::NAMES.len())].0,
+            hidden,
+            buckets: [1, 2, 8][roll(3)],
         }
     }
 }

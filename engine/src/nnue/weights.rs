@@ -1,11 +1,11 @@
 //! A net as plain integers, for trainers and file formats.
 
-use super::{NetFormat, ParseShapeError, Shape};
+use super::{Features, NetFormat, Shape, ShapeError};
 
 /// Everything that defines a net.
 ///
-/// An activation runs from 0 to 127. The sums of the input layer are clipped to that range as they
-/// are, and those of a hidden layer after a shift right by 6.
+/// An activation runs from 0 to 127. The sums of a hidden layer are clipped to that range after a
+/// shift right by 6.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     /// The architecture, which sets the size of every layer.
@@ -14,14 +14,14 @@ pub struct Weights {
     pub scale: Scale,
     /// Weights by feature, then by output.
     pub input: Layer,
-    /// The hidden layers and the output layer. Weights by output, then by input.
+    /// The hidden layers and the output layer of each bucket. Weights by output, then by input.
     pub dense: Vec<Layer>,
 }
 
 /// The weights and biases of one layer.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layer {
-    /// A dense layer is several times faster if all of these fit in 8 bits.
+    /// A hidden layer is several times faster if all of these fit in 8 bits.
     pub weights: Vec<i16>,
     /// One for each output. Those of the input layer must fit in 16 bits.
     pub biases: Vec<i32>,
@@ -37,12 +37,19 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// The scale that the shape's foreign file format implies.
-    pub const fn usual(shape: Shape) -> Self {
-        match shape {
-            Shape::P256 => Self { times: 600, over: 8128 },
-            Shape::Kp256 | Shape::HalfKp256 => Self { times: 1, over: 16 },
+    /// The scale of a new net, which is what other programs assume for the shapes that they know.
+    pub fn usual(shape: Shape) -> Self {
+        match shape.features() {
+            // The many weights of a lone output layer are small, and need finer steps.
+            _ if shape.dense_layers().count() == 1 => Self { times: 1, over: 128 },
+            Features::P => Self { times: 600, over: 8128 },
+            Features::Kp | Features::HalfKp => Self { times: 1, over: 16 },
         }
+    }
+
+    pub(super) fn validate(self) -> Result<(), NetError> {
+        let is_usable = self.times != 0 && self.over != 0;
+        is_usable.then_some(()).ok_or(NetError::Invalid("the scale has a zero in it"))
     }
 }
 
@@ -69,7 +76,7 @@ pub enum NetError {
     Newer(u32),
     /// One of our files names a shape that this release does not have.
     #[error(transparent)]
-    Shape(#[from] ParseShapeError),
+    Shape(#[from] ShapeError),
     /// An `nn.bin` has an architecture other than ours.
     #[error("the nn.bin is neither K-P nor HalfKP 256x2-32-32, but describes itself as {0:?}")]
     Architecture(String),
@@ -84,16 +91,12 @@ pub enum NetError {
 impl Weights {
     /// A net that evaluates everything as 0.
     pub fn zeroed(shape: Shape) -> Self {
-        let layer = |&(inputs, outputs): &(usize, usize)| Layer {
+        let mut layers = shape.layers().map(|(inputs, outputs)| Layer {
             weights: vec![0; inputs * outputs],
             biases: vec![0; outputs],
-        };
-        Self {
-            shape,
-            scale: Scale::usual(shape),
-            input: layer(&(shape.features(), Shape::WIDTH)),
-            dense: shape.dense_layers().iter().map(layer).collect(),
-        }
+        });
+        let input = layers.next().expect("a net has an input layer");
+        Self { shape, scale: Scale::usual(shape), input, dense: layers.collect() }
     }
 
     /// Small arbitrary weights, for tests. They keep all layers partly active.
@@ -121,18 +124,13 @@ impl Weights {
     }
 
     pub(super) fn validate(&self) -> Result<(), NetError> {
-        let input = (self.shape.features(), Shape::WIDTH);
-        let wanted = [&input].into_iter().chain(self.shape.dense_layers());
         let found = self.layers().map(|layer| (layer.weights.len(), layer.biases.len()));
-        if !found.eq(wanted.map(|&(inputs, outputs)| (inputs * outputs, outputs))) {
+        if !found.eq(self.shape.layers().map(|(inputs, outputs)| (inputs * outputs, outputs))) {
             return Err(NetError::Invalid("the layers do not have the sizes of the shape"));
         }
         if self.input.biases.iter().any(|&bias| i16::try_from(bias).is_err()) {
             return Err(NetError::Invalid("a bias of the input layer does not fit in 16 bits"));
         }
-        if self.scale.times == 0 || self.scale.over == 0 {
-            return Err(NetError::Invalid("the scale has a zero in it"));
-        }
-        Ok(())
+        self.scale.validate()
     }
 }

@@ -46,7 +46,7 @@ impl PieceKind {
 
     // These are references, since an array that is indexed by value is first copied to the stack.
     const LETTERS: &[u8; 8] = b"PLNSBRGK";
-    const IN_SET: &[u32; 8] = &[18, 4, 4, 4, 2, 2, 4, 2];
+    pub(crate) const IN_SET: &[u32; 8] = &[18, 4, 4, 4, 2, 2, 4, 2];
     const VALUES: &[i32; Self::COUNT] =
         &[90, 290, 350, 470, 760, 890, 530, 0, 520, 510, 520, 530, 980, 1180];
 

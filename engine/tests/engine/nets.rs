@@ -26,12 +26,14 @@ fn evaluations_equal_yaneuraous_on_every_code_path() {
 #[ignore = "needs ../shared"]
 fn yaneuraous_net_is_written_back_byte_for_byte() {
     let file = shared_bytes("yaneuraou-kp/nn.bin");
-    assert!(Net::from_bytes(&file).unwrap().export(NetFormat::YaneuraOu).unwrap() == file);
+    let ours = Net::from_bytes(&file).unwrap().to_bytes();
+    assert!(ours.len() <= 380_000);
+    assert!(Net::from_bytes(&ours).unwrap().export(NetFormat::YaneuraOu).unwrap() == file);
 }
 
 #[test]
 fn each_format_holds_its_shapes_and_refuses_the_others() {
-    for shape in Shape::ALL {
+    for shape in [Shape::KP256, Shape::P256, Shape::HALFKP256] {
         let net = Net::random(shape, 3);
         let (fits, unfit) = match shape {
             Shape::P256 => (NetFormat::Flat, NetFormat::YaneuraOu),
@@ -69,7 +71,7 @@ fn a_flat_file_is_evaluated_by_its_definition() {
 
 #[test]
 fn a_bad_file_is_refused_with_its_cause() {
-    let net = Net::random(Shape::Kp256, 4);
+    let net = Net::random(Shape::KP256, 4);
     let refusal = |bytes: &[u8]| Net::from_bytes(bytes).unwrap_err();
     for format in [NetFormat::Yonabe, NetFormat::YaneuraOu] {
         let file = net.export(format).unwrap();
@@ -81,7 +83,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         file[at] ^= 2;
         refusal(&file)
     };
-    assert_eq!(patched(NetFormat::Yonabe, 8), NetError::Newer(3));
+    assert_eq!(patched(NetFormat::Yonabe, 9), NetError::Newer(514));
     assert_eq!(patched(NetFormat::Yonabe, 5000), NetError::Damaged);
     assert!(matches!(patched(NetFormat::YaneuraOu, 4), NetError::Architecture(_)));
     assert_eq!(refusal(b"<html>404"), NetError::Foreign(9));
@@ -89,12 +91,47 @@ fn a_bad_file_is_refused_with_its_cause() {
     assert!(matches!(Net::from_weights(unscaled), Err(NetError::Invalid(_))));
 }
 
+#[test]
+fn the_shipped_net_takes_at_most_380_kb_and_a_mirrored_768_wide_one_at_most_1200() {
+    assert!(Net::shipped().to_bytes().len() <= 380_000);
+    // Three copies side by side have the weights of a trained net.
+    let (shipped, mut wide) =
+        (Net::shipped().weights(), Weights::zeroed("kp768-mirrored".parse().unwrap()));
+    wide.input.weights = shipped.input.weights.chunks(256).flat_map(|row| row.repeat(3)).collect();
+    wide.dense[0].weights = shipped.dense[0].weights.repeat(3);
+    assert!(Net::from_weights(wide).unwrap().to_bytes().len() <= 1_200_000);
+}
+
+#[test]
+fn a_description_that_is_no_shape_is_refused_with_its_cause() {
+    for (text, cause) in [
+        ("big", "must begin with"),
+        ("kp100", "multiple of 64"),
+        ("kp0", "multiple of 64"),
+        ("halfkp512", "256 at most"),
+        ("kp256-8x32", "16, 32 or 64"),
+        ("kp256-16x16x16x16", "three hidden"),
+        ("kp256-9buckets", "1 to 8"),
+        ("kp256-relu", "a word is not"),
+    ] {
+        assert!(text.parse::<Shape>().unwrap_err().to_string().contains(cause), "{text}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
+    fn a_net_of_any_shape_comes_back_from_its_file(seed: u64, extreme: i16) {
+        let mut weights = Weights::random(Shape::random(seed >> 8).with_width(64).unwrap(), seed);
+        weights.input.weights[..3].copy_from_slice(&[extreme, -128, 128]);
+        let file = Net::from_weights(weights.clone()).unwrap().to_bytes();
+        prop_assert!(Net::from_bytes(&file).unwrap().weights() == weights);
+    }
+
+    #[test]
     fn no_change_to_our_header_goes_unnoticed(at in 0..40_usize, flip in 1..=255_u8) {
-        let mut file = Net::from_weights(Weights::zeroed(Shape::Kp256)).unwrap().to_bytes();
+        let mut file = Net::from_weights(Weights::zeroed(Shape::KP256)).unwrap().to_bytes();
         file[at] ^= flip;
         prop_assert!(Net::from_bytes(&file).is_err());
     }

@@ -60,7 +60,7 @@ fn a_cleared_searcher_repeats_itself_on_every_code_path() {
     let (game, limits) = (MIDDLEGAME.parse().unwrap(), Limits::nodes(Nodes(20_000)));
     let mut reports = Vec::new();
     for simd in Simd::available() {
-        let mut searcher = Searcher::new(Net::random(Shape::Kp256, 5).with_simd(simd).into(), 1);
+        let mut searcher = Searcher::new(Net::random(Shape::KP256, 5).with_simd(simd).into(), 1);
         for _ in 0..2 {
             reports.push(searcher.search(&game, &limits, &Script::default()));
             searcher.clear();

@@ -8,7 +8,7 @@ use yonabe_publish::{Backups, Error, Manifest, Release, Site};
 use yonabe_records::NetId;
 
 fn weights(generation: u32) -> Vec<u8> {
-    Net::random(Shape::Kp256, generation.into()).to_bytes()
+    Net::random(Shape::KP256, generation.into()).to_bytes()
 }
 
 fn release(generation: u32) -> Release {

@@ -42,6 +42,11 @@ pub(crate) struct Census {
 }
 
 impl Census {
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.stored.add(&other.stored);
+        self.sampled.add(&other.sampled);
+    }
+
     pub(crate) fn bands(&self) -> Vec<Band> {
         let name = |n: usize| match FLOORS.get(n + 1) {
             Some(ceiling) => format!("{}–{ceiling}", FLOORS[n]),

@@ -1,5 +1,6 @@
 //! Reading a window as shuffled pools of samples.
 
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::bands::{Histogram, Weights};
@@ -11,10 +12,18 @@ use crate::{Error, Job};
 /// How many of the fresh shards are read to estimate the mix of scores.
 const SURVEYED: usize = 16;
 
+/// Shuffled samples, and the scores that they were drawn from.
+#[derive(Default)]
+pub(crate) struct Pool {
+    pub(crate) samples: Vec<Sample>,
+    pub(crate) census: Census,
+}
+
 pub(crate) struct Loader<'a> {
     job: Job<'a>,
     plan: Plan,
     weights: Weights,
+    background_threads: usize,
     /// Samples of held-out games, from the shards that were surveyed.
     pub(crate) holdout: Vec<Sample>,
 }
@@ -24,9 +33,8 @@ impl<'a> Loader<'a> {
     pub(crate) fn new(job: &Job<'a>, part: f64) -> Result<Self, Error> {
         let Job { settings, window, .. } = job;
         let (mut usable, mut holdout, mut records) = (Histogram::default(), Vec::new(), 0);
-        for source in
-            window.fresh.iter().rev().step_by(window.fresh.len().div_ceil(SURVEYED).max(1))
-        {
+        let labelled: Vec<_> = window.fresh.iter().filter(|it| it.counts.labels() > 0).collect();
+        for source in labelled.iter().rev().step_by(labelled.len().div_ceil(SURVEYED).max(1)) {
             job.cancel.check()?;
             let shard = (job.read)(source.id).map_err(Error::Run)?;
             records += shard.records.iter().map(worth_of).sum::<u64>();
@@ -44,35 +52,38 @@ impl<'a> Loader<'a> {
         let target = settings.saturation.then_some(settings.decided_share);
         let weights = Weights::toward(target, &usable, records);
         let plan = Plan::new(window, part, settings, job.seed);
-        Ok(Self { job: *job, plan, weights, holdout })
+        let background_threads = rayon::current_num_threads().div_ceil(4);
+        Ok(Self { job: *job, plan, weights, background_threads, holdout })
     }
 
     pub(crate) fn pools(&self) -> usize {
         self.plan.pools.len()
     }
 
-    /// Replaces `pool` by the `index`th, and counts that in `census`.
-    pub(crate) fn fill(
-        &self,
-        pool: &mut Vec<Sample>,
-        index: usize,
-        census: &mut Census,
-    ) -> Result<(), Error> {
-        pool.clear();
-        for visits in self.plan.pools[index].chunks(2 * rayon::current_num_threads()) {
+    /// The `index`th pool, if there is one.
+    pub(crate) fn pool(&self, index: usize) -> Result<Option<Pool>, Error> {
+        let Some(visits) = self.plan.pools.get(index) else { return Ok(None) };
+        let mut pool = Pool::default();
+        for visits in visits.chunks(2 * rayon::current_num_threads()) {
             self.job.cancel.check()?;
             let drawn: Vec<_> =
                 visits.par_iter().map(|visit| self.draw(visit)).collect::<Result<_, _>>()?;
             for (visit, (samples, stored)) in visits.iter().zip(drawn) {
                 if visit.span.start == 0.0 {
-                    census.stored.add(&stored);
+                    pool.census.stored.add(&stored);
                 }
-                samples.iter().for_each(|sample| census.sampled.count(sample.example.score, 1));
-                pool.extend(samples);
+                samples.iter().for_each(|it| pool.census.sampled.count(it.example.score, 1));
+                pool.samples.extend(samples);
             }
         }
-        self.job.seed.derive("shuffle", index as u64).rng().shuffle(pool);
-        Ok(())
+        self.job.seed.derive("shuffle", index as u64).rng().shuffle(&mut pool.samples);
+        Ok(Some(pool))
+    }
+
+    /// The same on a few threads of its own. On the trainer's, each step would wait for a shard.
+    pub(crate) fn pool_in_background(&self, index: usize) -> Result<Option<Pool>, Error> {
+        let threads = ThreadPoolBuilder::new().num_threads(self.background_threads).build();
+        threads.map_err(|error| Error::Run(error.into()))?.install(|| self.pool(index))
     }
 
     /// Systematic sampling. Each label has a fixed random phase, and is taken each time that the

@@ -1,6 +1,6 @@
 //! Choosing what to train on.
 //!
-//! Memory holds one *pool* of samples at a time, however large the window. `plan` deals the shards
+//! Memory holds two *pools* of samples at most, however large the window. `plan` deals the shards
 //! out among the pools, `bands` says how much more or less of each kind of score to take, and
 //! `hindsight` makes more labels out of the games.
 

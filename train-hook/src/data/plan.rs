@@ -42,7 +42,8 @@ impl Plan {
         let hindsight = part * settings.hindsight_passes() / fresh_passes;
 
         let samples = part * window.positions(settings) as f64;
-        let count = (samples / settings.pool as f64).ceil().max(1.0) as usize;
+        // The next pool is loaded while one is trained on, and the two share the room.
+        let count = (2.0 * samples / settings.pool as f64).ceil().max(1.0) as usize;
         let mut pools: Vec<Vec<Visit>> = (0..count).map(|_| Vec::new()).collect();
         let mut rng = seed.derive("plan", 0).rng();
         let mut sources: Vec<_> =

@@ -1,4 +1,4 @@
-use yonabe_engine::{Position, PositionError};
+use yonabe_engine::{Encoded, Position, PositionError, Shape};
 use yonabe_records::{Example, LabelKind, Record, Shard};
 
 /// An example, or its mirror image.
@@ -22,6 +22,11 @@ impl Sample {
     pub(crate) fn position(&self) -> Result<Position, PositionError> {
         let position = self.example.position.unpack()?;
         Ok(if self.mirrored { position.mirrored() } else { position })
+    }
+
+    #[inline]
+    pub(crate) fn encode(&self, shape: Shape) -> Result<Encoded, PositionError> {
+        shape.encode_packed(&self.example.position, self.mirrored)
     }
 
     /// The example with any mirroring done.

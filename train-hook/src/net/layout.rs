@@ -1,47 +1,111 @@
-//! The rows of the trainer's input layer: the engine's features, any factors, and the biases.
+//! Where each weight of a model is, and what it stands for in the engine's integers.
+//!
+//! A model is a list of row-major matrices: the input layer, and then the dense layers of each
+//! bucket. A matrix has a row for each input and a last one for the biases.
 //!
 //! A HalfKP feature is so rare that its row would learn next to nothing alone. So its weights are
 //! the sum of two rows: its own, and a *factor* that it shares with the same piece on the same
-//! square under every other king.
+//! square under every other king. The factors' rows come between the features' and the biases.
 
-use yonabe_engine::Shape;
+use std::ops::Range;
+
+use yonabe_engine::{Features, Scale, Shape};
+
+use crate::loss::UNIT;
 
 /// What the engine's activations are multiplied by.
 pub(super) const ACTIVATION: f32 = 127.0;
 
-/// No view uses more rows.
-pub(super) const MAX_ACTIVE: usize = 2 * Shape::MAX_ACTIVE + 1;
+/// What a hidden layer's weights are multiplied by.
+const HIDDEN_FACTOR: f32 = 64.0;
 
+/// No bias of a dense layer is larger.
+pub(super) const BIAS_LIMIT: f32 = 1000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Layout {
+    pub(crate) shape: Shape,
+    pub(crate) scale: Scale,
+}
+
+/// One layer's part of a model.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
-    features: usize,
-    factors: usize,
+pub(crate) struct Matrix {
+    pub(crate) start: usize,
+    /// The rows, less the biases'.
+    pub(crate) inputs: usize,
+    pub(crate) outputs: usize,
+    /// What its weights are multiplied by to make the engine's integers.
+    pub(super) factor: f32,
+    /// The largest weight that those integers can take.
+    pub(super) limit: f32,
+}
+
+impl Matrix {
+    pub(crate) fn all(self) -> Range<usize> {
+        self.start..self.row(self.inputs).end
+    }
+
+    pub(super) fn row(self, row: usize) -> Range<usize> {
+        self.start + row * self.outputs..self.start + (row + 1) * self.outputs
+    }
+
+    pub(super) fn biases(self) -> Range<usize> {
+        self.row(self.inputs)
+    }
 }
 
 impl Layout {
-    pub(super) fn of(shape: Shape) -> Self {
-        let features = shape.features();
-        Self { features, factors: if shape == Shape::HalfKp256 { features / 81 } else { 0 } }
+    /// How many floats a model has.
+    pub(crate) fn len(self) -> usize {
+        self.dense().last().expect("there is an output layer").all().end
     }
 
-    pub(super) fn rows(self) -> usize {
-        self.bias() + 1
+    pub(crate) fn input(self) -> Matrix {
+        // The engine's 16-bit sums must hold the most rows that a view can have.
+        let rows = Features::MAX_ACTIVE * if self.factors() > 0 { 2 } else { 1 } + 2;
+        Matrix {
+            start: 0,
+            inputs: self.shape.features().count() + self.factors(),
+            outputs: self.shape.width(),
+            factor: ACTIVATION,
+            limit: f32::from(i16::MAX) / rows as f32 / ACTIVATION,
+        }
     }
 
-    /// The last row, which is always active.
-    pub(super) fn bias(self) -> usize {
-        self.features + self.factors
+    /// The layers of the first bucket, then those of the second, and so on.
+    pub(crate) fn dense(self) -> impl Iterator<Item = Matrix> {
+        let Scale { times, over } = self.scale;
+        let output_factor = UNIT * f32::from(over) / (f32::from(times) * ACTIVATION);
+        // Other programs' formats have 8 bits even for an output layer, but know no lone one.
+        let most = if self.shape.dense_layers().count() == 1 { 2047.0 } else { 127.0 };
+        self.shape.layers().skip(1).scan(self.input().all().end, move |start, (inputs, outputs)| {
+            let factor = if outputs == 1 { output_factor } else { HIDDEN_FACTOR };
+            let matrix = Matrix { start: *start, inputs, outputs, factor, limit: most / factor };
+            *start = matrix.all().end;
+            Some(matrix)
+        })
+    }
+
+    /// How many rows are shared.
+    pub(super) fn factors(self) -> usize {
+        let features = self.shape.features();
+        if features.king_zones() > 1 { features.count() / features.king_zones() } else { 0 }
     }
 
     /// The row that is added to that of `feature`.
     #[inline]
     pub(super) fn factor(self, feature: usize) -> Option<usize> {
-        Some(self.features + feature.checked_rem(self.factors)?)
+        Some(self.shape.features().count() + feature.checked_rem(self.factors())?)
     }
 
-    /// The largest weight that cannot overflow the engine's 16-bit sums.
-    pub(super) fn limit(self) -> f32 {
-        let rows_a_feature = if self.factors > 0 { 2 } else { 1 };
-        i16::MAX as f32 / (rows_a_feature * Shape::MAX_ACTIVE + 2) as f32 / ACTIVATION
+    /// Appends the `rows` of the input layer that a view with these `features` sums.
+    #[inline(always)]
+    pub(super) fn rows(self, features: &[u32], rows: &mut Vec<u32>) {
+        rows.extend(features);
+        if self.factors() > 0 {
+            rows.extend(features.iter().filter_map(|&it| Some(self.factor(it as usize)? as u32)));
+        }
+        rows.push(self.input().inputs as u32);
     }
 }

@@ -1,16 +1,15 @@
-//! The net being trained, and the steps that train it.
+//! The net being trained, and the back ends that take its steps.
 
 mod adam;
-mod dense;
-mod input;
+mod backend;
+mod cpu;
 mod layout;
-mod learner;
 mod model;
-mod share;
-mod simd;
 #[cfg(test)]
 mod tests;
-mod tile;
 
-pub(crate) use self::learner::{Learner, Rates};
+pub(crate) use self::adam::Moments;
+pub(crate) use self::backend::{Backend, Learner, Rates};
+pub(crate) use self::cpu::Cpu;
+pub(crate) use self::layout::Layout;
 pub(crate) use self::model::Model;

@@ -1,75 +1,63 @@
 //! A net in floats, and its conversion to and from the engine's integers.
 
-use yonabe_engine::{Net, Scale, Shape, Weights};
+use yonabe_engine::{Activation, Encoded, Net, Scale, Shape, Weights};
 use yonabe_stage::Seed;
 
-use super::layout::{ACTIVATION, Layout};
-use super::tile::{Line, SIDE};
-use crate::loss::UNIT;
-
-/// A row of the input layer is stored in this many slices of two lines.
-pub(super) const SLICES: usize = Shape::WIDTH / (2 * SIDE);
+use super::layout::{ACTIVATION, Layout, Matrix};
 
 /// The trainer's own copy of a net, which keeps what rounding to integers loses.
 ///
 /// Activations run from 0 to 1, and the output is in units of 600.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Model {
-    pub(crate) shape: Shape,
-    pub(crate) scale: Scale,
-    /// How many positions it has been trained on.
-    pub(crate) experience: u64,
-    /// By slice, then by row of the [`Layout`].
-    pub(super) input: Vec<[Line; 2]>,
-    /// For each layer, a line for each input and then the biases. The last uses only column 0.
-    pub(super) dense: Vec<Vec<Line>>,
+    pub(crate) layout: Layout,
+    pub(crate) weights: Vec<f32>,
 }
 
 impl Model {
+    pub(crate) fn zeroed(layout: Layout) -> Self {
+        Self { layout, weights: vec![0.0; layout.len()] }
+    }
+
     /// A net that has yet to learn anything.
     pub(crate) fn random(shape: Shape, seed: Seed) -> Self {
-        let mut rng = seed.rng();
-        let mut model = Self::zeroed(shape, Scale::usual(shape));
-        let mut randomize = |line: &mut Line, outputs, limit: f32| {
-            line.0[..outputs].fill_with(|| limit * (2.0 * rng.f32() - 1.0));
+        let layout = Layout { shape, scale: Scale::usual(shape) };
+        let (mut model, mut rng, input) = (Self::zeroed(layout), seed.rng(), layout.input());
+        let mut fill = |matrix: Matrix, first_row: usize, limit: f32, bias: f32| {
+            let weights = &mut model.weights[matrix.row(first_row).start..matrix.biases().start];
+            weights.fill_with(|| limit * (2.0 * rng.f32() - 1.0));
+            model.weights[matrix.biases()].fill(bias);
         };
-        let layout = Layout::of(shape);
         // Where there are factors, a feature that never comes is left with its factor alone.
-        let first = layout.factor(0).unwrap_or(0);
-        for slice in model.input.chunks_mut(layout.rows()) {
-            slice[first..].as_flattened_mut().iter_mut().for_each(|it| randomize(it, SIDE, 0.03));
-            slice[layout.bias()] = [Line([0.1; SIDE]); 2];
+        fill(input, layout.factor(0).unwrap_or(0), 0.03, 0.1);
+        for matrix in layout.dense() {
+            let bias = if matrix.outputs > 1 { 0.3 } else { 0.0 };
+            fill(matrix, 0, (3.0 / matrix.inputs as f32).sqrt(), bias);
         }
-        for (lines, &(inputs, outputs)) in model.dense.iter_mut().zip(shape.dense_layers()) {
-            let limit = (3.0 / inputs as f32).sqrt();
-            lines[..inputs].iter_mut().for_each(|line| randomize(line, outputs, limit));
-            if outputs > 1 {
-                lines[inputs] = Line([0.3; SIDE]);
-            }
-        }
+        // Buckets that begin alike agree about the positions on either side of their border.
+        let dense = &mut model.weights[input.all().end..];
+        let (first, others) = dense.split_at_mut(dense.len() / shape.buckets());
+        others.chunks_mut(first.len()).for_each(|bucket| bucket.copy_from_slice(first));
         model
     }
 
     /// A model that goes on from a finished net.
     pub(crate) fn from_net(net: &Net) -> Self {
         let Weights { shape, scale, input, dense } = net.weights();
-        let mut model = Self::zeroed(shape, scale);
-        let biases: Vec<_> = input.biases.iter().map(|&bias| bias as i16).collect();
-        let rows = input.weights.chunks(Shape::WIDTH).enumerate();
-        for (row, integers) in rows.chain([(Layout::of(shape).bias(), &biases[..])]) {
-            for (output, &integer) in integers.iter().enumerate() {
-                let (index, line, column) = model.input_place(row, output);
-                model.input[index][line].0[column] = f32::from(integer) / ACTIVATION;
-            }
+        let layout = Layout { shape, scale };
+        let mut model = Self::zeroed(layout);
+        for (float, &integer) in model.weights.iter_mut().zip(&input.weights) {
+            *float = f32::from(integer) / ACTIVATION;
         }
-        for (index, layer) in dense.iter().enumerate() {
-            let (factor, rounding) = (model.factor(index), model.rounding(index));
-            let (lines, inputs) = (&mut model.dense[index], shape.dense_layers()[index].0);
+        for (float, &bias) in model.weights[layout.input().biases()].iter_mut().zip(&input.biases) {
+            *float = bias as f32 / ACTIVATION;
+        }
+        for (matrix, layer) in layout.dense().zip(dense) {
             for (n, &weight) in layer.weights.iter().enumerate() {
-                lines[n % inputs].0[n / inputs] = f32::from(weight) / factor;
+                model.weights[transposed(matrix, n)] = f32::from(weight) / matrix.factor;
             }
-            for (output, &bias) in layer.biases.iter().enumerate() {
-                lines[inputs].0[output] = (bias as f32 - rounding) / (factor * ACTIVATION);
+            for (float, bias) in model.weights[matrix.biases()].iter_mut().zip(layer.biases) {
+                *float = (bias as f32 - rounding(matrix)) / (matrix.factor * ACTIVATION);
             }
         }
         model
@@ -77,68 +65,91 @@ impl Model {
 
     /// The net in the engine's integers.
     pub(crate) fn quantize(&self) -> Net {
-        let mut weights = Weights { scale: self.scale, ..Weights::zeroed(self.shape) };
-        let layout = Layout::of(self.shape);
-        let integer = |row, output| {
-            let (index, line, column) = self.input_place(row, output);
-            (self.input[index][line].0[column] * ACTIVATION).round_ties_even() as i16
-        };
-        for (n, weight) in weights.input.weights.iter_mut().enumerate() {
-            let (feature, output) = (n / Shape::WIDTH, n % Shape::WIDTH);
-            let shared = layout.factor(feature).map_or(0, |factor| integer(factor, output));
-            *weight = integer(feature, output).wrapping_add(shared);
+        let Self { layout, weights: floats } = self;
+        let mut net = Weights { scale: layout.scale, ..Weights::zeroed(layout.shape) };
+        let input = layout.input();
+        let rounded =
+            |row| floats[input.row(row)].iter().map(|it| (it * ACTIVATION).round_ties_even());
+        for (feature, row) in net.input.weights.chunks_mut(input.outputs).enumerate() {
+            for part in [feature].into_iter().chain(layout.factor(feature)) {
+                row.iter_mut().zip(rounded(part)).for_each(|(sum, weight)| *sum += weight as i16);
+            }
         }
-        for (output, bias) in weights.input.biases.iter_mut().enumerate() {
-            *bias = integer(layout.bias(), output).into();
-        }
-        for (index, (layer, lines)) in weights.dense.iter_mut().zip(&self.dense).enumerate() {
-            let (factor, inputs) = (self.factor(index), lines.len() - 1);
+        net.input.biases = rounded(input.inputs).map(|bias| bias as i32).collect();
+        for (matrix, layer) in layout.dense().zip(&mut net.dense) {
             for (n, weight) in layer.weights.iter_mut().enumerate() {
-                *weight = (lines[n % inputs].0[n / inputs] * factor).round_ties_even() as i16;
+                *weight = (floats[transposed(matrix, n)] * matrix.factor).round_ties_even() as i16;
             }
-            for (bias, float) in layer.biases.iter_mut().zip(lines[inputs].0) {
-                *bias = (float * factor * ACTIVATION + self.rounding(index)).round() as i32;
+            for (bias, float) in layer.biases.iter_mut().zip(&floats[matrix.biases()]) {
+                *bias = (float * matrix.factor * ACTIVATION + rounding(matrix)).round() as i32;
             }
         }
-        Net::from_weights(weights).expect("the weights are made to fit their shape")
+        Net::from_weights(net).expect("the weights are made to fit their shape")
     }
 
-    pub(crate) fn zeroed(shape: Shape, scale: Scale) -> Self {
-        let layer = |&(inputs, _): &(usize, usize)| vec![Line::default(); inputs + 1];
-        Self {
-            shape,
-            scale,
-            experience: 0,
-            input: vec![[Line::default(); 2]; SLICES * Layout::of(shape).rows()],
-            dense: shape.dense_layers().iter().map(layer).collect(),
+    /// The output for one position, as plainly as it can be worked out. Only the input layer's
+    /// sums are rounded.
+    pub(crate) fn output(&self, encoded: &Encoded) -> f32 {
+        let Self { layout, weights } = self;
+        let (shape, input) = (layout.shape, layout.input());
+        let mut values = vec![0.0; shape.dense_inputs()];
+        for (view, values) in
+            values.chunks_mut(shape.activation().outputs(shape.width())).enumerate()
+        {
+            let (mut rows, mut sums) = (Vec::new(), vec![0.0; shape.width()]);
+            layout.rows(encoded.view(view), &mut rows);
+            rows.iter().for_each(|&row| {
+                add_scaled(&mut sums, ACTIVATION, &weights[input.row(row as usize)])
+            });
+            let sums: Vec<_> = sums.iter().map(|sum| sum.round() as i16).collect();
+            shape.activation().forward(&sums, values, |value| f32::from(value) / ACTIVATION);
         }
+        let depth = shape.dense_layers().count();
+        for matrix in layout.dense().skip(encoded.bucket() * depth).take(depth) {
+            let mut sums = weights[matrix.biases()].to_vec();
+            for (row, value) in values.iter().enumerate() {
+                add_scaled(&mut sums, value.clamp(0.0, 1.0), &weights[matrix.row(row)]);
+            }
+            values = sums;
+        }
+        values[0]
     }
 
-    /// Every weight, in a fixed order.
-    pub(crate) fn floats(&self) -> impl Iterator<Item = f32> {
-        self.input.iter().flatten().chain(self.dense.iter().flatten()).flat_map(|line| line.0)
+    /// The same function at a greater `width`. The new neurons have random inputs, and no say yet.
+    pub(crate) fn widened(&self, wide: Shape, seed: Seed) -> Self {
+        let (narrow, mut model) = (self.layout, Self::random(wide, seed));
+        model.layout.scale = narrow.scale;
+        // A view's sums, and its activations, come in equal parts, each of which grows at its end.
+        let halves = if wide.activation() == Activation::Pairwise { 2 } else { 1 };
+        let (old, new) = (narrow.shape.width() / halves, wide.width() / halves);
+        let spread = |to: &mut [f32], from: &[f32], each: usize| {
+            for (to, from) in to.chunks_mut(new * each).zip(from.chunks(old * each)) {
+                to[..from.len()].copy_from_slice(from);
+            }
+        };
+        let layout = model.layout;
+        spread(&mut model.weights[layout.input().all()], &self.weights[narrow.input().all()], 1);
+        for (to, from) in layout.dense().zip(narrow.dense()) {
+            let (grows, each) = (to.inputs > from.inputs, to.outputs);
+            let (to, from) = (&mut model.weights[to.all()], &self.weights[from.all()]);
+            to.fill(0.0);
+            // The biases are one more row, after the last part.
+            if grows { spread(to, from, each) } else { to.copy_from_slice(from) }
+        }
+        model
     }
+}
 
-    pub(crate) fn floats_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let lines = self.input.iter_mut().flatten().chain(self.dense.iter_mut().flatten());
-        lines.flat_map(|line| &mut line.0)
-    }
+/// The place in a model of the engine's `n`th weight of a dense layer, which it keeps by output.
+fn transposed(matrix: Matrix, n: usize) -> usize {
+    matrix.row(n % matrix.inputs).start + n / matrix.inputs
+}
 
-    /// What the weights of a dense layer are multiplied by to make the engine's integers.
-    pub(super) fn factor(&self, layer: usize) -> f32 {
-        let Scale { times, over } = self.scale;
-        let is_output = layer + 1 == self.dense.len();
-        if is_output { UNIT * f32::from(over) / (f32::from(times) * ACTIVATION) } else { 64.0 }
-    }
+/// The engine's shift rounds a hidden layer's sums down. Half a step more makes it the nearest.
+fn rounding(matrix: Matrix) -> f32 {
+    if matrix.outputs > 1 { matrix.factor / 2.0 } else { 0.0 }
+}
 
-    /// The engine's shift rounds a hidden layer's sums down. Half a step more makes it the nearest.
-    fn rounding(&self, layer: usize) -> f32 {
-        if layer + 1 == self.dense.len() { 0.0 } else { 32.0 }
-    }
-
-    /// Where a weight of the input layer is: its index, line and column.
-    fn input_place(&self, row: usize, output: usize) -> (usize, usize, usize) {
-        let slice = output / (2 * SIDE);
-        (slice * Layout::of(self.shape).rows() + row, output / SIDE % 2, output % SIDE)
-    }
+fn add_scaled(sums: &mut [f32], factor: f32, row: &[f32]) {
+    sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += factor * weight);
 }

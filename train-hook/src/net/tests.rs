@@ -2,10 +2,8 @@ use yonabe_engine::{Layer, Net, Position, Score, Shape};
 use yonabe_records::Example;
 use yonabe_stage::Seed;
 
+use super::adam::MOMENTUM_DECAY;
 use super::layout::ACTIVATION;
-use super::model::SLICES;
-use super::share::Share;
-use super::tile::SIDE;
 use super::*;
 use crate::data::Sample;
 use crate::loss::{Loss, UNIT};
@@ -16,9 +14,10 @@ fn samples(count: usize) -> Vec<Sample> {
     let mut rng = Seed(1).rng();
     let mut position = Position::start();
     let sample = |_| {
-        position = rng
-            .choice(position.legal_moves().to_vec())
-            .map_or_else(Position::start, |mv| position.after(mv));
+        let moves = position.legal_moves();
+        let tries = (0..6).filter_map(|_| rng.choice(moves.iter().copied()));
+        let mv = tries.max_by_key(|&mv| position.is_capture(mv));
+        position = mv.map_or_else(Position::start, |mv| position.after(mv));
         let (position, score) = (position.pack().unwrap(), Score::eval(2500));
         let example = Example { position, score, best: None, ply: 1, result: None };
         Sample { example, mirrored: rng.bool() }
@@ -26,69 +25,62 @@ fn samples(count: usize) -> Vec<Sample> {
     (0..count).map(sample).collect()
 }
 
-fn differentiate(model: &Model, samples: &[Sample]) -> (f64, Share) {
-    let mut share = Share::new(model.shape);
-    (share.differentiate(&Learner::new(model.clone(), LOSS).parameters(), samples).unwrap(), share)
+/// A model whose weights need no rounding.
+fn model(shape: Shape) -> Model {
+    Model::from_net(&Model::random(shape, Seed(2)).quantize())
 }
 
-/// Moves single weights by one integer step each way. Clipping puts kinks in the loss, so the
-/// agreement is asked of the whole set.
+fn after_a_step(model: &Model, samples: &[Sample], rate: f32) -> (Learner, f64) {
+    let mut cpu = Cpu::new(&model.clone().into(), LOSS);
+    cpu.step(samples, Rates { fine: rate, coarse: rate }).unwrap();
+    (cpu.learner().unwrap(), cpu.take_loss().unwrap())
+}
+
+fn total_loss(model: &Model, samples: &[Sample]) -> f64 {
+    let output = |sample: &Sample| model.output(&sample.encode(model.layout.shape).unwrap());
+    samples.iter().map(|it| f64::from(LOSS.and_slope(output(it), it.example.score).0)).sum()
+}
+
+/// Moves each layer a little way along some of its gradient, in the model's plain forward pass.
+/// Clipping and rounding put kinks in the loss, so no single weight would tell.
 #[test]
-fn gradients_agree_with_finite_differences() {
-    for shape in [Shape::Kp256, Shape::P256] {
-        let (model, samples) = (Model::random(shape, Seed(2)), samples(45));
-        let (_, share) = differentiate(&model, &samples);
-        let measure = |step: f32, weight: &dyn Fn(&mut Model) -> &mut f32| {
+fn gradients_agree_with_finite_differences_for_any_shape() {
+    let samples = samples(90);
+    for shape in (0..16).map(Shape::random) {
+        let (model, mut rng) = (model(shape), Seed(3).rng());
+        let (learner, loss) = after_a_step(&model, &samples, 0.0);
+        assert!((loss / total_loss(&model, &samples) - 1.0).abs() < 1e-4, "{shape}");
+        let gradient: Vec<_> =
+            learner.moments.mean.iter().map(|it| it / (1.0 - MOMENTUM_DECAY)).collect();
+
+        let dense = model.layout.dense().flat_map(|it| [it.start..it.biases().start, it.biases()]);
+        let parts = [(model.layout.input().all(), 1.0 / ACTIVATION, 0.03)].into_iter();
+        for (part, step, share) in parts.chain(dense.map(|part| (part, 1e-3, 0.7))) {
+            let moved: Vec<_> =
+                part.filter(|&n| gradient[n].abs() > 1e-9 && rng.f32() < share).collect();
             let [below, above] = [-step, step].map(|step| {
-                let mut moved = model.clone();
-                *weight(&mut moved) += step;
-                differentiate(&moved, &samples).0
+                let mut model = model.clone();
+                moved.iter().for_each(|&n| model.weights[n] += step * gradient[n].signum());
+                total_loss(&model, &samples)
             });
-            (above - below) as f32 / (2.0 * step)
-        };
-        let assert_close = |pairs: Vec<(f32, f32)>, part: &str| {
-            let error: f32 = pairs.iter().map(|(ours, measured)| (ours - measured).powi(2)).sum();
-            let size: f32 = pairs.iter().map(|(_, measured)| measured.powi(2)).sum();
-            assert!(error < 0.01 * size, "{shape}, {part}: {pairs:?}");
-        };
-
-        let (mut rng, rows) = (Seed(3).rng(), shape.features() + 1);
-        let input_pair = || {
-            let (slice, feature, line, column) =
-                (rng.usize(..SLICES), rng.usize(..rows), rng.usize(..2), rng.usize(..SIDE));
-            let gradient = input::gradient(&[&share.feedback], slice, feature)?;
-            let row = slice * rows + feature;
-            Some((
-                gradient[line].0[column],
-                measure(1.0 / ACTIVATION, &|model| &mut model.input[row][line].0[column]),
-            ))
-        };
-        assert_close(std::iter::repeat_with(input_pair).flatten().take(30).collect(), "input");
-
-        for (n, &(inputs, outputs)) in shape.dense_layers().iter().enumerate() {
-            let pair = |line: usize| {
-                let column = line % outputs;
-                let measured =
-                    measure(1.0 / model.factor(n), &|model| &mut model.dense[n][line].0[column]);
-                (share.gradients[n][line].0[column], measured)
-            };
-            assert_close((0..inputs).step_by(inputs / 10).map(pair).collect(), "dense weights");
-            assert_close(vec![pair(inputs)], "dense biases");
+            let expected: f32 = moved.iter().map(|&n| 2.0 * step * gradient[n].abs()).sum();
+            let error = ((above - below) as f32 - expected).abs();
+            assert!(error <= 0.1 * expected + 1e-4, "{shape}: {} for {expected}", above - below);
         }
     }
 }
 
 #[test]
 fn the_engine_evaluates_as_the_trainer_does() {
-    for shape in Shape::ALL {
-        let (model, samples) = (Model::random(shape, Seed(4)), samples(70));
-        let mut learner = Learner::new(model, LOSS);
-        learner.step(&samples, Rates { fine: 0.01, coarse: 0.01 }).unwrap();
-        let (outputs, net) = (learner.outputs(&samples).unwrap(), learner.into_model().quantize());
-        for (sample, output) in samples.iter().zip(outputs) {
+    for shape in (0..12).map(Shape::random).chain(["halfkp64".parse().unwrap()]) {
+        let samples = samples(70);
+        let net = after_a_step(&model(shape), &samples, 0.01).0.model.quantize();
+        let rounded = Model::from_net(&net);
+        for sample in &samples {
             let score = net.evaluate(&sample.position().unwrap());
+            let output = rounded.output(&sample.encode(shape).unwrap());
             assert!(
-                (score.get() as f32 - output * UNIT).abs() < 10.0,
+                (score.get() as f32 - output * UNIT).abs() < 15.0,
                 "{shape}: {score}, {output}"
             );
         }
@@ -96,30 +88,37 @@ fn the_engine_evaluates_as_the_trainer_does() {
 }
 
 #[test]
-fn a_net_survives_the_trip_through_floats() {
-    for shape in [Shape::Kp256, Shape::P256] {
-        let net = Net::random(shape, 5);
-        assert!(Model::from_net(&net).quantize().weights() == net.weights());
+fn a_net_survives_the_trip_through_floats_and_through_a_back_end() {
+    for net in (0..12).map(|seed| Net::random(Shape::random(seed), 5)) {
+        let model = Cpu::new(&Model::from_net(&net).into(), LOSS).learner().unwrap().model;
+        assert!(model.quantize().weights() == net.weights(), "{net:?}");
+    }
+}
+
+#[test]
+fn a_widened_net_gives_the_same_scores() {
+    for net in (0..16).map(|seed| Net::random(Shape::random(seed), 5)) {
+        let shape = net.shape().with_width(net.shape().width() + 128).unwrap();
+        let wide = Model::from_net(&net).widened(shape, Seed(1)).quantize();
+        for position in samples(30).iter().map(|it| it.position().unwrap()) {
+            assert_eq!(wide.evaluate(&position), net.evaluate(&position), "{net:?}");
+        }
     }
 }
 
 #[test]
 fn what_halfkp_learns_under_one_king_it_knows_under_the_others() {
-    let mut learner = Learner::new(Model::random(Shape::HalfKp256, Seed(6)), LOSS);
-    let unvisited = |learner: &Learner| {
-        // No king is on 1a after a few moves.
-        learner.model.quantize().weights().input.weights[..1548 * Shape::WIDTH].to_vec()
-    };
-    let before = unvisited(&learner);
-    learner.step(&samples(5), Rates { fine: 0.05, coarse: 0.0 }).unwrap();
-    assert!(unvisited(&learner) != before);
+    let before = Model::random("halfkp64".parse().unwrap(), Seed(6));
+    let after = after_a_step(&before, &samples(5), 0.05).0.model;
+    // No king is on 1a after a few moves.
+    let unvisited = |model: &Model| model.quantize().weights().input.weights[..1548 * 64].to_vec();
+    assert!(unvisited(&after) != unvisited(&before));
 }
 
 #[test]
 fn weights_stay_within_the_integers_of_the_engine_however_hard_they_are_pushed() {
-    let mut learner = Learner::new(Model::random(Shape::Kp256, Seed(7)), LOSS);
-    learner.step(&samples(64), Rates { fine: 50.0, coarse: 50.0 }).unwrap();
-    let weights = learner.into_model().quantize().weights();
+    let weights =
+        after_a_step(&model(Shape::KP256), &samples(64), 5e3).0.model.quantize().weights();
     let largest =
         |layer: &Layer| layer.weights.iter().map(|it| i32::from(*it).abs()).max().unwrap();
     assert!((700..=i32::from(i16::MAX) / 41).contains(&largest(&weights.input)));

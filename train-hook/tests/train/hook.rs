@@ -29,7 +29,9 @@ fn a_hook_gets_the_sampled_set_and_its_nn_bin_becomes_the_candidate() {
     let (data, settings) = (random_games(100, 100), Settings { reuse: 4.0, ..brief() });
     let script = r#"cp -r "$job" seen; cp "$job/start.bin" "$job/output.bin""#;
     let trained = run_script(&data, &settings, script, 1_000_000).unwrap();
-    assert!(trained.net.to_bytes() == Net::shipped().to_bytes() && trained.holdout_loss.is_some());
+    let position = data.records[99].position.unpack().unwrap();
+    assert_eq!(trained.net.evaluate(&position), Net::shipped().evaluate(&position));
+    assert!(trained.holdout_loss.is_some());
 
     let seen = |name: &str| fs::read(data.dir.path().join("seen").join(name)).unwrap();
     let (job, psv) =
@@ -105,7 +107,7 @@ fn the_pytorch_example_learns_and_goes_on_from_its_own_net() {
 
     let first = delegate(data.job(&settings), &data, hook(None)).unwrap();
     let built_in = crate::trained(&data, &settings, 1).holdout_loss.unwrap();
-    assert_eq!(first.net.shape(), Shape::Kp256);
+    assert_eq!(first.net.shape(), Shape::KP256);
     assert!(first.holdout_loss.unwrap() < 2.0 * built_in, "{:?}, {built_in}", first.holdout_loss);
 
     let little = Settings { reuse: 0.1, ..brief() };

@@ -76,7 +76,7 @@ fn random_games(games: u32, plies: u16) -> Data {
 
 /// The outcome, and the file of each checkpoint on the way.
 fn try_train(job: Job, start: Option<&[u8]>) -> (Result<Trained, Error>, Vec<Vec<u8>>) {
-    let random = || Checkpoint::random(job.settings.shape, Seed(2));
+    let random = || Checkpoint::random(job.settings.first_shape(), Seed(2));
     let start = start.map_or_else(random, |file| Checkpoint::from_bytes(file).unwrap());
     let (threads, mut files) =
         (ThreadPoolBuilder::new().num_threads(2).build().unwrap(), Vec::new());
@@ -98,8 +98,9 @@ fn brief() -> Settings {
 #[test]
 fn the_quantized_net_learns_positions_that_it_has_not_seen() {
     let data = random_games(600, 100);
-    for shape in [Shape::Kp256, Shape::P256] {
-        let result = trained(&data, &Settings { shape, reuse: 2.0, ..brief() }, 1);
+    for shape in [Shape::KP256, Shape::P256, "kp128-mirrored-dual-16x32-2buckets".parse().unwrap()]
+    {
+        let result = trained(&data, &Settings { shape: Some(shape), reuse: 2.0, ..brief() }, 1);
         let (first, holdout) = (result.loss_curve[0].loss, result.holdout_loss.unwrap());
         assert!(holdout < first / 8.0, "{shape}: from {first} to {holdout}");
         assert!(result.quantization_error.unwrap() < 20.0, "{shape}");
@@ -135,7 +136,7 @@ fn a_thin_supply_of_decided_positions_is_reported_and_not_repeated_without_limit
 #[test]
 fn a_training_that_resumes_from_any_checkpoint_gives_the_same_net() {
     let data = random_games(40, 100);
-    let settings = Settings { pool: 2800, hindsight: Some(true), ..brief() };
+    let settings = Settings { pool: 5600, hindsight: Some(true), ..brief() };
     let (whole, files) = try_train(data.job(&settings), None);
     let whole = whole.unwrap();
     assert_eq!(files.len(), 3);
@@ -173,6 +174,34 @@ fn a_little_data_hardly_moves_a_strong_net() {
     };
     let whole_way = distance(&|at| Evaluator::Handwritten.evaluate(at));
     assert!(distance(&|at| net.evaluate(at)) < whole_way / 5);
+}
+
+#[test]
+fn a_net_that_is_taught_its_own_scores_stays_as_it_was() {
+    let (data, shipped) = (random_games(300, 100), Net::shipped());
+    let read = |id| {
+        let mut shard = (data.read)(id)?;
+        for Record { position, label, .. } in &mut shard.records {
+            label.as_mut().unwrap().score = shipped.evaluate(&position.unpack().unwrap());
+        }
+        Ok(shard)
+    };
+    let (start, settings) =
+        (Checkpoint::from_net(&shipped, 0, true).to_bytes(), Settings::default());
+    let net = try_train(Job { read: &read, ..data.job(&settings) }, Some(&start)).0.unwrap().net;
+    let positions = data.records.iter().map(|record| record.position.unpack().unwrap());
+    let moved: i32 =
+        positions.map(|at| (net.evaluate(&at).get() - shipped.evaluate(&at).get()).abs()).sum();
+    assert!(moved / (data.records.len() as i32) < 30, "{moved}");
+}
+
+#[test]
+fn averaged_weights_are_other_weights_and_as_sound() {
+    let data = random_games(300, 100);
+    let [last, mean] =
+        [0.0, 0.2].map(|average| trained(&data, &Settings { average, ..brief() }, 1));
+    assert!(mean.net.weights() != last.net.weights());
+    assert!(mean.holdout_loss.unwrap() < 1.2 * last.holdout_loss.unwrap());
 }
 
 #[test]

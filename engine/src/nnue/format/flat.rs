@@ -18,7 +18,10 @@ pub(super) fn write(weights: &Weights) -> Result<Vec<u8>, &'static str> {
         return Err("that format holds only the scale 600/8128");
     }
     let mut file = Vec::with_capacity(BYTES);
-    write_layers(&mut file, weights);
+    for layer in weights.layers() {
+        file.extend(layer.weights.iter().flat_map(|weight| weight.to_le_bytes()));
+        file.extend(layer.biases.iter().flat_map(|bias| bias.to_le_bytes()));
+    }
     Ok(file)
 }
 
@@ -29,11 +32,4 @@ pub(super) fn read_layers(reader: &mut Reader, shape: Shape) -> Result<Weights, 
         reader.fill(&mut layer.biases, i32::from_le_bytes)?;
     }
     Ok(weights)
-}
-
-pub(super) fn write_layers(file: &mut Vec<u8>, weights: &Weights) {
-    for layer in weights.layers() {
-        file.extend(layer.weights.iter().flat_map(|weight| weight.to_le_bytes()));
-        file.extend(layer.biases.iter().flat_map(|bias| bias.to_le_bytes()));
-    }
 }

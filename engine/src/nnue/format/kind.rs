@@ -19,11 +19,12 @@ impl NetFormat {
     /// No net file is larger, so a larger file need not be read.
     pub const MAX_BYTES: u64 = 65 << 20;
 
-    /// The format in which other programs keep nets of `shape`.
-    pub const fn foreign(shape: Shape) -> Self {
+    /// The format in which other programs keep nets of `shape`, if they know it.
+    pub const fn foreign(shape: Shape) -> Option<Self> {
         match shape {
-            Shape::P256 => Self::Flat,
-            Shape::Kp256 | Shape::HalfKp256 => Self::YaneuraOu,
+            Shape::P256 => Some(Self::Flat),
+            Shape::KP256 | Shape::HALFKP256 => Some(Self::YaneuraOu),
+            _ => None,
         }
     }
 }

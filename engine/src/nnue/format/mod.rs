@@ -25,7 +25,7 @@ impl NetFormat {
 
 pub(super) fn read(bytes: &[u8]) -> Result<Weights, NetError> {
     let format = NetFormat::of(bytes).ok_or(NetError::Foreign(bytes.len()))?;
-    let mut reader = Reader { format, file: bytes, rest: bytes };
+    let mut reader = Reader::new(format, bytes);
     let weights = match format {
         NetFormat::Yonabe => own::read(&mut reader),
         NetFormat::YaneuraOu => yaneuraou::read(&mut reader),

@@ -9,6 +9,10 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    pub(super) fn new(format: NetFormat, file: &'a [u8]) -> Self {
+        Self { format, file, rest: file }
+    }
+
     pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8], NetError> {
         self.rest.split_off(..count).ok_or(NetError::Truncated(self.format))
     }

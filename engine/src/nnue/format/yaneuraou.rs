@@ -7,7 +7,7 @@ pub(super) const MAGIC: &[u8; 4] = &0x7af3_2f16_u32.to_le_bytes();
 
 /// Each shape, the tag that precedes its input layer, and its name in the description.
 const INPUTS: [(Shape, u32, &str); 2] =
-    [(Shape::Kp256, 0x3f57_15ff, "K+P"), (Shape::HalfKp256, 0x5d69_d7b8, "HalfKP(Friend)")];
+    [(Shape::KP256, 0x3f57_15ff, "K+P"), (Shape::HALFKP256, 0x5d69_d7b8, "HalfKP(Friend)")];
 
 /// The tag that precedes dense layers of 512 → 32 → 32 → 1.
 const DENSE_TAG: u32 = 0x6333_7156;
@@ -47,14 +47,15 @@ pub(super) fn write(weights: &Weights) -> Result<Vec<u8>, &'static str> {
     if weights.scale.times != 1 {
         return Err("no FV_SCALE gives its scale");
     }
-    let network = shape.dense_layers().iter().fold(
+    let network = shape.dense_layers().fold(
         String::from("InputSlice[512(0:512)]"),
-        |inner, &(inputs, outputs)| match outputs {
+        |inner, (inputs, outputs)| match outputs {
             1 => format!("AffineTransform[1<-{inputs}]({inner})"),
             _ => format!("ClippedReLU[{outputs}](AffineTransform[{outputs}<-{inputs}]({inner}))"),
         },
     );
-    let description = format!("Features={name}[{}->256x2],Network={network}", shape.features());
+    let description =
+        format!("Features={name}[{}->256x2],Network={network}", shape.features().count());
 
     let mut file = MAGIC.to_vec();
     file.extend((input_tag ^ DENSE_TAG).to_le_bytes());

@@ -1,22 +1,22 @@
-//! The arithmetic of inference, once for each instruction set.
+//! The few vector primitives of inference, once for each instruction set.
 //!
 //! All sums are of integers and wrap, so their order does not matter and every path agrees.
 
 #![allow(unsafe_code)]
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-mod layout;
+mod isa;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
 #[cfg(target_feature = "simd128")]
 mod wasm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub(super) use self::layout::{Narrow, Row};
+pub(super) use self::isa::{Block, GROUP, Isa, Kernel, LANES, Small};
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,27 +28,12 @@ enum Path {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
     #[cfg(target_arch = "aarch64")]
     Neon,
     #[cfg(target_feature = "simd128")]
     Simd128,
-}
-
-macro_rules! dispatch {
-    ($simd:expr, $kernel:ident($($argument:expr),*)) => {
-        match $simd.0 {
-            Path::Portable => portable::$kernel($($argument),*),
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: the CPU has AVX2, by the invariant of `Path`.
-            Path::Avx2 => unsafe { avx2::$kernel($($argument),*) },
-            #[cfg(target_arch = "aarch64")]
-            #[allow(unused_unsafe, reason = "some of its kernels are the portable ones")]
-            // SAFETY: the CPU has NEON, by the invariant of `Path`.
-            Path::Neon => unsafe { neon::$kernel($($argument),*) },
-            #[cfg(target_feature = "simd128")]
-            Path::Simd128 => wasm::$kernel($($argument),*),
-        }
-    };
 }
 
 impl Simd {
@@ -57,10 +42,11 @@ impl Simd {
         [
             Some(Path::Portable),
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"))
-                .then_some(Path::Avx2),
+            x86::has_avx2().then_some(Path::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx512().then_some(Path::Avx512),
             #[cfg(target_arch = "aarch64")]
-            std::arch::is_aarch64_feature_detected!("neon").then_some(Path::Neon),
+            Some(Path::Neon),
             #[cfg(target_feature = "simd128")]
             Some(Path::Simd128),
         ]
@@ -74,24 +60,22 @@ impl Simd {
         Self::available().last().expect("the portable path runs anywhere")
     }
 
+    /// Runs `kernel`, compiled for this instruction set.
     #[inline]
-    pub(super) fn sum(self, sums: &mut Row, rows: &[&Row]) {
-        dispatch!(self, sum(sums, rows))
-    }
-
-    #[inline]
-    pub(super) fn replace<const N: usize>(
-        self,
-        sums: &mut Row,
-        before: &Row,
-        rows: [(&Row, &Row); N],
-    ) {
-        dispatch!(self, replace(sums, before, rows))
-    }
-
-    #[inline]
-    pub(super) fn propagate(self, views: &[&Row], layers: &Narrow) -> i32 {
-        dispatch!(self, propagate(views, layers))
+    pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self.0 {
+            Path::Portable => portable::run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the CPU has these features, by the invariant of `Path`.
+            Path::Avx2 => unsafe { x86::run_avx2(kernel) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: likewise.
+            Path::Avx512 => unsafe { x86::run_avx512(kernel) },
+            #[cfg(target_arch = "aarch64")]
+            Path::Neon => kernel.run::<neon::Neon>(),
+            #[cfg(target_feature = "simd128")]
+            Path::Simd128 => kernel.run::<wasm::Simd128>(),
+        }
     }
 }
 

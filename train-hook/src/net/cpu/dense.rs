@@ -1,100 +1,162 @@
-//! A dense layer. It computes with its weights rounded as the engine will have them, and the
-//! gradient passes straight through the rounding.
+//! A dense layer, for 32 positions at a time.
 
-use super::adam::{Moments, Step};
 use super::simd::kernel;
-use super::tile::{self, Line, Tile, ZERO_TILE};
+use super::tile::{self, Line, SIDE, Tile, ZERO_TILE, floats, floats_mut};
+use crate::net::adam::Step;
+use crate::net::layout::{BIAS_LIMIT, Matrix};
+use crate::net::{Learner, Rates};
 
+/// Its floats are padded with zeros to whole lines, and the biases come last. A hidden layer's
+/// weights go by 32 outputs, then by input. The output layer's lie along its lines.
 pub(super) struct Dense {
-    /// What the weights are multiplied by to make integers.
-    factor: f32,
-    rounded: Vec<Tile>,
+    matrix: Matrix,
+    /// The weights, and the two moments.
+    state: [Vec<Line>; 3],
+    rounded: Vec<Line>,
+    /// The tiles of `rounded`, each transposed.
     transposed: Vec<Tile>,
-    biases: Line,
-    moments: Vec<Moments>,
 }
 
 impl Dense {
-    /// `lines` has one for each input, and then the biases.
-    pub(super) fn new(lines: &[Line], factor: f32) -> Self {
-        let tiles = vec![ZERO_TILE; lines.len() / tile::SIDE];
-        let moments = vec![Moments::default(); lines.len()];
-        let mut layer = Self {
-            factor,
-            rounded: tiles.clone(),
-            transposed: tiles,
-            biases: Line::default(),
-            moments,
-        };
-        layer.follow(lines);
+    pub(super) fn new(matrix: Matrix, learner: &Learner) -> Self {
+        let blank = vec![Line::default(); weight_lines(matrix) + matrix.outputs.div_ceil(SIDE)];
+        let state = learner.parts().map(|part| {
+            let mut lines = blank.clone();
+            places(matrix).for_each(|(theirs, ours)| floats_mut(&mut lines)[ours] = part[theirs]);
+            lines
+        });
+        let mut layer = Self { matrix, state, rounded: blank, transposed: Vec::new() };
+        layer.follow();
         layer
     }
 
-    fn follow(&mut self, lines: &[Line]) {
-        round(self.rounded.as_flattened_mut(), lines, self.factor);
-        self.transposed
-            .iter_mut()
-            .zip(&self.rounded)
-            .for_each(|(to, from)| *to = tile::transposed(from));
-        self.biases = lines[lines.len() - 1];
-    }
-
-    pub(super) fn forward(&self, inputs: &[Tile], sums: &mut Tile) {
-        sums.fill(self.biases);
-        for (inputs, weights) in inputs.iter().zip(&self.rounded) {
-            tile::add_product(sums, inputs, weights);
+    pub(super) fn store(&self, learner: &mut Learner) {
+        for (part, lines) in learner.parts_mut().into_iter().zip(&self.state) {
+            places(self.matrix).for_each(|(theirs, ours)| part[theirs] = floats(lines)[ours]);
         }
     }
 
-    /// Adds to `gradient`, and replaces `inputs` by the slopes of the sums that were clipped to
-    /// make them.
-    pub(super) fn backward(&self, inputs: &mut [Tile], slopes: &Tile, gradient: &mut [Line]) {
-        let (weight_gradient, bias_gradient) = gradient.as_chunks_mut();
-        slopes.iter().for_each(|line| bias_gradient[0].add(line));
-        for ((inputs, gradient), transposed) in
-            inputs.iter_mut().zip(weight_gradient).zip(&self.transposed)
-        {
-            tile::add_transposed_product(gradient, inputs, slopes);
-            let mut earlier = ZERO_TILE;
-            tile::add_product(&mut earlier, slopes, transposed);
-            tile::unclip(inputs, &earlier);
+    pub(super) fn zero_gradient(&self) -> Vec<Line> {
+        vec![Line::default(); self.rounded.len()]
+    }
+
+    fn follow(&mut self) {
+        let weights = weight_lines(self.matrix);
+        round(&mut self.rounded[..weights], &self.state[0], self.matrix.factor);
+        self.rounded[weights..].copy_from_slice(&self.state[0][weights..]);
+        if self.matrix.outputs > 1 {
+            self.transposed.clear();
+            self.transposed.extend(self.rounded.as_chunks().0.iter().map(tile::transposed));
         }
     }
 
-    /// Takes the `count`th step, with one rate for the weights and one for the biases.
-    pub(super) fn update(
-        &mut self,
-        lines: &mut [Line],
-        gradient: &[Line],
-        rates: [f32; 2],
-        count: i32,
+    /// A hidden layer's `outputs` are clipped. The output layer's are in column 0.
+    pub(super) fn forward(&self, inputs: &[Tile], outputs: &mut [Tile]) {
+        let (weights, biases) = self.rounded.split_at(weight_lines(self.matrix));
+        if self.matrix.outputs == 1 {
+            return forward_neuron(&mut outputs[0], inputs, weights, biases[0].0[0]);
+        }
+        let columns = weights.as_chunks().0.chunks(inputs.len());
+        for ((sums, column), &biases) in outputs.iter_mut().zip(columns).zip(biases) {
+            sums.fill(biases);
+            inputs.iter().zip(column).for_each(|(a, b)| tile::add_product(sums, a, b));
+            tile::clip(sums);
+        }
+    }
+
+    /// Adds to `gradient`, and gives `sink` each tile of `inputs` with its slopes.
+    pub(super) fn backward(
+        &self,
+        inputs: &mut [Tile],
+        slopes: &[Tile],
+        gradient: &mut [Line],
+        sink: impl Fn(&mut Tile, &Tile),
     ) {
-        let inputs = lines.len() - 1;
-        let steps =
-            [Step::new(rates[0], count, 127.0 / self.factor), Step::new(rates[1], count, 1000.0)];
-        for (range, step) in [0..inputs, inputs..inputs + 1].into_iter().zip(steps) {
-            apply(
-                &mut lines[range.clone()],
-                &mut self.moments[range.clone()],
-                &gradient[range],
-                step,
-            );
+        let (of_weights, of_biases) = gradient.split_at_mut(weight_lines(self.matrix));
+        for (total, slopes) in of_biases.iter_mut().zip(slopes) {
+            slopes.iter().for_each(|line| total.add(line));
         }
-        self.follow(lines);
+        let tiles = inputs.len();
+        for (row, inputs) in inputs.iter_mut().enumerate() {
+            let mut earlier = ZERO_TILE;
+            if self.matrix.outputs == 1 {
+                let weights = &self.rounded[row];
+                backward_neuron(&mut of_weights[row], &mut earlier, inputs, weights, &slopes[0]);
+            } else {
+                for (place, slopes) in (row..).step_by(tiles).zip(slopes) {
+                    let gradient = &mut of_weights.as_chunks_mut().0[place];
+                    tile::add_transposed_product(gradient, inputs, slopes);
+                    tile::add_product(&mut earlier, slopes, &self.transposed[place]);
+                }
+            }
+            sink(inputs, &earlier);
+        }
+    }
+
+    /// Takes the `count`th step.
+    pub(super) fn update(&mut self, gradient: &[Line], rates: Rates, count: u32) {
+        let weights = weight_lines(self.matrix);
+        for (lines, step) in [
+            (0..weights, Step::new(rates.coarse, count, self.matrix.limit)),
+            (weights..gradient.len(), Step::new(rates.fine, count, BIAS_LIMIT)),
+        ] {
+            let [values, mean, square] = self.state.each_mut().map(|it| &mut it[lines.clone()]);
+            apply(values, mean, square, &gradient[lines], step);
+        }
+        self.follow();
+    }
+}
+
+fn weight_lines(Matrix { inputs, outputs, .. }: Matrix) -> usize {
+    inputs.div_ceil(SIDE) * if outputs == 1 { 1 } else { SIDE * outputs.div_ceil(SIDE) }
+}
+
+/// The place of each of a layer's floats in a model, and among its lines.
+fn places(matrix: Matrix) -> impl Iterator<Item = (usize, usize)> {
+    let Matrix { inputs, outputs, .. } = matrix;
+    let place = move |n: usize| match (n / outputs, n % outputs) {
+        (row, column) if row == inputs => weight_lines(matrix) * SIDE + column,
+        (row, _) if outputs == 1 => row,
+        (row, column) => {
+            (column / SIDE * inputs.next_multiple_of(SIDE) + row) * SIDE + column % SIDE
+        }
+    };
+    matrix.all().zip((0..).map(place))
+}
+
+kernel! {
+    fn forward_neuron(outputs: &mut Tile, inputs: &[Tile], weights: &[Line], bias: f32) {
+        for (sample, output) in outputs.iter_mut().enumerate() {
+            let mut products = [0.0; SIDE];
+            for (inputs, weights) in inputs.iter().zip(weights) {
+                (0..SIDE).for_each(|n| products[n] += inputs[sample].0[n] * weights.0[n]);
+            }
+            output.0[0] = products.iter().fold(bias, |sum, product| sum + product);
+        }
     }
 }
 
 kernel! {
-    fn apply(lines: &mut [Line], moments: &mut [Moments], gradient: &[Line], step: Step) {
-        for ((line, moments), gradient) in lines.iter_mut().zip(moments).zip(gradient) {
-            step.apply(line, moments, gradient);
+    fn backward_neuron(gradient: &mut Line, earlier: &mut Tile, inputs: &Tile, weights: &Line, slopes: &Tile) {
+        for sample in 0..SIDE {
+            Isa::add_scaled(gradient, slopes[sample].0[0], &inputs[sample]);
+            Isa::add_scaled(&mut earlier[sample], slopes[sample].0[0], weights);
+        }
+    }
+}
+
+kernel! {
+    fn apply(values: &mut [Line], mean: &mut [Line], square: &mut [Line], gradient: &[Line], step: Step) {
+        let moments = floats_mut(mean).iter_mut().zip(floats_mut(square));
+        for ((value, (mean, square)), &slope) in floats_mut(values).iter_mut().zip(moments).zip(floats(gradient)) {
+            step.apply(value, mean, square, slope);
         }
     }
 }
 
 kernel! {
     fn round(rounded: &mut [Line], lines: &[Line], factor: f32) {
-        for (rounded, weight) in tile::floats_mut(rounded).iter_mut().zip(tile::floats(lines)) {
+        for (rounded, weight) in floats_mut(rounded).iter_mut().zip(floats(lines)) {
             *rounded = (weight * factor).round_ties_even() * factor.recip();
         }
     }

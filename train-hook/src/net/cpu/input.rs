@@ -1,65 +1,124 @@
 //! The input layer, whose speed is that of the cache.
 //!
-//! So the forward pass reads the engine's own 16-bit weights, which also teaches the net its
-//! rounding, and the backward pass reads 16-bit slopes. It goes by feature: a row's gradient is
-//! summed in registers from the views that had the feature, and is applied on the spot.
+//! So it is worked on a *slice* of 64 columns at a time. The forward pass reads the engine's own
+//! 16-bit weights, and the backward pass reads 16-bit slopes. That goes by row: a row's gradient is
+//! summed in registers from the views that had it, and is applied on the spot.
 
-use super::adam::{Moments, Step};
-use super::layout::ACTIVATION;
-use super::model::SLICES;
+use rayon::prelude::*;
+use yonabe_engine::Shape;
+
 use super::simd::kernel;
-use super::tile::{Line, SIDE, Tile};
+use crate::net::Learner;
+use crate::net::adam::Step;
+use crate::net::layout::{ACTIVATION, Matrix};
+
+pub(super) const SLICE: usize = Shape::WIDTH_STEP;
+const HALF: usize = SLICE / 2;
+const ROWS_A_TASK: usize = 128;
+
+/// A slice of a row: its weights, and the two moments.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct State([[f32; SLICE]; 3]);
 
 /// A slice of a row, in the engine's integers.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Rounded([[i16; SIDE]; 2]);
+struct Rounded([i16; SLICE]);
 
 impl Rounded {
     #[inline(always)]
-    pub(super) fn new(lines: &[Line; 2]) -> Self {
+    fn new(State([weights, ..]): &State) -> Self {
         // Adding 1.5 × 2²³ leaves the nearest integer in the low bits, and vectorises.
-        let mut rounded = [[0; SIDE]; 2];
-        for (integers, line) in rounded.iter_mut().zip(lines) {
-            for (integer, weight) in integers.iter_mut().zip(line.0) {
-                *integer = (weight * ACTIVATION + 12_582_912.0).to_bits() as i16;
-            }
-        }
+        let mut rounded = [0; SLICE];
+        (0..SLICE)
+            .for_each(|n| rounded[n] = (weights[n] * ACTIVATION + 12_582_912.0).to_bits() as i16);
         Self(rounded)
     }
 }
 
-/// The slopes of a slice of one view: two lines of bfloat16, one in each half of the words.
+/// The slopes of a slice of one view as bfloat16, with a half of them in each half of the words.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub(super) struct Slopes([u32; SIDE]);
+pub(super) struct Slopes([u32; HALF]);
 
-kernel! {
-    /// Sums and clips one view's rows, into line `place` of `outputs`.
-    pub(super) fn forward(outputs: &mut [[Tile; 2]; SLICES], place: usize, rows: &[Rounded], features: &[u32]) {
-        for (tiles, rows) in outputs.iter_mut().zip(rows.chunks_exact(rows.len() / SLICES)) {
-            let mut sums = [0_i16; 2 * SIDE];
-            for &feature in features {
-                let row = rows[feature as usize].0.as_flattened();
-                sums.iter_mut().zip(row).for_each(|(sum, &weight)| *sum = sum.wrapping_add(weight));
-            }
-            for (tile, sums) in tiles.iter_mut().zip(sums.as_chunks::<SIDE>().0) {
-                for (output, &sum) in tile[place].0.iter_mut().zip(sums) {
-                    *output = f32::from(sum.clamp(0, 127)) * (1.0 / ACTIVATION);
-                }
-            }
+impl Slopes {
+    #[inline(always)]
+    pub(super) fn new(slopes: &[f32; SLICE]) -> Self {
+        let mut words = [0; HALF];
+        for n in 0..HALF {
+            let [low, high] =
+                [slopes[n], slopes[HALF + n]].map(|it| it.to_bits().wrapping_add(0x8000));
+            words[n] = low >> 16 | high & 0xffff_0000;
         }
+        Self(words)
     }
 }
 
-kernel! {
-    pub(super) fn pack(packed: &mut [Slopes; SIDE], tiles: &[Tile; 2]) {
-        for (packed, (low, high)) in packed.iter_mut().zip(tiles[0].iter().zip(&tiles[1])) {
-            for n in 0..SIDE {
-                let round = |slope: f32| slope.to_bits().wrapping_add(0x8000) & 0xffff_0000;
-                packed.0[n] = round(low.0[n]) >> 16 | round(high.0[n]);
+pub(super) struct Input {
+    matrix: Matrix,
+    /// By slice, then by row.
+    state: Vec<State>,
+    rounded: Vec<Rounded>,
+}
+
+impl Input {
+    pub(super) fn new(matrix: Matrix, learner: &Learner) -> Self {
+        let slice = |start: usize| {
+            State(learner.parts().map(|it| *it[start..].first_chunk().expect("slices are whole")))
+        };
+        let state: Vec<_> = starts(matrix).map(slice).collect();
+        Self { matrix, rounded: state.iter().map(Rounded::new).collect(), state }
+    }
+
+    pub(super) fn store(&self, learner: &mut Learner) {
+        for (start, State(ours)) in starts(self.matrix).zip(&self.state) {
+            for (theirs, ours) in learner.parts_mut().into_iter().zip(ours) {
+                theirs[start..][..SLICE].copy_from_slice(ours);
             }
         }
+    }
+
+    /// Sets `sums`, by view and then by column, to those of each view's rows.
+    pub(super) fn forward<'a>(
+        &self,
+        sums: &mut [i16],
+        views: impl Iterator<Item = &'a [u32]> + Clone,
+    ) {
+        for (slice, rounded) in self.rounded.chunks(self.matrix.inputs + 1).enumerate() {
+            for (sums, rows) in sums.chunks_mut(self.matrix.outputs).zip(views.clone()) {
+                sum(&mut sums.as_chunks_mut().0[slice], rounded, rows);
+            }
+        }
+    }
+
+    /// Steps the rows that the batch used, and leaves the others and their moments alone.
+    pub(super) fn update(&mut self, feedback: &[&Feedback], rate: f32, count: u32) {
+        let (rows, step) = (self.matrix.inputs + 1, Step::new(rate, count, self.matrix.limit));
+        let slices = self.state.par_chunks_mut(rows).zip(self.rounded.par_chunks_mut(rows));
+        slices.enumerate().for_each(|(slice, (state, rounded))| {
+            let tasks = state.par_chunks_mut(ROWS_A_TASK).zip(rounded.par_chunks_mut(ROWS_A_TASK));
+            tasks.enumerate().for_each(|(task, (state, rounded))| {
+                update(state, rounded, (slice, task * ROWS_A_TASK), feedback, step);
+            });
+        });
+    }
+}
+
+/// Where each slice of each row begins in a model.
+fn starts(matrix: Matrix) -> impl Iterator<Item = usize> {
+    let slices = (0..matrix.outputs).step_by(SLICE);
+    slices.flat_map(move |first| (0..=matrix.inputs).map(move |row| matrix.row(row).start + first))
+}
+
+kernel! {
+    fn sum(sums: &mut [i16; SLICE], rounded: &[Rounded], rows: &[u32]) {
+        let mut total = [0_i16; SLICE];
+        for &row in rows {
+            let Rounded(weights) = &rounded[row as usize];
+            (0..SLICE).for_each(|n| total[n] = total[n].wrapping_add(weights[n]));
+        }
+        *sums = total;
     }
 }
 
@@ -67,14 +126,14 @@ kernel! {
 #[derive(Default)]
 pub(super) struct Feedback {
     /// By slice, then by view.
-    pub(super) slopes: [Vec<[Slopes; SIDE]>; SLICES],
-    /// The views that had feature `n` are `views[starts[n]..starts[n + 1]]`.
+    pub(super) slopes: Vec<Vec<Slopes>>,
+    /// The views that had row `n` are `views[starts[n]..starts[n + 1]]`.
     starts: Vec<u32>,
     views: Vec<u32>,
 }
 
 impl Feedback {
-    /// Sorts the features of each view, by counting, into the views of each feature.
+    /// Sorts the rows of each view, by counting, into the views of each row.
     pub(super) fn index<'a>(
         &mut self,
         rows: usize,
@@ -82,58 +141,42 @@ impl Feedback {
     ) {
         self.starts.clear();
         self.starts.resize(rows + 2, 0);
-        views.clone().flatten().for_each(|&feature| self.starts[feature as usize + 2] += 1);
-        (1..rows + 2).for_each(|n| self.starts[n] += self.starts[n - 1]);
-        self.views.resize(self.starts[rows + 1] as usize, 0);
-        for (view, features) in (0..).zip(views) {
-            for &feature in features {
-                let next = &mut self.starts[feature as usize + 1];
-                self.views[*next as usize] = view;
+        let starts = &mut self.starts[..];
+        views.clone().flatten().for_each(|&row| starts[row as usize + 2] += 1);
+        (1..rows + 2).for_each(|n| starts[n] += starts[n - 1]);
+        self.views.resize(starts[rows + 1] as usize, 0);
+        let sorted = &mut self.views[..];
+        for (view, rows) in (0..).zip(views) {
+            for &row in rows {
+                let next = &mut starts[row as usize + 1];
+                sorted[*next as usize] = view;
                 *next += 1;
             }
         }
     }
 }
 
-/// The gradient of one slice of a feature's row, unless the batch did not have the feature.
-#[inline(always)]
-pub(super) fn gradient(feedback: &[&Feedback], slice: usize, feature: usize) -> Option<[Line; 2]> {
-    let (mut low, mut high, mut seen) = (Line::default(), Line::default(), false);
-    for share in feedback {
-        let slopes = share.slopes[slice].as_flattened();
-        let views =
-            &share.views[share.starts[feature] as usize..share.starts[feature + 1] as usize];
-        seen |= !views.is_empty();
-        for &view in views {
-            let pairs = &slopes[view as usize].0;
-            low.0.iter_mut().zip(pairs).for_each(|(sum, pair)| *sum += f32::from_bits(pair << 16));
-            high.0
-                .iter_mut()
-                .zip(pairs)
-                .for_each(|(sum, pair)| *sum += f32::from_bits(pair & 0xffff_0000));
-        }
-    }
-    seen.then_some([low, high])
-}
-
-/// Some adjacent rows of one slice.
-pub(super) struct Rows<'a> {
-    pub(super) slice: usize,
-    pub(super) first_feature: usize,
-    pub(super) weights: &'a mut [[Line; 2]],
-    pub(super) moments: &'a mut [[Moments; 2]],
-    pub(super) rounded: &'a mut [Rounded],
-}
-
 kernel! {
-    /// Steps the rows that the batch used, and leaves the others and their averages alone.
-    pub(super) fn update(rows: Rows, feedback: &[&Feedback], step: Step) {
-        for (n, weights) in rows.weights.iter_mut().enumerate() {
-            if let Some(gradient) = gradient(feedback, rows.slice, rows.first_feature + n) {
-                for line in 0..2 {
-                    step.apply(&mut weights[line], &mut rows.moments[n][line], &gradient[line]);
+    fn update(state: &mut [State], rounded: &mut [Rounded], first: (usize, usize), feedback: &[&Feedback], step: Step) {
+        let (slice, first_row) = first;
+        for (row, (state, rounded)) in (first_row..).zip(state.iter_mut().zip(rounded)) {
+            let (mut low, mut high, mut is_used) = ([0.0_f32; HALF], [0.0_f32; HALF], false);
+            for share in feedback {
+                let views = &share.views[share.starts[row] as usize..share.starts[row + 1] as usize];
+                let slopes = &share.slopes[slice][..];
+                is_used |= !views.is_empty();
+                for &view in views {
+                    let Slopes(words) = &slopes[view as usize];
+                    (0..HALF).for_each(|n| low[n] += f32::from_bits(words[n] << 16));
+                    (0..HALF).for_each(|n| high[n] += f32::from_bits(words[n] & 0xffff_0000));
                 }
-                rows.rounded[n] = Rounded::new(weights);
+            }
+            if is_used {
+                let (State([weights, mean, square]), gradient) = (&mut *state, [low, high]);
+                for (n, &slope) in gradient.as_flattened().iter().enumerate() {
+                    step.apply(&mut weights[n], &mut mean[n], &mut square[n], slope);
+                }
+                *rounded = Rounded::new(state);
             }
         }
     }

@@ -1,143 +1,177 @@
 //! One thread's share of a batch: the forward and backward passes.
 
-use yonabe_engine::{PositionError, Shape};
+use std::ops::Range;
+
+use yonabe_engine::{Activation, Aligned, Encoded, PositionError, Score};
 
 use super::dense::Dense;
-use super::input::{self, Feedback, Rounded};
-use super::layout::{self, Layout};
-use super::model::SLICES;
+use super::input::{Feedback, Input, SLICE, Slopes};
+use super::simd::kernel;
 use super::tile::{self, Line, SIDE, Tile, ZERO_TILE};
 use crate::data::Sample;
 use crate::loss::Loss;
+use crate::net::Layout;
+use crate::net::layout::ACTIVATION;
 
 /// What the passes read, which all threads share.
-pub(super) struct Parameters<'a> {
-    pub(super) shape: Shape,
-    pub(super) loss: Loss,
-    pub(super) rounded: &'a [Rounded],
-    pub(super) dense: &'a [Dense],
-    pub(super) numberings: &'a [Vec<u32>; 2],
-}
-
-/// The active rows of one view.
-#[derive(Clone, Copy)]
-struct Features {
-    list: [u32; layout::MAX_ACTIVE],
-    count: usize,
-}
-
-impl Features {
-    const NONE: Self = Self { list: [0; _], count: 0 };
-
-    #[inline]
-    fn push(&mut self, feature: u32) {
-        self.list[self.count] = feature;
-        self.count += 1;
-    }
-
-    fn as_slice(&self) -> &[u32] {
-        &self.list[..self.count]
-    }
+pub(super) struct Layers {
+    pub(super) layout: Layout,
+    pub(super) input: Input,
+    /// By bucket, then by layer.
+    pub(super) dense: Vec<Dense>,
 }
 
 pub(super) struct Share {
-    /// By group of 32 samples, then by view.
-    features: Vec<[Features; SIDE]>,
+    /// The samples, sorted by bucket.
+    encoded: Vec<(Encoded, Score)>,
+    /// The rows of each view in turn, and where each view's end.
+    rows: Vec<u32>,
+    ends: Vec<usize>,
+    /// By view, then by column.
+    sums: Aligned<i16>,
     /// The inputs of each dense layer and then the output, for the group in hand. The backward
     /// pass turns them into slopes.
     values: Vec<Vec<Tile>>,
+    /// Room for one view: its activations or their slopes, and the slopes of its sums.
+    view: (Aligned<f32>, Aligned<f32>),
     pub(super) feedback: Feedback,
     /// By dense layer.
     pub(super) gradients: Vec<Vec<Line>>,
 }
 
 impl Share {
-    pub(super) fn new(shape: Shape) -> Self {
-        let inputs = || shape.dense_layers().iter().map(|&(inputs, _)| inputs);
+    pub(super) fn new(Layers { layout: Layout { shape, .. }, dense, .. }: &Layers) -> Self {
+        let widths = shape.dense_layers().map(|(inputs, _)| inputs).chain([1]);
+        let mut feedback = Feedback::default();
+        feedback.slopes = vec![Vec::new(); shape.width() / SLICE];
         Self {
-            features: Vec::new(),
-            values: inputs().chain([SIDE]).map(|width| vec![ZERO_TILE; width / SIDE]).collect(),
-            feedback: Feedback::default(),
-            gradients: inputs().map(|width| vec![Line::default(); width + 1]).collect(),
+            encoded: Vec::new(),
+            rows: Vec::new(),
+            ends: Vec::new(),
+            sums: Aligned::zeroed(0),
+            values: widths.map(|width| vec![ZERO_TILE; width.div_ceil(SIDE)]).collect(),
+            view: (
+                Aligned::zeroed(shape.activation().outputs(shape.width())),
+                Aligned::zeroed(shape.width()),
+            ),
+            feedback,
+            gradients: dense.iter().map(Dense::zero_gradient).collect(),
         }
     }
 
     /// Works out the gradient of `samples`, and gives their total loss.
     pub(super) fn differentiate(
         &mut self,
-        net: &Parameters,
+        layers: &Layers,
+        loss: Loss,
         samples: &[Sample],
     ) -> Result<f64, PositionError> {
-        let shape = net.shape;
-        let groups = samples.len().div_ceil(SIDE) * shape.views();
-        self.feedback
-            .slopes
-            .iter_mut()
-            .for_each(|slopes| slopes.resize(groups, Default::default()));
+        self.take_in(layers, samples)?;
         self.gradients.iter_mut().for_each(|gradient| gradient.fill(Line::default()));
-        self.features.clear();
-        let mut total = 0.0;
-        for group in samples.chunks(SIDE) {
-            let outputs = self.forward(net, group)?;
-            let mut slopes = ZERO_TILE;
-            for ((sample, output), line) in group.iter().zip(outputs).zip(&mut slopes) {
-                let (loss, slope) = net.loss.and_slope(output, sample.example.score);
-                total += f64::from(loss);
-                line.0[0] = slope;
+        self.feedback.slopes.iter_mut().for_each(Vec::clear);
+
+        let (encoded, depth) = (std::mem::take(&mut self.encoded), self.values.len() - 1);
+        let buckets = encoded.chunk_by(|a, b| a.0.bucket() == b.0.bucket());
+        let (mut first, mut total) = (0, 0.0);
+        for group in buckets.flat_map(|bucket| bucket.chunks(SIDE)) {
+            let stack = group[0].0.bucket() * depth;
+            self.forward(layers, stack, first..first + group.len());
+            let outputs = &mut self.values[depth][0];
+            outputs[group.len()..].fill(Line::default());
+            for (&(_, target), Line([output, ..])) in group.iter().zip(outputs) {
+                let (loss, slope) = loss.and_slope(*output, target);
+                (total, *output) = (total + f64::from(loss), slope);
             }
-            self.backward(net, slopes);
+            self.backward(layers, stack, first..first + group.len());
+            first += group.len();
         }
-        let views = self.features.as_flattened().iter().map(Features::as_slice);
-        self.feedback.index(Layout::of(shape).rows(), views);
+        self.encoded = encoded;
         Ok(total)
     }
 
-    /// The outputs for up to 32 samples.
-    pub(super) fn forward(
-        &mut self,
-        net: &Parameters,
-        group: &[Sample],
-    ) -> Result<[f32; SIDE], PositionError> {
-        let (shape, first) = (net.shape, self.features.len());
-        self.features.resize(first + shape.views(), [Features::NONE; SIDE]);
-        let layout = Layout::of(shape);
-        let outputs = self.values[0].as_chunks_mut::<2>().0.as_chunks_mut::<SLICES>().0;
-        for (place, sample) in group.iter().enumerate() {
-            let position = sample.example.position.unpack()?;
-            let mover = position.side_to_move();
-            let numbering = &net.numberings[usize::from(sample.mirrored)];
-            for (view, viewer) in [mover, !mover].into_iter().take(shape.views()).enumerate() {
-                let features = &mut self.features[first + view][place];
-                features.push(layout.bias() as u32);
-                shape.active_features(&position, viewer, |feature| {
-                    let feature = numbering[feature];
-                    features.push(feature);
-                    if let Some(factor) = layout.factor(feature as usize) {
-                        features.push(factor as u32);
-                    }
-                });
-                input::forward(&mut outputs[view], place, net.rounded, features.as_slice());
+    /// Encodes `samples`, and works out the input layer's sums.
+    fn take_in(&mut self, layers: &Layers, samples: &[Sample]) -> Result<(), PositionError> {
+        let (layout, shape) = (layers.layout, layers.layout.shape);
+        self.encoded.clear();
+        for sample in samples {
+            self.encoded.push((sample.encode(shape)?, sample.example.score));
+        }
+        if shape.buckets() > 1 {
+            self.encoded.sort_by_cached_key(|(encoded, _)| encoded.bucket());
+        }
+        self.rows.clear();
+        self.ends.splice(.., [0]);
+        for (encoded, _) in &self.encoded {
+            for view in 0..shape.features().views() {
+                layout.rows(encoded.view(view), &mut self.rows);
+                self.ends.push(self.rows.len());
             }
         }
-        for (n, layer) in net.dense.iter().enumerate() {
-            let (inputs, later) = self.values.split_at_mut(n + 1);
-            layer.forward(&inputs[n], &mut later[0][0]);
-            if n + 1 < net.dense.len() {
-                tile::clip(&mut later[0][0]);
-            }
+        let views = self.ends.array_windows().map(|&[start, end]| &self.rows[start..end]);
+        if self.sums.len() < views.len() * shape.width() {
+            self.sums = Aligned::zeroed(views.len() * shape.width());
         }
-        Ok(self.values[net.dense.len()][0].map(|line| line.0[0]))
+        layers.input.forward(&mut self.sums, views.clone());
+        self.feedback.index(layout.input().inputs + 1, views);
+        Ok(())
     }
 
-    fn backward(&mut self, net: &Parameters, slopes: Tile) {
-        self.values[net.dense.len()][0] = slopes;
-        for (n, layer) in net.dense.iter().enumerate().rev() {
+    /// Takes up to 32 `samples` through the dense layers from number `stack` on.
+    fn forward(&mut self, layers: &Layers, stack: usize, samples: Range<usize>) {
+        let (activation, sums) =
+            (layers.layout.shape.activation(), sums_of(&self.sums, layers, samples));
+        activate(&mut self.values[0], activation, sums, &mut self.view);
+        for n in 0..self.values.len() - 1 {
             let (inputs, later) = self.values.split_at_mut(n + 1);
-            layer.backward(&mut inputs[n], &later[0][0], &mut self.gradients[n]);
+            layers.dense[stack + n].forward(&inputs[n], &mut later[0]);
         }
-        let first = self.features.len() - net.shape.views();
-        for (n, tiles) in self.values[0].as_chunks().0.iter().enumerate() {
-            input::pack(&mut self.feedback.slopes[n % SLICES][first + n / SLICES], tiles);
+    }
+
+    fn backward(&mut self, layers: &Layers, stack: usize, samples: Range<usize>) {
+        for n in (0..self.values.len() - 1).rev() {
+            let (inputs, later) = self.values.split_at_mut(n + 1);
+            let sink = if n == 0 { Tile::clone_from } else { tile::unclip };
+            let gradient = &mut self.gradients[stack + n];
+            layers.dense[stack + n].backward(&mut inputs[n], &later[0], gradient, sink);
+        }
+        let (activation, sums) =
+            (layers.layout.shape.activation(), sums_of(&self.sums, layers, samples));
+        deactivate(&mut self.feedback.slopes, &self.values[0], activation, sums, &mut self.view);
+    }
+}
+
+fn sums_of<'a>(sums: &'a [i16], layers: &Layers, samples: Range<usize>) -> &'a [i16] {
+    let each = layers.layout.shape.features().views() * layers.layout.shape.width();
+    &sums[samples.start * each..samples.end * each]
+}
+
+kernel! {
+    /// Fills a line of each of the `tiles` for each sample that has `sums`.
+    fn activate(tiles: &mut [Tile], activation: Activation, sums: &[i16], room: &mut (Aligned<f32>, Aligned<f32>)) {
+        let (outputs, width) = (&mut room.0[..], room.1.len());
+        let (each, views) = (outputs.len() / SIDE, tiles.len() * SIDE / outputs.len());
+        for (n, sums) in sums.chunks_exact(width).enumerate() {
+            activation.forward(sums, outputs, |value| f32::from(value) * (1.0 / ACTIVATION));
+            for (tile, &line) in tiles[n % views * each..].iter_mut().zip(outputs.as_chunks().0) {
+                tile[n / views] = Line(line);
+            }
+        }
+    }
+}
+
+kernel! {
+    /// Appends to each of the `slices` the slopes of the sums, from those in the `tiles`.
+    fn deactivate(slices: &mut [Vec<Slopes>], tiles: &[Tile], activation: Activation, sums: &[i16], room: &mut (Aligned<f32>, Aligned<f32>)) {
+        let (of_outputs, slopes) = (&mut room.0[..], &mut room.1[..]);
+        let (each, views) = (of_outputs.len() / SIDE, tiles.len() * SIDE / of_outputs.len());
+        for (n, sums) in sums.chunks_exact(slopes.len()).enumerate() {
+            for (line, tile) in of_outputs.as_chunks_mut().0.iter_mut().zip(&tiles[n % views * each..]) {
+                *line = tile[n / views].0;
+            }
+            activation.backward(sums, of_outputs, slopes);
+            for (slice, slopes) in slices.iter_mut().zip(slopes.as_chunks().0) {
+                slice.push(Slopes::new(slopes));
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Compiling a kernel once for each instruction set.
 
+use bytemuck::{Pod, Zeroable};
+
 pub(super) const SIDE: usize = 32;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Line(pub(super) [f32; SIDE]);
 
@@ -23,7 +25,7 @@ macro_rules! kernel {
         $(#[$meta])*
         #[allow(unsafe_code)]
         $vis fn $name($($argument: $type),*) {
-            use $crate::net::simd;
+            use $crate::net::cpu::simd;
 
             #[inline(always)]
             #[allow(clippy::extra_unused_type_parameters)]
@@ -80,7 +82,8 @@ impl Multiplier for Portable {
 #[allow(unsafe_code)]
 pub(super) mod x86 {
     use std::arch::x86_64::*;
-    use std::mem::transmute;
+
+    use bytemuck::must_cast;
 
     use super::{Line, Multiplier};
 
@@ -91,16 +94,12 @@ pub(super) mod x86 {
             impl Multiplier for $name {
                 #[inline(always)]
                 fn add_scaled(sum: &mut Line, factor: f32, line: &Line) {
-                    // SAFETY: only `kernel!` names this type, once it has detected the features.
-                    // A line and the vectors are the same floats.
-                    unsafe {
-                        let mut sums = transmute::<Line, $vectors>(*sum);
-                        for (sum, values) in sums.iter_mut().zip(transmute::<Line, $vectors>(*line))
-                        {
-                            *sum = $multiply_add($splat(factor), values, *sum);
-                        }
-                        *sum = transmute::<$vectors, Line>(sums);
+                    let mut sums: $vectors = must_cast(*sum);
+                    for (sum, values) in sums.iter_mut().zip(must_cast::<_, $vectors>(*line)) {
+                        // SAFETY: only `kernel!` names this type, once it has detected the features.
+                        *sum = unsafe { $multiply_add($splat(factor), values, *sum) };
                     }
+                    *sum = must_cast(sums);
                 }
             }
         };

@@ -1,4 +1,4 @@
-//! 32 × 32 matrices. Every dense layer is a column of them, and positions go through 32 at a time.
+//! 32 × 32 matrices. Every hidden layer is a grid of them, and positions go through 32 at a time.
 
 pub(super) use super::simd::{Line, SIDE};
 use super::simd::{Multiplier, kernel};
@@ -9,17 +9,13 @@ pub(super) const ZERO_TILE: Tile = [Line([0.0; SIDE]); SIDE];
 
 /// Lines as one run of floats. An optimiser would vectorise a loop over lines across them.
 #[inline(always)]
-#[allow(unsafe_code)]
 pub(super) fn floats(lines: &[Line]) -> &[f32] {
-    // SAFETY: a line is `SIDE` floats with no padding.
-    unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), lines.len() * SIDE) }
+    bytemuck::must_cast_slice(lines)
 }
 
 #[inline(always)]
-#[allow(unsafe_code)]
 pub(super) fn floats_mut(lines: &mut [Line]) -> &mut [f32] {
-    // SAFETY: as for `floats`.
-    unsafe { std::slice::from_raw_parts_mut(lines.as_mut_ptr().cast(), lines.len() * SIDE) }
+    bytemuck::must_cast_slice_mut(lines)
 }
 
 pub(super) fn transposed(tile: &Tile) -> Tile {
