@@ -196,10 +196,7 @@ pub fn reviewer(config: &Config, served: Served, cancel: &Cancel) -> anyhow::Res
 }
 
 pub fn shipped() -> Served {
-    Served {
-        weights: Net::shipped().to_bytes(),
-        book: Some(Book::shipped().to_string().into_bytes()),
-    }
+    Served { weights: Net::SHIPPED.to_vec(), book: Some(Book::shipped().to_string().into_bytes()) }
 }
 
 /// What is in a folder of the user's, less what is hidden.

@@ -5,7 +5,10 @@
 mod commands;
 mod config;
 mod daemon;
+mod headroom;
 mod intake;
+mod named_teacher;
+mod naming;
 mod output;
 mod platform;
 mod schedule;
@@ -51,6 +54,7 @@ enum Command {
     Sprt(commands::sprt::Args),
     #[command(subcommand)]
     Net(commands::net::Args),
+    Tune(commands::tune::Args),
     Bench(commands::bench::Args),
     /// Print a shell's completion script
     Completions {
@@ -87,6 +91,7 @@ fn main() -> ExitCode {
         Command::Match(args) => commands::play_match::run(*args),
         Command::Sprt(args) => commands::sprt::run(args),
         Command::Net(args) => commands::net::run(args),
+        Command::Tune(args) => commands::tune::run(args),
         Command::Bench(args) => commands::bench::run(args),
         Command::Completions { shell } => commands::completions::run(shell, Command::command()),
         Command::Work(args) => commands::work::run(args),

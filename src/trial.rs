@@ -2,9 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use yonabe_engine::Evaluator;
 use yonabe_records::{Counts, Shard};
-use yonabe_relabel::{Champion, Pool};
+use yonabe_relabel::{Champion, Pool, Settings};
 use yonabe_selfplay::{Unit, play_unit};
 use yonabe_stage::{Cancel, Seed, Silent};
 use yonabe_train_hook::Checkpoint;
@@ -31,11 +30,17 @@ impl Trial {
     /// Trains on the current rayon pool, and stores nothing.
     pub fn run(
         config: &Config,
-        Curriculum { selfplay, train, .. }: &Curriculum,
+        curriculum: &Curriculum,
         champion: &Champion,
         teachers: &Pool,
         cancel: &Cancel,
     ) -> anyhow::Result<Self> {
+        let Curriculum { selfplay, train, .. } = curriculum;
+        let anchors = curriculum
+            .is_of_own_games()
+            .then(|| Pool::start(&Settings::anchor(), champion, cancel));
+        let anchors = anchors.transpose()?;
+        let teachers = anchors.as_ref().unwrap_or(teachers);
         let (shard, play) =
             time_each(MOST_GAMES, |games| sample(selfplay, games, champion, cancel))?;
         let (games, records) = (shard.games.len() as f64, shard.records.len());
@@ -56,9 +61,9 @@ impl Trial {
         let samples = per_game * train.positions(&of_labels) as f64
             + train.positions(&of_games) as f64 / games;
 
-        let start = match &champion.evaluator {
-            Evaluator::Net(net) => Checkpoint::from_net(net, 0, true),
-            Evaluator::Handwritten => Checkpoint::random(train.shape, SEED),
+        let start = match champion.evaluator.net() {
+            Some(net) => Checkpoint::from_net(net, 0, true),
+            None => Checkpoint::random(train.first_shape(), SEED),
         };
         let speed = yonabe_train_hook::speed(train, start, &labelled)?;
         Ok(Self {

@@ -15,6 +15,7 @@ mod language;
 mod metrics;
 mod numbers;
 mod pages;
+mod plots;
 mod problems;
 mod public;
 mod report;
@@ -34,6 +35,8 @@ pub use crate::problems::{OpenProblem, open_problems};
 pub use crate::report::{ReportError, write_report};
 use crate::source::Reader;
 pub use crate::source::SettingsCheck;
+
+pub use crate::plots::plots;
 
 /// The dashboards' address cannot be used.
 #[derive(Debug, thiserror::Error)]

@@ -8,7 +8,7 @@ use yonabe_engine::{Net, NetFormat, Position, Shape, Simd};
 use yonabe_fuzz::{Edit, edited};
 
 static FILES: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
-    let [kp, p] = [Shape::Kp256, Shape::P256].map(|shape| Net::random(shape, 1));
+    let [kp, p] = [Shape::KP256, Shape::P256].map(|shape| Net::random(shape, 1));
     [kp.to_bytes(), kp.export(NetFormat::YaneuraOu).unwrap(), p.export(NetFormat::Flat).unwrap()]
 });
 

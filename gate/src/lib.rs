@@ -12,14 +12,14 @@ mod stats;
 
 pub use judge::{
     Arena, Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, direct_result,
-    has_beaten, longest_test, ratings,
+    has_beaten, longest_test, nodes_per_second, ratings,
 };
 pub use matches::{
     Allowance, Assets, Conclusion, Conduct, Contestant, Executor, Faults, FolderError, Match,
     MatchError, MatchFolder, Notation, PairBatch, Side, Standing, Terms,
 };
-pub use probes::{BandError, Holdout, Lessons, Probes, Readings, Saturation, Spread};
+pub use probes::{BandError, Holdout, Lessons, Probes, Readings, Spread};
 pub use stats::{
-    Decision, Elo, Encounter, InvalidPairs, InvalidSprt, Model, Pentanomial, Rung, Sprt,
-    fit_ratings,
+    Decision, Elo, Encounter, InvalidPairs, InvalidSprt, Model, Pentanomial, Rung, Sprt, Spsa,
+    Trial, Tunable, fit_ratings,
 };

@@ -87,6 +87,18 @@ pub struct TeacherInfo {
 }
 
 impl TeacherInfo {
+    /// Its name, and for an engine the net that it was told to load, or else its fingerprint.
+    pub fn title(&self) -> String {
+        let is_engine = self.settings.keys().any(|key| key.starts_with("option."));
+        let named =
+            ["option.EvalDir", "option.EvalFile"].iter().find_map(|key| self.settings.get(*key));
+        let net = named.map(String::as_str).or(self.fingerprint().and_then(|it| it.get(..8)));
+        match net.filter(|_| is_engine) {
+            Some(net) => format!("{} (net {net})", self.name),
+            None => self.name.clone(),
+        }
+    }
+
     /// What tells it from another teacher of the same name, such as one with another net.
     pub fn fingerprint(&self) -> Option<&str> {
         self.settings.get("fingerprint").map(String::as_str)

@@ -24,7 +24,9 @@ pub fn checkup(
     records: &[Record],
     cancel: &Cancel,
 ) -> Result<Vec<String>, RelabelError> {
-    let Some(spec) = settings.spec() else { return Ok(Vec::new()) };
+    let Some(spec) = settings.spec().filter(|_| settings.names_engine()) else {
+        return Ok(Vec::new());
+    };
     let (engine, identity) = meet(&spec, settings, cancel)?;
     let mut engine = Some(engine);
     let mut teacher = OutsideTeacher {

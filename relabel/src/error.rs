@@ -1,6 +1,6 @@
 //! Why there are no labels.
 
-use yonabe_engine::PositionError;
+use yonabe_engine::{LoadError, PositionError};
 use yonabe_stage::{Cancelled, InvalidSetting};
 use yonabe_usi::EngineError;
 
@@ -18,6 +18,9 @@ pub enum RelabelError {
     /// The engine failed, with its own words.
     #[error("the teacher does not work: {0}")]
     Engine(Box<EngineError>),
+    /// The net cannot be read.
+    #[error("the teacher does not load: {0}")]
+    Net(LoadError),
     /// The engine's scores would teach the wrong thing.
     #[error("the teacher is refused, since {0}; check that its net is made for its edition")]
     Unsound(#[from] Disagreement),

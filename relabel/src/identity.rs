@@ -35,6 +35,15 @@ impl Identity {
         Self::new(name, settings, false, [("evaluator".into(), evaluator.to_string())].into())
     }
 
+    pub fn of_net(name: &str, settings: &Settings, id: EvaluatorId) -> Self {
+        Self::new(
+            name,
+            settings,
+            settings.static_labels,
+            [("fingerprint".into(), id.short())].into(),
+        )
+    }
+
     /// Examines an engine. With `static_labels` it must have passed the probe for them.
     pub fn of(
         engine: &mut Engine,

@@ -7,7 +7,7 @@ use yonabe_engine::{Choice, Move, PackedSfen, Position, Score};
 use yonabe_records::{Label, LabelKind, Origin, Record, is_reserved};
 use yonabe_usi::{Answer, Bound};
 
-use crate::{RelabelError, Rescaling};
+use crate::{RelabelError, Rescaling, Settings};
 
 /// How a unit went. Every record of its shard is in one of the first four counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,4 +157,14 @@ pub(crate) fn unpack(record: &Record) -> Result<Position, RelabelError> {
     let Record { game, ply, .. } = *record;
     let position = record.position.unpack();
     Ok(position.map_err(|cause| RelabelError::BadRecord { game, ply, cause })?.with_ply(ply))
+}
+
+/// The position that is evaluated for `record`.
+///
+/// No net scores both wings quite alike. A student that hears of both learns the mean, which has
+/// less noise than either. Siblings are for comparing it with the teacher.
+pub(crate) fn shown(record: &Record, settings: &Settings) -> Result<Position, RelabelError> {
+    let position = unpack(record)?;
+    let may_mirror = settings.mirror && !matches!(record.origin, Origin::Sibling { .. });
+    Ok(if may_mirror && position.key() % 2 == 1 { position.mirrored() } else { position })
 }

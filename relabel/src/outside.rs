@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use yonabe_engine::Game;
-use yonabe_records::{LabelKind, Origin, Record};
+use yonabe_records::{LabelKind, Record};
 use yonabe_stage::{Backoff, Cancel, Progress};
 use yonabe_usi::{EVALUATION_BLOCK, Engine, EngineSpec};
 
 use crate::identity::Identity;
-use crate::outcome::{Outcome, unpack};
+use crate::outcome::{Outcome, shown, unpack};
 use crate::{RelabelError, Settings};
 
 /// Failures on one position, asked alone, after which it is set aside.
@@ -109,15 +109,7 @@ impl OutsideTeacher<'_> {
     ) -> Result<(), RelabelError> {
         // A bad record ends the stream, and so comes first in the next call.
         unpack(records[0])?;
-        // No net scores both wings quite alike. A student that hears of both learns the mean,
-        // which has less noise than either. Siblings are for comparing it with the teacher.
-        let shown = |record: &&Record| {
-            let position = unpack(record).ok()?;
-            let may_mirror =
-                self.settings.mirror && !matches!(record.origin, Origin::Sibling { .. });
-            Some(if may_mirror && position.key() % 2 == 1 { position.mirrored() } else { position })
-        };
-        let positions = records.iter().map_while(shown);
+        let positions = records.iter().map_while(|record| shown(record, self.settings).ok());
         Ok(engine.evaluate(positions, self.cancel, |scores| {
             outcomes.extend(scores.iter().copied().map(Outcome::evaluated));
             self.progress.advance(scores.len() as u64);

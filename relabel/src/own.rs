@@ -1,16 +1,18 @@
-//! The built-in teacher: the champion, searching.
+//! Teaching in this process: by the champion's search, or by a net from a file.
 
-use yonabe_engine::{Choice, Evaluator, Game, Limits, Nodes, Searcher, Stopwatch};
+use yonabe_engine::{Choice, Evaluator, Game, Limits, Nodes, Score, Searcher, Stopwatch};
 use yonabe_records::{EvaluatorId, Record};
 use yonabe_stage::{Cancel, Progress};
 
-use crate::outcome::{Outcome, unpack};
+use crate::outcome::{Outcome, shown, unpack};
 use crate::{RelabelError, Settings};
 
 /// Searches are shallow, and a small table stays in the processor's cache.
 const HASH_MIB: usize = 2;
+/// How many static labels are made between looks for a stop.
+const BLOCK: usize = 4096;
 
-/// The student, which also teaches when no outside engine is set.
+/// The student, which also teaches when no teacher is set; or a net that teaches.
 #[derive(Clone)]
 pub struct Champion {
     /// How shards name it.
@@ -19,10 +21,32 @@ pub struct Champion {
     pub evaluator: Evaluator,
 }
 
+/// Evaluates each record as it stands.
+pub(crate) fn evaluate(
+    evaluator: &Evaluator,
+    settings: &Settings,
+    records: &[&Record],
+    progress: &dyn Progress,
+    cancel: &Cancel,
+) -> Result<Vec<Outcome>, RelabelError> {
+    let mut outcomes = Vec::with_capacity(records.len());
+    for block in records.chunks(BLOCK) {
+        cancel.check()?;
+        for record in block {
+            let score = evaluator.evaluate(&shown(record, settings)?);
+            // As from an engine, a score at the limit is no evaluation.
+            outcomes
+                .push(Outcome::evaluated((score.get().abs() < Score::MAX_EVAL).then_some(score)));
+        }
+        progress.advance(block.len() as u64);
+    }
+    Ok(outcomes)
+}
+
 /// Searches each record in turn, starting from an empty table.
 pub(crate) fn search(
     evaluator: &Evaluator,
-    settings: &Settings,
+    (settings, has_static_labels): (&Settings, bool),
     records: &[&Record],
     progress: &dyn Progress,
     cancel: &Cancel,
@@ -30,7 +54,7 @@ pub(crate) fn search(
     let mut searcher = Searcher::new(evaluator.clone(), HASH_MIB);
     let limits = Limits {
         nodes: Some(Nodes(settings.nodes)),
-        ..Limits::depth(settings.search_depth(false))
+        ..Limits::depth(settings.search_depth(has_static_labels))
     };
     let label = |record: &&Record| {
         let position = unpack(record)?;

@@ -1,13 +1,15 @@
 //! Teachers shared between threads.
 
 use std::panic::resume_unwind;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, thread};
 
-use yonabe_records::{Record, Shard, TeacherInfo};
-use yonabe_stage::{Cancel, Progress};
+use yonabe_engine::{Evaluator, Position};
+use yonabe_records::{Origin, Record, Shard, TeacherInfo};
+use yonabe_stage::{Cancel, Progress, Silent};
 
-use crate::profile::Profile;
+use crate::outcome::Outcome;
+use crate::profile::{Labeller, Profile};
 use crate::{Champion, Magnitude, RelabelError, Rescaling, Settings, Summary, Teacher};
 
 /// As many copies of one teacher as there are threads that use it at once.
@@ -16,6 +18,8 @@ use crate::{Champion, Magnitude, RelabelError, Rescaling, Settings, Summary, Tea
 pub struct Pool {
     profile: Profile,
     idle: Mutex<Vec<Teacher>>,
+    /// Held by the thread whose turn it is, if the teacher has a GPU.
+    gpu: Mutex<()>,
     may_double: bool,
 }
 
@@ -27,11 +31,13 @@ impl Pool {
         cancel: &Cancel,
     ) -> Result<Self, RelabelError> {
         let first = Teacher::start(settings, champion, cancel)?;
-        Ok(Self {
-            profile: first.profile.clone(),
-            idle: Mutex::new(vec![first]),
-            may_double: false,
-        })
+        let pool = Self::of(first.profile.clone());
+        pool.idle().push(first);
+        Ok(pool)
+    }
+
+    fn of(profile: Profile) -> Self {
+        Self { profile, idle: Mutex::default(), gpu: Mutex::default(), may_double: false }
     }
 
     /// See [`Teacher::info`].
@@ -63,7 +69,47 @@ impl Pool {
 
     /// Whether the teacher is the champion's own search.
     pub fn is_built_in(&self) -> bool {
-        self.profile.spec.is_none()
+        matches!(self.profile.labeller, Labeller::BuiltIn)
+    }
+
+    /// Runs `work` with the teacher's static evaluation, on the run's scale, as one that our own
+    /// search can use. Gives `None` if it has none. If it fails, `work` is told to stop.
+    pub fn with_evaluator<T>(
+        &self,
+        cancel: &Cancel,
+        work: impl FnOnce(Evaluator, &Cancel) -> T,
+    ) -> Result<Option<T>, RelabelError> {
+        match &self.profile.labeller {
+            Labeller::Net(net) if self.rescaling() == Rescaling::NONE => {
+                return Ok(Some(work(net.evaluator.clone(), cancel)));
+            }
+            _ if !self.has_static_labels() => return Ok(None),
+            _ => {}
+        }
+        let mut profile = self.profile.clone();
+        profile.settings.mirror = false;
+        let (copy, stop, failure) = (Self::of(profile), cancel.child(), Arc::new(Mutex::new(None)));
+        let (told, first_failure) = (stop.clone(), Arc::clone(&failure));
+        let evaluate = move |position: &Position| {
+            let record =
+                Record::unlabelled(position, 0, Origin::Neighbour).expect("a game has its kings");
+            match copy.with_teacher(|it| it.answer(&[&record], &mut 0, &Silent, &told)) {
+                Ok(outcomes) if let [Outcome::Label(label)] = outcomes[..] => return label.score,
+                // A score beyond all limits is no label, and the student will agree on who wins.
+                Ok(_) => {}
+                Err(error) => {
+                    first_failure
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .get_or_insert(error);
+                    told.cancel();
+                }
+            }
+            copy.profile.student.evaluate(position)
+        };
+        let outcome = work(Evaluator::Outside(Arc::new(evaluate)), &stop);
+        let failure = failure.lock().unwrap_or_else(PoisonError::into_inner).take();
+        failure.map_or(Ok(Some(outcome)), Err)
     }
 
     /// Whether shards that name `other` had this teacher, however much it searched for them. The
@@ -100,7 +146,8 @@ impl Pool {
         progress: &dyn Progress,
         cancel: &Cancel,
     ) -> Result<(Shard, Summary), RelabelError> {
-        if !self.may_double || self.has_static_labels() || self.is_built_in() {
+        let is_process = matches!(self.profile.labeller, Labeller::Engine(_));
+        if !self.may_double || self.has_static_labels() || !is_process {
             return self.label_alone(shard, progress, cancel);
         }
         let label = |records: &[Record]| {
@@ -127,6 +174,7 @@ impl Pool {
     }
 
     pub(crate) fn with_teacher<T>(&self, work: impl FnOnce(&mut Teacher) -> T) -> T {
+        let _turn = self.profile.has_gpu.then(|| self.gpu.lock());
         let mut teacher = self.idle().pop().unwrap_or_else(|| Teacher::new(self.profile.clone()));
         let result = work(&mut teacher);
         self.idle().push(teacher);
@@ -146,11 +194,11 @@ impl Pool {
 /// A sentence on who teaches, and how.
 impl fmt::Display for Pool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = &self.info().name;
+        let name = self.info().title();
         match (self.is_built_in(), self.has_static_labels()) {
             (true, _) => f.write_str(
-                "no teacher is set, so the champion's own deeper search teaches; \
-                 YaneuraOu (--teacher) teaches far faster",
+                "no teacher is set, so the run learns from its own games; \
+                 a stronger net, such as --teacher hao, teaches far faster",
             ),
             (_, true) => write!(f, "the teacher is {name}, with static labels"),
             (_, false) => write!(f, "the teacher is {name}, with search labels only"),

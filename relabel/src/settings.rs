@@ -19,7 +19,7 @@ pub(crate) const MAX_DEPTH: u8 = 64;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// A USI engine. Without one, the champion's own search teaches.
+    /// A net file or a USI engine. Without one, the champion's own search teaches.
     pub command: Option<String>,
     /// `NAME=VALUE` for that engine, sent after the safe defaults.
     pub options: Vec<EngineOption>,

@@ -6,10 +6,11 @@ use yonabe_usi::Engine;
 
 use crate::calibration::SAMPLE;
 use crate::dispute::most_disputed;
+use crate::identity::Identity;
 use crate::outcome::Outcome;
 use crate::outside::{self, OutsideTeacher};
-use crate::profile::Profile;
-use crate::{Champion, Magnitude, RelabelError, Settings, Summary, own};
+use crate::profile::{Labeller, Profile};
+use crate::{Champion, Magnitude, RelabelError, Settings, Summary, net_file, own};
 
 /// In a shard smaller than this, one decided game could account for most of the records.
 const FEWEST_RECORDS_TO_JUDGE: u64 = 200;
@@ -25,7 +26,7 @@ pub struct Teacher {
 }
 
 impl Teacher {
-    /// Starts, examines and calibrates the engine that `settings` name. If they name none, `champion` teaches.
+    /// Starts, examines and calibrates the net or engine that `settings` name. If they name none, `champion` teaches.
     pub fn start(
         settings: &Settings,
         champion: &Champion,
@@ -35,13 +36,25 @@ impl Teacher {
         let Some(spec) = settings.spec() else {
             return Ok(Self::new(Profile::built_in(settings, champion)));
         };
+        if let Some((net, name)) = net_file::load(settings, champion)? {
+            return Ok(Self::new(Profile {
+                identity: Identity::of_net(&name, settings, net.id),
+                // The champion has earned its place, whatever the yardstick makes of it.
+                magnitude: (net.id != champion.id)
+                    .then(|| Magnitude::of(&net.evaluator))
+                    .transpose()?,
+                labeller: Labeller::Net(net),
+                ..Profile::built_in(settings, champion)
+            }));
+        }
         let (engine, identity) = outside::meet(&spec, settings, cancel)?;
         let nodes = settings.nodes.min(SAMPLE_NODES);
         let profile = Profile {
             settings: Settings { nodes, ..settings.for_glances() },
             identity,
             student: champion.evaluator.clone(),
-            spec: Some(spec),
+            labeller: Labeller::Engine(spec),
+            has_gpu: engine.is_deep_learning(),
             magnitude: None,
             scale: Magnitude::USUAL,
         };
@@ -132,11 +145,18 @@ impl Teacher {
         cancel: &Cancel,
     ) -> Result<Vec<Outcome>, RelabelError> {
         let rescaling = self.profile.rescaling();
-        let Self { profile: Profile { settings, identity, student, spec, .. }, engine } = self;
-        let mut outcomes = match spec {
+        let Self { profile: Profile { settings, identity, student, labeller, .. }, engine } = self;
+        let how = (&*settings, identity.static_labels);
+        let mut outcomes = match (labeller, kind) {
             _ if records.is_empty() => Ok(Vec::new()),
-            None => own::search(student, settings, records, progress, cancel),
-            Some(spec) => OutsideTeacher {
+            (Labeller::BuiltIn, _) => own::search(student, how, records, progress, cancel),
+            (Labeller::Net(net), LabelKind::Search) => {
+                own::search(&net.evaluator, how, records, progress, cancel)
+            }
+            (Labeller::Net(net), LabelKind::Static) => {
+                own::evaluate(&net.evaluator, settings, records, progress, cancel)
+            }
+            (Labeller::Engine(spec), _) => OutsideTeacher {
                 spec,
                 engine,
                 identity,

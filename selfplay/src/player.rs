@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use yonabe_engine::{
-    Book, Choice, Evaluator, Game, Host, Nodes, Report, Score, Searcher, Stopwatch,
+    Book, Choice, Evaluator, Game, Host, Nodes, Parameters, Report, Score, Searcher, Stopwatch,
 };
 use yonabe_records::{FaultKind, Source};
 use yonabe_stage::{Cancel, Cancelled, Seed};
@@ -92,6 +92,12 @@ impl OwnPlayer {
     /// A player with a transposition table of `hash_mib` MiB, which each new game clears.
     pub fn new(evaluator: Evaluator, hash_mib: usize) -> Self {
         Self { searcher: Searcher::new(evaluator, hash_mib), book: None }
+    }
+
+    /// The same player with other constants in its search.
+    pub fn with_parameters(mut self, parameters: Parameters) -> Self {
+        self.searcher.set_parameters(parameters);
+        self
     }
 
     /// The same player with a book. Its choice there depends on `seed` and the game alone.

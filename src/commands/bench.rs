@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, ensure};
 use serde::Serialize;
-use yonabe_engine::{Game, Limits, Net, Nodes, Searcher, Simd, Stopwatch};
+use yonabe_engine::{Game, Limits, Nodes, Searcher, Simd, Stopwatch};
 use yonabe_records::{ReadError, read_positions};
 use yonabe_stage::Cancel;
 use yonabe_usi::{Engine, EngineOption, EngineSpec, Go};
 
+use crate::naming;
 use crate::output::console::say;
 
 /// From the shipped net's own games.
@@ -21,9 +22,11 @@ const PATIENCE: Duration = Duration::from_secs(600);
 /// Search fixed positions on one thread; the node count is the same on every CPU
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A net file [default: the shipped net]
-    #[arg(long, value_name = "FILE")]
-    net: Option<PathBuf>,
+    /// A net file, `shipped`, or a net of the run
+    #[arg(long, value_name = "NET", default_value = "shipped")]
+    net: PathBuf,
+    #[command(flatten)]
+    place: super::Place,
     /// A file with one SFEN a line [default: built-in positions]
     #[arg(long, value_name = "FILE")]
     positions: Option<PathBuf>,
@@ -33,7 +36,7 @@ pub struct Args {
     /// Search this many nodes of each position instead, which is fairer between engines
     #[arg(long, value_name = "N")]
     nodes: Option<Nodes>,
-    /// The code path: portable, avx2 or neon [default: the fastest]
+    /// The code path: portable, avx2, avx512 or neon [default: the fastest]
     #[arg(long, value_name = "PATH")]
     simd: Option<Simd>,
     /// Also time this USI engine, on each position in turn
@@ -66,7 +69,7 @@ impl Total {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let games = positions(args.positions)?;
     let simd = args.simd.unwrap_or_else(Simd::best);
-    let net = args.net.map_or_else(|| Ok(Net::shipped()), |path| Net::load(&path))?;
+    let net = naming::net(&args.net, &args.place.dir)?.0;
     let mut searcher = Searcher::new(net.with_simd(simd).into(), HASH_MIB);
     let (depth, nodes) = (args.nodes.is_none().then_some(args.depth), args.nodes);
 

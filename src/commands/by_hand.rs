@@ -30,7 +30,8 @@ pub struct Train {
 
 pub fn self_play(SelfPlay { mut args, beginning, games }: SelfPlay) -> anyhow::Result<()> {
     args.overrides.games = games;
-    one_stage(args, beginning.start()?, Step::SelfPlay)
+    let start = beginning.start(&args.place.dir)?;
+    one_stage(args, start, Step::SelfPlay)
 }
 
 pub fn relabel(args: RunArgs) -> anyhow::Result<()> {

@@ -15,6 +15,7 @@ use yonabe_stage::Cancel;
 use self::findings::{Checkup, Grade};
 use self::forecast::Forecast;
 use super::Place;
+use super::run::Beginning;
 use crate::config::{ConfigFile, Overrides};
 use crate::daemon::publisher::check_settings;
 use crate::daemon::shape;
@@ -27,14 +28,16 @@ pub struct Args {
     place: Place,
     #[command(flatten)]
     overrides: Overrides,
+    #[command(flatten)]
+    beginning: Beginning,
     /// Print JSON alone
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(Args { place: Place { dir }, overrides, json }: Args) -> anyhow::Result<()> {
+pub fn run(Args { place: Place { dir }, overrides, beginning, json }: Args) -> anyhow::Result<()> {
     let mut checkup = Checkup { findings: Vec::new(), is_quiet: json };
-    let forecast = examine(&dir, overrides, &mut checkup);
+    let forecast = examine(&dir, overrides, &beginning, &mut checkup);
     let errors = checkup.findings.iter().filter(|finding| finding.grade == Grade::Error).count();
     if json {
         say!("{}", json!({ "findings": checkup.findings, "yield": forecast }));
@@ -43,7 +46,12 @@ pub fn run(Args { place: Place { dir }, overrides, json }: Args) -> anyhow::Resu
     Ok(())
 }
 
-fn examine(dir: &Path, overrides: Overrides, checkup: &mut Checkup) -> Option<Forecast> {
+fn examine(
+    dir: &Path,
+    overrides: Overrides,
+    beginning: &Beginning,
+    checkup: &mut Checkup,
+) -> Option<Forecast> {
     let cancel = &Cancel::default();
     let config = &checkup.check("settings", |note| {
         let config = ConfigFile::new(dir, overrides).load()?;
@@ -51,7 +59,8 @@ fn examine(dir: &Path, overrides: Overrides, checkup: &mut Checkup) -> Option<Fo
         Ok(config)
     })?;
     let night = checkup.check("schedule", |note| forecast::night(config, note));
-    let champion = checkup.check("run", |note| place::run(dir, note));
+    let champion =
+        checkup.check("run", |note| place::run(dir, config, beginning.start(dir)?, note));
     checkup.check("site", |note| place::site(dir, note));
     checkup.check("disk", |note| place::disk(dir, config, note));
     checkup.check("gate", |note| engines::openings(config, note));
@@ -69,6 +78,8 @@ fn examine(dir: &Path, overrides: Overrides, checkup: &mut Checkup) -> Option<Fo
     if let Some(command) = &config.train.command {
         checkup.check("hook", |note| hook::trial(command, dir, config, champion, cancel, note));
     }
-    let night = night?;
-    checkup.check("yield", |note| Forecast::make(config, champion, teachers, night, cancel, note))
+    let curriculum = &checkup
+        .check("headroom", |note| forecast::headroom(config, champion, teachers, cancel, note))?;
+    let (night, players) = (night?, (champion, teachers));
+    checkup.check("yield", |note| Forecast::make(config, curriculum, players, night, cancel, note))
 }

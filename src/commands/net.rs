@@ -1,30 +1,35 @@
 //! `yonabe net`.
 
-use std::fs;
+mod shapes;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use serde_json::json;
-use yonabe_engine::{Net, NetFormat, Position, Scale, Weights};
+use yonabe_engine::{Net, NetFormat, Position, Scale};
 use yonabe_records::NetId;
 use yonabe_stage::files::write_new;
 
+use super::Place;
+use crate::naming;
 use crate::output::console::say;
 
-/// Look at a net file, or write it in another format
+/// Look at a net, write it in another format or shape, or compare shapes
 #[derive(Debug, clap::Subcommand)]
 pub enum Args {
     /// Say what a net file holds
     Info {
-        /// A net: ours, an nn.bin or a flat p256
+        /// A net file, `shipped`, or a net of the run
         file: PathBuf,
         /// Print JSON alone
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        place: Place,
     },
     /// Write a net in another format
     Convert {
-        /// A net: ours, an nn.bin or a flat p256
+        /// A net file, `shipped`, or a net of the run
         input: PathBuf,
         /// The file to write, which must not exist
         output: PathBuf,
@@ -34,7 +39,11 @@ pub enum Args {
         /// The FV_SCALE that the input needs, which an nn.bin does not record [default: 16]
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=128))]
         fv_scale: Option<u16>,
+        #[command(flatten)]
+        place: Place,
     },
+    Distil(shapes::Distil),
+    Compare(shapes::Compare),
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -51,20 +60,25 @@ pub enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     match args {
-        Args::Info { file, json } => info(&file, json),
-        Args::Convert { input, output, to, fv_scale } => convert(&input, &output, to, fv_scale),
+        Args::Info { file, json, place } => info(open(&file, &place)?, json),
+        Args::Convert { input, output, to, fv_scale, place } => {
+            convert(open(&input, &place)?, &output, to, fv_scale)
+        }
+        Args::Distil(args) => args.run(),
+        Args::Compare(args) => args.run(),
     }
 }
 
-fn open(path: &Path) -> anyhow::Result<(Net, NetFormat, Vec<u8>)> {
-    let net = Net::load(path)?;
-    let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let format = NetFormat::of(&file).with_context(|| format!("{} has changed", path.display()))?;
+/// A net, and the file that it came from.
+type Opened = (Net, NetFormat, Vec<u8>);
+
+fn open(name: &Path, place: &Place) -> anyhow::Result<Opened> {
+    let (net, file) = naming::net(name, &place.dir)?;
+    let format = NetFormat::of(&file).with_context(|| format!("{} has changed", name.display()))?;
     Ok((net, format, file))
 }
 
-fn info(path: &Path, json: bool) -> anyhow::Result<()> {
-    let (net, format, file) = open(path)?;
+fn info((net, format, file): Opened, json: bool) -> anyhow::Result<()> {
     let (shape, Scale { times, over }) = (net.shape(), net.scale());
     let (id, bytes, start) = (NetId::of(&file), file.len(), net.evaluate(&Position::start()).get());
     if json {
@@ -79,20 +93,26 @@ fn info(path: &Path, json: bool) -> anyhow::Result<()> {
 }
 
 fn convert(
-    input: &Path,
+    (mut net, from, _): Opened,
     output: &Path,
     to: Option<Format>,
     fv_scale: Option<u16>,
 ) -> anyhow::Result<()> {
-    let (mut net, from, _) = open(input)?;
     if let Some(over) = fv_scale {
-        net = Net::from_weights(Weights { scale: Scale { times: 1, over }, ..net.weights() })?;
+        net = net.with_scale(Scale { times: 1, over })?;
     }
     let format = match to {
         Some(Format::Yonabe) => NetFormat::Yonabe,
         Some(Format::Yaneuraou) => NetFormat::YaneuraOu,
         Some(Format::Flat) => NetFormat::Flat,
-        None if from == NetFormat::Yonabe => NetFormat::foreign(net.shape()),
+        None if from == NetFormat::Yonabe => {
+            NetFormat::foreign(net.shape()).with_context(|| {
+                format!(
+                    "no other program reads a {}; `yonabe net distil` gives it another shape",
+                    net.shape()
+                )
+            })?
+        }
         None => NetFormat::Yonabe,
     };
     ensure!(!output.exists(), "{} is there already; choose another name", output.display());

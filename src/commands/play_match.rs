@@ -1,8 +1,8 @@
 //! `yonabe match`: two nets or USI engines, under the gate's rules.
 
-mod cluster;
+pub(super) mod cluster;
 mod contestant;
-mod control;
+pub(super) mod control;
 mod report;
 
 use std::num::NonZeroUsize;
@@ -23,13 +23,13 @@ use crate::output::console::{remark, say};
 /// Play two nets or USI engines against each other
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// `handwritten`, `shipped`, `champion`, a net's id in the run, a net file or a USI command
+    /// `handwritten`, `shipped`, `champion`, a generation's number, a net's id, a net file or a USI command
     a: String,
     /// Its opponent, likewise. Results are given from A's view
     b: String,
     #[command(flatten)]
     place: Place,
-    /// A USI option for A; may be repeated
+    /// A USI option for A, or one of the search's parameters; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     option_a: Vec<EngineOption>,
     /// A USI option for B; may be repeated
@@ -81,10 +81,11 @@ enum Format {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (dir, mut assets) = (&args.place.dir, Assets::default());
     let mut side = |text, options, book: &Option<String>, control| {
-        let contestant = contestant::resolve(text, options, dir, &mut assets.evaluators)?;
-        let book =
-            book.as_ref().map(|name| contestant::book(name, &contestant, dir, &mut assets.books));
-        anyhow::Ok(Side { contestant, control, book: book.transpose()? })
+        let side = contestant::side((text, options, control), dir, &mut assets.evaluators)?;
+        let book = book
+            .as_ref()
+            .map(|name| contestant::book(name, &side.contestant, dir, &mut assets.books));
+        anyhow::Ok(Side { book: book.transpose()?, ..side })
     };
     let [control_a, control_b] = args.thinking.controls()?;
     let sides = [

@@ -10,10 +10,11 @@ use yonabe_publish::Settings;
 use yonabe_records::NetId;
 use yonabe_storage::{Catalogue, LiveStatus, OWN_SITE, Run, Severity, Wanted};
 
-use super::{Place, SHORTEST_ID, net_named};
+use super::Place;
 use crate::config::{ConfigFile, Overrides};
 use crate::daemon::announce;
 use crate::daemon::publisher::{Publisher, check_settings};
+use crate::naming;
 use crate::output::console::say;
 
 const TIMEOUT: Duration = Duration::from_secs(600);
@@ -85,7 +86,7 @@ pub fn rollback(Rollback { net, force, common }: Rollback) -> anyhow::Result<()>
     let place = champions.iter().rposition(|&id| Some(id) == published);
     let choice = match net {
         Some(name) => {
-            let net = named(&name, &catalogue)?;
+            let net = naming::net_in_run(&name, &catalogue)?;
             let is_new = published != Some(net);
             Choice {
                 net,
@@ -120,21 +121,6 @@ fn target_names(settings: &Settings) -> Vec<&str> {
 
 fn latest(catalogue: &Catalogue) -> anyhow::Result<NetId> {
     catalogue.wanted()?.latest.context("there is no net to publish until the first promotion")
-}
-
-fn named(text: &str, catalogue: &Catalogue) -> anyhow::Result<NetId> {
-    let net = match text.parse() {
-        _ if text == "champion" => {
-            return catalogue.champion()?.net().context("the champion is not a net");
-        }
-        _ if text.len() >= SHORTEST_ID => return net_named(text, catalogue),
-        Ok(0) => catalogue.run()?.and_then(|run| run.start.net()),
-        Ok(number) => catalogue.generation(number)?.and_then(|generation| generation.candidate),
-        Err(_) => {
-            bail!("{text} is neither a generation's number nor {SHORTEST_ID} digits of an id")
-        }
-    };
-    net.with_context(|| format!("generation {text} has no net"))
 }
 
 impl Common {

@@ -42,6 +42,7 @@ pub fn run(Args { file, args, game, dry_run, json }: Args) -> anyhow::Result<()>
     let catalogue = (!dry_run || Run::inspect(dir)?).then(|| intake::open(dir)).transpose()?;
     let served = catalogue.as_ref().map_or(Ok(Some(intake::shipped())), intake::served)?;
     let served = served.context("the site has no engine to review until the first promotion")?;
+    config.fetch_teacher(cancel)?;
     if config.teacher.command.is_none() {
         tracing::info!("no teacher is set, so the engine's own longer search judges it");
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow, ensure};
-use yonabe_engine::Net;
 use yonabe_stage::Cancel;
 use yonabe_storage::{Activity, LiveStatus, Run, Severity, State, Subject};
 
@@ -14,7 +13,7 @@ use crate::config::{ConfigFile, Listen, Overrides};
 use crate::daemon::publisher::Publisher;
 use crate::daemon::{Control, Daemon, Journal, Order, Start};
 use crate::watch::Watch;
-use crate::{output, platform};
+use crate::{naming, output, platform};
 
 /// Run the loop, or resume it if the directory has a run
 #[derive(Debug, clap::Args)]
@@ -46,15 +45,15 @@ pub(super) struct Beginning {
     /// Begin a new run from the hand-written evaluation, not from the shipped net
     #[arg(long, conflicts_with = "from")]
     from_scratch: bool,
-    /// Begin a new run from this net: ours, an nn.bin or a flat p256
+    /// Begin a new run from this net: a file, `shipped`, or another run's directory
     #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
 }
 
 impl Beginning {
-    pub(super) fn start(&self) -> anyhow::Result<Start> {
+    pub(super) fn start(&self, dir: &Path) -> anyhow::Result<Start> {
         Ok(match &self.from {
-            Some(path) => Start::From(Box::new(Net::load(path)?)),
+            Some(name) => Start::From(Box::new(naming::net(name, dir)?.0)),
             None if self.from_scratch => Start::FromScratch,
             None => Start::Unspecified,
         })
@@ -65,7 +64,8 @@ pub fn run(Args { args, beginning, generations, duration }: Args) -> anyhow::Res
     ensure!(duration != Some(Duration::ZERO), "--for must be longer than nothing");
     let end = |duration| Instant::now().checked_add(duration).context("--for is too long");
     let end = duration.map(end).transpose()?;
-    args.with_daemon(beginning.start()?, end, |daemon| daemon.work(generations))
+    let start = beginning.start(&args.place.dir)?;
+    args.with_daemon(start, end, |daemon| daemon.work(generations))
 }
 
 impl RunArgs {

@@ -19,8 +19,8 @@ const MAX_BYTES: u64 = 1 << 20;
 /// The flags that win over the file.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Overrides {
-    /// A USI engine to label positions, such as YaneuraOu [default: the champion's own search]
-    #[arg(long, value_name = "CMD")]
+    /// What labels positions: `hao` or `suisho5` (downloaded once), a net, or a USI engine [default: none]
+    #[arg(long, value_name = "TEACHER")]
     teacher: Option<String>,
     /// A USI option for the teacher; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
@@ -81,6 +81,7 @@ impl ConfigFile {
         let mut config = self.parse(&text)?;
         self.overrides.apply(&mut config);
         self.locate(&text, config.validate())?;
+        config.locate_teacher(&self.dir)?;
         if self.overrides.quick {
             config.shrink();
         }

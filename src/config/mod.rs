@@ -14,11 +14,14 @@ use std::thread::available_parallelism;
 use bytesize::ByteSize;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
-use yonabe_stage::InvalidSetting;
+use yonabe_stage::{Cancel, InvalidSetting};
+use yonabe_storage::Catalogue;
 use yonabe_usi::EngineOption;
 
 pub use self::file::{ConfigFile, Overrides};
 pub use self::listen::Listen;
+use crate::named_teacher::NamedTeacher;
+use crate::naming;
 use crate::schedule::Schedule;
 
 /// What `yonabe init` writes: every key, commented out, at its default.
@@ -50,6 +53,9 @@ pub struct Config {
     pub review: yonabe_review::Settings,
     pub book: yonabe_book::Settings,
     pub cluster: yonabe_cluster::Settings,
+    /// What `teacher.command` named, if it is now the path of that in the cache.
+    #[serde(skip)]
+    named_teacher: Option<NamedTeacher<'static>>,
 }
 
 impl Default for Config {
@@ -71,6 +77,7 @@ impl Default for Config {
             review: Default::default(),
             book: Default::default(),
             cluster: Default::default(),
+            named_teacher: None,
         }
     }
 }
@@ -159,6 +166,29 @@ impl Config {
     /// How many teachers those threads allow at once.
     pub fn teachers(&self) -> usize {
         self.threads().get() / EngineOption::threads(&self.teacher.options)
+    }
+
+    /// Downloads the teacher, if it has been named and is not in the cache.
+    pub fn fetch_teacher(&self, cancel: &Cancel) -> anyhow::Result<()> {
+        self.named_teacher.as_ref().map_or(Ok(()), |named| named.fetch(cancel))
+    }
+
+    /// Puts a path in the place of a teacher's name, or of a net's name in the run in `dir`.
+    fn locate_teacher(&mut self, dir: &Path) -> anyhow::Result<()> {
+        let yonabe_relabel::Settings { command: Some(command), options, .. } = &mut self.teacher
+        else {
+            return Ok(());
+        };
+        if naming::is_in_run(command) {
+            let catalogue = Catalogue::open_read_only(dir)?;
+            let path = catalogue.store().net_path(naming::net_in_run(command, &catalogue)?);
+            *command = std::path::absolute(path)?.display().to_string();
+        } else if let Some(named) = NamedTeacher::find(command)? {
+            *command = named.path.display().to_string();
+            options.insert(0, format!("FV_SCALE={}", named.fv_scale()).parse()?);
+            self.named_teacher = Some(named);
+        }
+        Ok(())
     }
 
     fn validate(&self) -> Result<(), Fault> {

@@ -1,32 +1,25 @@
-//! What a generation learns from: the user's settings, fitted to the teacher and to the run so far.
+//! What a generation learns from, and why: one policy, steered by what has been measured.
+//!
+//! A teacher's labels are cheap, and take a net as far as the teacher and no farther. The run's own
+//! games are dear, and have no such limit. So it learns from the teacher for as long as that leads.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use yonabe_gate::Saturation;
+use yonabe_engine::Shape;
 
 use crate::config::Config;
+use crate::headroom::Headroom;
 
 /// Without static labels, a label costs about as much as a move of self-play.
 const NEIGHBOURS_WITH_SEARCH_LABELS: u16 = 6;
 
-/// The share of decided positions moves by a step a generation, and no farther than this from the
-/// setting.
-const SHARE_STEP: f64 = 0.05;
-const SHARE_LEEWAY: f64 = 0.15;
+/// A net has stalled once so many candidates in a row have failed, and have taken so long in all.
+/// The first few are too small to show what even a far stronger teacher has to give.
+const PATIENCE: (usize, Duration) = (2, Duration::from_secs(10 * 60));
 
-/// The run leaves slow games, or searches, once this many candidates in a row are not promoted.
-const PATIENCE: usize = 3;
-
-/// The run stays on labels until its rejected candidates have taken this long in all. Its first few
-/// are too small to show what even a far stronger teacher has to give.
-const LABELS_PATIENCE: Duration = Duration::from_secs(10 * 60);
-
-/// How many times the nodes a move gets once quick games have no more to teach.
+/// How many times the nodes a move gets when the games themselves are learnt from.
 const SLOW_GAME_FACTOR: u64 = 5;
-
-/// The share of played positions that are searched in the last course.
-const SEARCH_SHARE: f64 = 0.25;
 
 /// Beside hindsight, labels are only there to keep the net sound away from the games' paths. These
 /// make them about half of what it is trained on, and leave the time to self-play.
@@ -37,167 +30,242 @@ const SEARCHED_WITH_HINDSIGHT: f64 = 0.2;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Curriculum {
     course: Course,
+    /// Each choice that it has made, in a sentence.
+    #[serde(default)]
+    pub reasons: Vec<String>,
+    #[serde(default)]
+    pub headroom: Option<Headroom>,
+    /// The width that the net is to grow to.
+    #[serde(default)]
+    pub width: Option<usize>,
     pub selfplay: yonabe_selfplay::Settings,
     pub search_share: f64,
     pub train: yonabe_train_hook::Settings,
 }
 
-/// Where a run looks for its next gain, as far as the user's settings leave that open.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Course {
-    /// The teacher's cheapest labels, which soon make a net its equal.
-    Labels,
-    /// The net's own games as well, which can take it farther.
-    Hindsight,
-    /// The same, from games that are better played.
-    SlowGames,
-    /// Those, and the teacher's searches.
-    Searches,
+    /// The teacher's labels. Runs of the first release have four names for this.
+    #[serde(alias = "labels", alias = "hindsight", alias = "slow_games", alias = "searches")]
+    Teacher,
+    /// Hindsight from all the champion's games, anchored by its own scores.
+    OwnGames,
 }
 
 /// An earlier generation whose candidate was judged.
 pub struct Attempt {
     pub curriculum: Curriculum,
-    /// Whether it failed to beat a net. Losing to the hand-written evaluation does not count, since
-    /// that only shows too little data.
-    pub has_failed: bool,
-    pub saturation: Option<Saturation>,
+    pub is_promoted: bool,
     /// What its candidate took to make, on the clock.
     pub time: Duration,
 }
 
-impl Attempt {
-    /// Whether it belongs to a row of failures in the course of `last`.
-    pub fn has_failed_like(&self, last: &Self) -> bool {
-        self.has_failed && self.curriculum.course == last.curriculum.course
+/// What the policy goes by.
+#[derive(Clone, Copy, Default)]
+pub struct Evidence<'a> {
+    /// `None` for the hand-written evaluation.
+    pub champion: Option<Shape>,
+    /// The wider shape that it could have.
+    pub wider: Option<Shape>,
+    pub has_teacher: bool,
+    pub has_static_labels: bool,
+    pub headroom: Option<Headroom>,
+    /// The attempts under this teacher, newest first, as far as the last promotion and with that.
+    pub history: &'a [Attempt],
+}
+
+impl Evidence<'_> {
+    /// The reason why the teacher teaches whatever its headroom, if there is one.
+    pub fn need_of_teacher(&self, config: &Config) -> Option<&'static str> {
+        let teacher = &config.teacher;
+        if self.champion.is_none() {
+            Some("there is no net yet")
+        } else if config.train.hindsight == Some(false) {
+            Some("train.hindsight is off")
+        } else if teacher.search_share > Some(0.0)
+            || teacher.depth.is_some()
+            || !teacher.static_labels
+        {
+            Some("the settings ask for its searches")
+        } else {
+            None
+        }
+    }
+
+    /// The course, the width to grow to, and the reason.
+    fn choose(&self, config: &Config) -> (Course, Option<usize>, String) {
+        let own_games =
+            |why: &str| (Course::OwnGames, None, format!("learns from its own games: {why}"));
+        let teacher =
+            |width, why: &str| (Course::Teacher, width, format!("learns from the teacher: {why}"));
+        if let Some(need) = self.need_of_teacher(config) {
+            return teacher(None, need);
+        }
+        if !self.has_teacher {
+            return own_games("no teacher is set");
+        }
+        let (failures, promotion) =
+            self.history.split_at(self.history.iter().take_while(|it| !it.is_promoted).count());
+        let was_taught = promotion.first().map(|it| it.curriculum.course == Course::Teacher);
+        let lead = match self.headroom {
+            Some(headroom) if headroom.is_clear() => headroom.to_string(),
+            Some(headroom)
+                if !headroom.is_negative() && was_taught == Some(true) && failures.is_empty() =>
+            {
+                "it has just brought a promotion".into()
+            }
+            Some(headroom) => return own_games(&headroom.to_string()),
+            None if was_taught == Some(false) => {
+                return own_games("they brought the last promotion");
+            }
+            None => "it has no static evaluation to compare, so its candidates will tell".into(),
+        };
+
+        let Some(last) = failures.first().map(|it| &it.curriculum) else {
+            return teacher(None, &lead);
+        };
+        let alike = failures.iter().take_while(|it| it.curriculum.width == last.width);
+        let has_stalled = alike.clone().count() >= PATIENCE.0
+            && alike.map(|it| it.time).sum::<Duration>() >= PATIENCE.1;
+        match self.wider.filter(|_| self.headroom.is_some() && last.width.is_none()) {
+            _ if last.course == Course::Teacher && !has_stalled => teacher(last.width, &lead),
+            Some(wider) if last.course == Course::Teacher => teacher(
+                Some(wider.width()),
+                &format!("the net has stalled behind it, so it grows to {wider}"),
+            ),
+            _ => own_games("the teacher's labels have stopped bringing promotions"),
+        }
     }
 }
 
 impl Curriculum {
-    /// `history` come newest first, and may stop after the first that ends a row of failures.
-    pub fn new(config: &Config, has_static_labels: bool, history: &[Attempt]) -> Self {
+    pub fn new(config: &Config, evidence: &Evidence) -> Self {
+        let (course, width, reason) = evidence.choose(config);
         let (mut selfplay, mut train) = (config.selfplay.clone(), config.train.clone());
-        train.decided_share = decided_share(train.decided_share, history.first());
-        let course = Course::after(history);
-        let has_hindsight = *train.hindsight.get_or_insert(course != Course::Labels);
+        let has_hindsight = *train.hindsight.get_or_insert(course == Course::OwnGames);
+        let has_static_labels = evidence.has_static_labels || course == Course::OwnGames;
+        if course == Course::OwnGames {
+            selfplay.nodes = selfplay.nodes.saturating_mul(SLOW_GAME_FACTOR);
+        }
         if has_hindsight {
             selfplay.neighbours = selfplay.neighbours.min(NEIGHBOURS_WITH_HINDSIGHT);
             train.reuse = train.reuse.min(REUSE_WITH_HINDSIGHT);
-            if matches!(course, Course::SlowGames | Course::Searches) {
-                selfplay.nodes = selfplay.nodes.saturating_mul(SLOW_GAME_FACTOR);
-            }
         }
         if !has_static_labels {
             selfplay.neighbours = selfplay.neighbours.min(NEIGHBOURS_WITH_SEARCH_LABELS);
             if has_hindsight {
                 selfplay.sampled_share = selfplay.sampled_share.min(SEARCHED_WITH_HINDSIGHT);
             }
-            return Self { course, selfplay, search_share: 1.0, train };
         }
-        let usual = if course == Course::Searches { SEARCH_SHARE } else { 0.0 };
-        Self { course, selfplay, search_share: config.teacher.search_share.unwrap_or(usual), train }
+
+        let (set, dear) = (&config.selfplay, "since each label takes a search");
+        let for_games = "to leave the time to the games";
+        let changes = [
+            (
+                "selfplay.nodes",
+                set.nodes as f64,
+                selfplay.nodes as f64,
+                "since the games themselves teach",
+            ),
+            (
+                "selfplay.neighbours",
+                set.neighbours.into(),
+                selfplay.neighbours.into(),
+                if has_hindsight { for_games } else { dear },
+            ),
+            ("selfplay.sampled_share", set.sampled_share, selfplay.sampled_share, dear),
+            (
+                "train.reuse",
+                config.train.reuse,
+                train.reuse,
+                "so that labels do not drown the games",
+            ),
+        ];
+        let changes = changes.into_iter().filter(|(_, set, used, _)| set != used);
+        let changes =
+            changes.map(|(key, set, used, why)| format!("{key} is {used}, not {set}, {why}"));
+        let reasons = [reason].into_iter().chain(changes).collect();
+        let search_share =
+            if has_static_labels { config.teacher.search_share.unwrap_or(0.0) } else { 1.0 };
+        Self { course, reasons, headroom: evidence.headroom, width, selfplay, search_share, train }
+    }
+
+    /// Whether its positions get the champion's own scores, and not the teacher's.
+    pub fn is_of_own_games(&self) -> bool {
+        self.course == Course::OwnGames
     }
 
     /// Whether a game takes as long to learn from under `other`.
     pub fn costs_as_much_as(&self, other: &Self) -> bool {
-        let mut other = other.clone();
-        (other.course, other.train.decided_share) = (self.course, self.train.decided_share);
-        *self == other
-    }
-}
-
-/// More when the last candidate was going flat, and less when it had room to spare.
-fn decided_share(set: f64, last: Option<&Attempt>) -> f64 {
-    let Some(last) = last else { return set };
-    let step = match last.saturation {
-        Some(it) if it.spread < 0.8 || it.decided_agreement < it.agreement - 0.1 => SHARE_STEP,
-        Some(it) if it.spread > 0.9 && it.decided_agreement > 0.85 => -SHARE_STEP,
-        _ => 0.0,
-    };
-    let share = (100.0 * (last.curriculum.train.decided_share + step)).round() / 100.0;
-    share.clamp((set - SHARE_LEEWAY).max(0.0), (set + SHARE_LEEWAY).min(1.0))
-}
-
-impl Course {
-    /// Each is kept until it stops paying. After the last comes the first, on a larger scale.
-    fn after(history: &[Attempt]) -> Self {
-        let Some(last) = history.first() else { return Self::Labels };
-        let failures = history.iter().take_while(|it| it.has_failed_like(last));
-        let time: Duration = failures.clone().map(|it| it.time).sum();
-        match (last.curriculum.course, failures.count()) {
-            (Self::Labels, _) if time >= LABELS_PATIENCE => Self::Hindsight,
-            (Self::Hindsight, 1..) => Self::SlowGames,
-            (Self::SlowGames, PATIENCE..) => Self::Searches,
-            (Self::Searches, PATIENCE..) => Self::Labels,
-            (course, _) => course,
-        }
+        *self == Self { reasons: self.reasons.clone(), headroom: self.headroom, ..other.clone() }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use yonabe_records::EvaluatorId;
+
     use super::*;
 
-    const MINUTE: Duration = Duration::from_secs(60);
-
-    /// The curriculum of each generation of a run whose candidates fare like this.
-    fn curricula(config: &Config, fates: &[(bool, f64, Duration)]) -> Vec<Curriculum> {
-        let mut history = Vec::new();
-        for &(has_failed, spread, time) in fates {
-            let saturation = Some(Saturation { spread, decided_agreement: 0.9, agreement: 0.9 });
-            let curriculum = Curriculum::new(config, true, &history);
-            history.insert(0, Attempt { curriculum, has_failed, saturation, time });
+    fn evidence(lead: Option<f64>) -> Evidence<'static> {
+        let headroom =
+            |elo| Headroom { champion: EvaluatorId::Handwritten, elo, error: 30.0, games: 500 };
+        Evidence {
+            champion: Some(Shape::KP256),
+            has_teacher: true,
+            has_static_labels: lead.is_some(),
+            headroom: lead.map(headroom),
+            ..Evidence::default()
         }
-        history.into_iter().rev().map(|attempt| attempt.curriculum).collect()
     }
 
-    /// For promotions (`+`), short failures (`-`) and long ones (`=`), whether each generation
-    /// has labels alone (`l`), hindsight (`h`), searches (`s`) or both (`b`). Capitals stand for
-    /// slow games.
-    fn courses(config: &Config, fates: &str) -> String {
-        let fate =
-            |c| (c != '+', 1.0, if c == '-' { LABELS_PATIENCE / 4 } else { LABELS_PATIENCE });
-        let letter = |curriculum: &Curriculum| match (
-            curriculum.train.hindsight == Some(true),
-            curriculum.search_share > 0.0,
-        ) {
-            (false, false) => 'l',
-            (true, false) => 'h',
-            (false, true) => 's',
-            (true, true) => 'b',
-        };
-        let cased =
-            |curriculum: &Curriculum| match curriculum.selfplay.nodes > config.selfplay.nodes {
-                true => letter(curriculum).to_ascii_uppercase(),
-                false => letter(curriculum),
-            };
-        curricula(config, &fates.chars().map(fate).collect::<Vec<_>>()).iter().map(cased).collect()
+    /// For promotions (`+`), short failures (`-`) and long ones (`=`), whether each generation learns
+    /// from the teacher (`t`), from that with a wider net (`T`), or from its own games (`g`).
+    fn courses(config: &Config, evidence: Evidence, fates: &str) -> String {
+        let (mut history, mut letters) = (Vec::new(), String::new());
+        for fate in fates.chars() {
+            let curriculum = Curriculum::new(config, &Evidence { history: &history, ..evidence });
+            letters.push(match (curriculum.course, curriculum.width) {
+                (Course::Teacher, None) => 't',
+                (Course::Teacher, Some(_)) => 'T',
+                (Course::OwnGames, _) => 'g',
+            });
+            let time = if fate == '-' { PATIENCE.1 / 4 } else { PATIENCE.1 };
+            history.insert(0, Attempt { curriculum, is_promoted: fate == '+', time });
+        }
+        letters
     }
 
     #[test]
-    fn the_decided_share_follows_the_probes_within_its_leeway() {
-        let spreads = [0.5, 0.5, 0.5, 0.5, 0.85, 1.0, 1.0, 1.0];
-        let fates = spreads.map(|it| (false, it, MINUTE));
-        let curricula = curricula(&Config::default(), &fates);
-        let shares: Vec<_> =
-            curricula.iter().map(|curriculum| curriculum.train.decided_share).collect();
-        assert_eq!(shares, [0.5, 0.55, 0.6, 0.65, 0.65, 0.65, 0.6, 0.55]);
+    fn only_a_teacher_that_leads_teaches() {
+        let course = |evidence| courses(&Config::default(), evidence, "-+-");
+        assert_eq!(
+            [200.0, 10.0, -200.0].map(|lead| course(evidence(Some(lead)))),
+            ["ttt", "ggg", "ggg"]
+        );
+        assert_eq!(course(Evidence { has_teacher: false, ..evidence(None) }), "ggg");
+        assert_eq!(course(Evidence { champion: None, ..evidence(Some(-200.0)) }), "ttt");
     }
 
     #[test]
-    fn a_course_is_kept_until_it_stops_paying() {
-        let config = Config::default();
-        assert_eq!(courses(&config, "---+----+--+-------"), "llllllllhhHHHHHBBBl");
-        assert_eq!(courses(&config, "++==+===="), "lllhHHHHB");
+    fn a_net_that_stalls_behind_its_teacher_grows_if_it_may_and_then_turns_to_its_games() {
+        let (config, behind) = (&Config::default(), evidence(Some(200.0)));
+        assert_eq!(courses(config, behind, "---+-----=+-"), "ttttttttgggt");
+        let wider = Shape::KP256.with_width(384);
+        assert_eq!(courses(config, Evidence { wider, ..behind }, "===+====="), "ttTTttTTg");
+        assert_eq!(courses(config, Evidence { wider, ..evidence(None) }, "==+="), "ttgg");
     }
 
     #[test]
-    fn what_the_user_has_set_holds_in_every_course() {
+    fn what_the_user_has_asked_for_holds_and_every_change_is_explained() {
         let mut config = Config::default();
-        config.train.hindsight = Some(false);
-        assert_eq!(courses(&config, "=-------"), "lllllsss");
-        (config.train.hindsight, config.teacher.search_share) = (Some(true), Some(0.0));
-        assert_eq!(courses(&config, "=-------"), "hhHHHHHH");
+        let reasons = Curriculum::new(&config, &evidence(Some(0.0))).reasons.join("\n");
+        assert!(
+            reasons.contains("about level") && reasons.contains("selfplay.nodes is 2000, not 400")
+        );
+        assert_eq!(Curriculum::new(&config, &evidence(Some(200.0))).reasons.len(), 1);
+        config.teacher.search_share = Some(0.25);
+        assert_eq!(courses(&config, evidence(Some(0.0)), "==="), "ttt");
     }
 }

@@ -7,15 +7,11 @@ use yonabe_stage::files::FileError;
 use yonabe_storage::Error as StorageError;
 use yonabe_train_hook::Error as TrainError;
 
-use super::deadline::Deadline;
-
 /// The daemon's own reasons to break off.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Interruption {
     #[error("the settings have been edited")]
     Edited,
-    #[error("too little of this window is left for another generation")]
-    NoTime { deadline: Deadline },
     #[error("what is never pruned has used up the disk budget; raise `disk.budget`")]
     OverBudget,
 }
@@ -23,8 +19,6 @@ pub(super) enum Interruption {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Failure {
     Edited,
-    /// Before this deadline.
-    NoTime(Deadline),
     /// On the disk, or within the budget.
     NoRoom,
     /// A stored file is missing or spoilt.
@@ -57,7 +51,6 @@ impl Failure {
             || matches!(gate, Some(GateError::NoCandidate(_)));
         match error.downcast_ref() {
             Some(Interruption::Edited) => Self::Edited,
-            Some(&Interruption::NoTime { deadline }) => Self::NoTime(deadline),
             Some(Interruption::OverBudget) => Self::NoRoom,
             None if is_disk_full => Self::NoRoom,
             None if storage.is_some_and(StorageError::is_damage) => Self::Damage,

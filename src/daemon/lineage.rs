@@ -15,6 +15,13 @@ pub struct Base {
 }
 
 impl Base {
+    /// The champion, for a training on everything since its promotion.
+    pub fn champion(catalogue: &Catalogue, generation: &Generation) -> anyhow::Result<Self> {
+        let newest = catalogue.generations()?.into_iter().rev().find_map(|it| it.candidate);
+        let net = generation.champion.net();
+        Ok(Self { net, is_newest: net == newest })
+    }
+
     /// The newest candidate, unless it lost. Then the newest since the last promotion that scored
     /// at least half, or else the champion. None that was trained on dropped labels will do.
     pub fn of(catalogue: &Catalogue, generation: &Generation) -> anyhow::Result<Self> {

@@ -10,7 +10,7 @@ use super::pace::{Costs, Size};
 #[derive(Serialize, Deserialize)]
 pub(super) struct Plan {
     pub(super) size: Size,
-    /// What a game was expected to cost.
+    /// What a game was expected to cost, if self-play has to keep to a deadline.
     pub(super) costs: Option<Costs>,
     pub(super) teacher: TeacherInfo,
     /// How many reviews there were, whose blunders some of its games start from.

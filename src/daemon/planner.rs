@@ -3,18 +3,21 @@
 use std::time::Duration;
 
 use anyhow::ensure;
-use yonabe_gate::{Ledger, Saturation, longest_test};
-use yonabe_relabel::Pool;
-use yonabe_storage::{Generation, Stage, StageTime, VerdictKind};
+use yonabe_engine::Net;
+use yonabe_gate::{Ledger, longest_test};
+use yonabe_relabel::{Champion, Pool};
+use yonabe_storage::{Generation, Severity, Stage, StageTime, VerdictKind};
+use yonabe_train_hook::Settings;
 
 use super::context::Context;
-use super::curriculum::{Attempt, Curriculum};
+use super::curriculum::{Attempt, Curriculum, Evidence};
 use super::deadline::Deadlines;
 use super::failure::Interruption;
 use super::pace::{Costs, Size, Sizing};
 use super::plan::Plan;
-use super::{champion, sources};
+use super::{champion, growth, sources};
 use crate::config::MAX_GAMES;
+use crate::headroom::Headroom;
 use crate::trial::Trial;
 
 /// The share of the time left that is planned for, since costs are only estimates.
@@ -32,10 +35,9 @@ pub(super) struct Planner<'a> {
 impl Planner<'_> {
     pub(super) fn begin_or_resume(&mut self) -> anyhow::Result<Generation> {
         sources::drop_harmful(self.cx, self.teachers.info())?;
-        let history = self.history()?;
-        let curriculum =
-            Curriculum::new(self.cx.config, self.teachers.has_static_labels(), &history);
-        self.teachers.prepare(&champion(self.cx.catalogue)?, curriculum.search_share);
+        let champion = champion(self.cx.catalogue)?;
+        let curriculum = self.curriculum(&champion)?;
+        self.teachers.prepare(&champion, curriculum.search_share);
         self.teachers.allow_doubling(self.cx.config.has_every_core());
         let generation = match self.cx.catalogue.current_generation()? {
             Some(generation) => self.amend(generation, curriculum)?,
@@ -44,8 +46,9 @@ impl Planner<'_> {
                 self.cx.catalogue.begin_generation(&self.plan(curriculum)?)?
             }
         };
-        let (number, games) = (generation.number, Plan::of(&generation)?.size.games);
-        tracing::info!("generation {number}: {games} games; now at {}", generation.stage);
+        let (number, Plan { size, curriculum, .. }) = (generation.number, Plan::of(&generation)?);
+        tracing::info!("generation {number}: {} games; now at {}", size.games, generation.stage);
+        curriculum.reasons.iter().for_each(|reason| tracing::info!("{reason}"));
         Ok(generation)
     }
 
@@ -60,18 +63,55 @@ impl Planner<'_> {
             let most = self.cx.config.generation.games.unwrap_or(MAX_GAMES);
             plan.size = plan.size.at_most(most);
         }
+        // Games that were played for one course would make a poor lesson under the other.
+        let is_alike = plan.curriculum.is_of_own_games() == curriculum.is_of_own_games();
         if generation.stage <= Stage::Relabel {
             plan.teacher = self.teachers.info().clone();
+            plan.curriculum.headroom = curriculum.headroom;
             plan.curriculum.search_share = curriculum.search_share;
         }
         if generation.stage <= Stage::Train {
-            plan.curriculum.train = curriculum.train;
+            let Settings { hindsight, reuse, .. } =
+                if is_alike { &curriculum.train } else { &plan.curriculum.train };
+            plan.curriculum.train =
+                Settings { hindsight: *hindsight, reuse: *reuse, ..curriculum.train };
             self.cx.catalogue.amend_generation(number, &plan)?;
         }
         Ok(Generation { settings: serde_json::to_value(plan)?, ..generation })
     }
 
-    /// The judged generations, newest first, back to the last success or change of course or teacher.
+    fn curriculum(&self, champion: &Champion) -> anyhow::Result<Curriculum> {
+        let (config, net) = (self.cx.config, champion.evaluator.net());
+        let mut evidence = Evidence {
+            champion: net.map(Net::shape),
+            wider: net.and_then(|net| growth::wider(config, net)),
+            has_teacher: !self.teachers.is_built_in(),
+            has_static_labels: self.teachers.has_static_labels(),
+            headroom: None,
+            history: &self.history()?,
+        };
+        if evidence.has_teacher && evidence.need_of_teacher(config).is_none() {
+            evidence.headroom = self.headroom(champion)?;
+        }
+        Ok(Curriculum::new(config, &evidence))
+    }
+
+    /// It is measured again whenever the champion or the teacher is another.
+    fn headroom(&self, champion: &Champion) -> anyhow::Result<Option<Headroom>> {
+        let last = self.cx.catalogue.generations_until(u32::MAX, 1)?.pop();
+        let last = last.as_ref().map(Plan::of).transpose()?;
+        let last = last.filter(|plan| self.teachers.is_same_as(&plan.teacher));
+        let known = last.and_then(|plan| plan.curriculum.headroom);
+        if let Some(known) = known.filter(|it| it.champion == champion.id) {
+            return Ok(Some(known));
+        }
+        let limits = (self.cx.config.threads(), self.cx.config.gate.max_games);
+        let headroom = Headroom::measure(self.teachers, champion, limits, self.cx.cancel)?;
+        headroom.inspect(|it| self.cx.announce(Severity::Info, None, &it.to_string()));
+        Ok(headroom)
+    }
+
+    /// The judged generations, newest first, back to the last promotion or change of teacher.
     fn history(&self) -> anyhow::Result<Vec<Attempt>> {
         let generations = self.cx.catalogue.generations()?;
         let judged =
@@ -85,13 +125,10 @@ impl Planner<'_> {
             if !self.teachers.is_same_as(&teacher) {
                 break;
             }
-            history.push(Attempt {
-                curriculum,
-                has_failed: verdict != VerdictKind::Promoted && generation.champion.net().is_some(),
-                saturation: Saturation::of(&self.cx.catalogue.probes(generation.number)?),
-                time: Duration::from_secs_f64(self.learnt_for(Some(generation.number))?),
-            });
-            if !history.iter().all(|it| it.has_failed_like(&history[0])) {
+            let time = Duration::from_secs_f64(self.learnt_for(Some(generation.number))?);
+            let is_promoted = verdict == VerdictKind::Promoted;
+            history.push(Attempt { curriculum, is_promoted, time });
+            if is_promoted {
                 break;
             }
         }
@@ -125,10 +162,13 @@ impl Planner<'_> {
                 let learnt_for = self.learnt_for(None)?;
                 let sizing =
                     Sizing { costs, threads, learnt_for, available: self.time_for_learning()? };
-                if let Some(deadline) = deadline.filter(|_| deadline == self.deadlines.met) {
-                    ensure!(sizing.is_worthwhile(settings), Interruption::NoTime { deadline });
+                let is_first = deadline.is_none() || deadline != self.deadlines.met;
+                if is_first || sizing.is_worthwhile(settings) {
+                    (sizing.size(settings), Some(costs))
+                } else {
+                    // What is left of the time goes to a generation that the next night finishes.
+                    (Sizing { available: None, ..sizing }.size(settings), None)
                 }
-                (sizing.size(settings), Some(costs))
             }
         };
         let reviews = self.cx.catalogue.reviews_until(u32::MAX, 1)?.pop().map_or(0, |it| it.id);

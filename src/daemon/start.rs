@@ -8,7 +8,7 @@ use yonabe_records::{EvaluatorId, NetId};
 use yonabe_relabel::{Champion, Magnitude, Pool};
 use yonabe_selfplay::OpeningFile;
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{Run, RunInfo, Severity, Thoroughness};
+use yonabe_storage::{Run, RunInfo, Severity, Store, Thoroughness};
 use yonabe_train_hook::Hook;
 
 use super::announce;
@@ -36,7 +36,8 @@ pub(super) fn open(
     let (catalogue, store) = (run.catalogue(), run.store());
     let existing = catalogue.run()?;
     let has_shipped_book = existing.is_none() && matches!(start, Start::Unspecified);
-    let first = first_net(start, existing.as_ref())?.map(|net| store.put_net(&net)).transpose()?;
+    let first =
+        first_net(start, existing.as_ref(), store)?.map(|net| store.put_net(&net)).transpose()?;
     Hook::tidy(&store.hook_dir())?;
     run.mend(Thoroughness::Sizes, stop, |repair| {
         announce(catalogue, Severity::Warning, None, &repair)
@@ -46,6 +47,7 @@ pub(super) fn open(
     let id = existing.map_or_else(fresh, |run| run.champion);
     let champion = Champion { id, evaluator: store.evaluator(id)? };
     let scale = Magnitude::of_run(&store.evaluator(existing.map_or(id, |run| run.start))?);
+    config.fetch_teacher(stop)?;
     let teachers = Pool::start(&config.teacher, &champion, stop)?.on_scale(scale);
     check_surroundings(config, &champion)?;
 
@@ -63,15 +65,24 @@ pub(super) fn open(
     let message =
         format!("{verb} on {} threads, with {} as champion", config.threads(), id.short());
     announce(catalogue, Severity::Info, None, &message);
+    ignored_shape(config, &champion).inspect(|it| announce(catalogue, Severity::Warning, None, it));
     Ok((info.seed, teachers))
 }
 
 /// The shape of the nets that a run with this champion will train.
 pub fn shape(config: &Config, champion: &Champion) -> Shape {
-    match &champion.evaluator {
-        Evaluator::Net(net) => net.shape(),
-        Evaluator::Handwritten => config.train.shape,
-    }
+    champion.evaluator.net().map_or(config.train.first_shape(), Net::shape)
+}
+
+/// What to say if `train.shape` is not that shape.
+pub fn ignored_shape(config: &Config, champion: &Champion) -> Option<String> {
+    let shape = shape(config, champion);
+    config.train.shape.filter(|&set| set != shape).map(|set| {
+        format!(
+            "train.shape is {set}, but a run keeps its champion's shape, {shape}; \
+             `yonabe net distil` makes a net of another shape to begin from"
+        )
+    })
 }
 
 /// What the settings need from outside their own file.
@@ -83,26 +94,30 @@ pub(super) fn check_surroundings(config: &Config, champion: &Champion) -> anyhow
 
 /// The file of the net that a new run begins from. A run that has begun needs none, and is not
 /// resumed under flags that say that it began from something else.
-fn first_net(start: Start, existing: Option<&RunInfo>) -> anyhow::Result<Option<Vec<u8>>> {
-    let file = match start {
-        Start::Unspecified if existing.is_some() => return Ok(None),
-        Start::Unspecified => Some(Net::shipped().to_bytes()),
-        Start::FromScratch => None,
-        Start::From(net) if existing.is_some() => Some(net.to_bytes()),
-        Start::From(net) => {
+pub fn first_net(
+    start: Start,
+    existing: Option<&RunInfo>,
+    store: &Store,
+) -> anyhow::Result<Option<Vec<u8>>> {
+    let (asked, run) = match (start, existing) {
+        (Start::Unspecified, None) => return Ok(Some(Net::SHIPPED.to_vec())),
+        (Start::Unspecified, Some(_)) | (Start::FromScratch, None) => return Ok(None),
+        (Start::From(net), None) => {
             let file = net.to_bytes();
             Magnitude::of(&Evaluator::from(*net)).context(BROKEN_NET)?;
-            Some(file)
+            return Ok(Some(file));
         }
+        (Start::FromScratch, Some(run)) => (None, run),
+        (Start::From(net), Some(run)) => (Some(net), run),
     };
-    let Some(run) = existing else { return Ok(file) };
-    let asked = file.map_or(EvaluatorId::Handwritten, |file| NetId::of(&file).into());
+    // One net has a different file, and so a different id, in each version of the format.
+    let began = run.start.net().map(|id| store.net(id)).transpose()?;
     ensure!(
-        asked == run.start,
+        began.map(|net| net.weights()) == asked.as_ref().map(|net| net.weights()),
         "the run in this directory began from {}, not from {}; leave out --from and \
          --from-scratch to resume it, or choose another --dir",
         run.start.short(),
-        asked.short(),
+        asked.map_or(EvaluatorId::Handwritten, |net| NetId::of(&net.to_bytes()).into()).short(),
     );
     Ok(None)
 }

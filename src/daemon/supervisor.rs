@@ -138,9 +138,6 @@ impl Daemon {
                 Err(_) if cancel.is_cancelled() => {}
                 Err(error) => delay = self.respond(error, &mut streak)?,
             }
-            if delay.as_ref().is_some_and(|delay| Some(delay.until) == self.deadlines.end) {
-                return Ok("too little time is left for another generation");
-            }
         }
         Ok("it has finished the generations that were asked for")
     }
@@ -252,12 +249,6 @@ impl Daemon {
         let failure = Failure::of(&error);
         let remedy = match failure {
             Failure::Edited => return Ok(None),
-            Failure::NoTime(until) => {
-                return Ok(Some(Delay {
-                    until,
-                    wait: Wait::new(Severity::Info, error.to_string()),
-                }));
-            }
             Failure::NoRoom => {
                 self.sweep();
                 streak.lacks_of_room += 1;
@@ -331,6 +322,7 @@ impl Daemon {
         check_surroundings(&config, &champion(self.setup.run.catalogue())?)?;
         let workers = Workers::start(&self.setup.run, &config)?;
         if config.teacher != self.setup.config.teacher {
+            config.fetch_teacher(&self.stop)?;
             self.replace_teacher(&config.teacher)?;
         }
         let restart = (self.fixed != (config.listen.clone(), config.low_priority))

@@ -77,6 +77,8 @@ impl Run {
 }
 
 fn check_vacant(dir: &Path) -> Result<()> {
+    const OWN_FOLDERS: [&str; 9] =
+        ["shards", "nets", "books", "checkpoints", "damaged", "site", "hook", "cluster", "logs"];
     let is_harmless = |name: &str| {
         // Editors leave copies of the configuration under longer names.
         name.contains("yonabe.toml")
@@ -84,7 +86,19 @@ fn check_vacant(dir: &Path) -> Result<()> {
             || [LOCK, INBOX, "yonabe.pause", "yonabe.stop", ".DS_Store", "lost+found"]
                 .contains(&name)
     };
-    match files::list(dir)?.into_iter().find(|name| !is_harmless(name)) {
+    // A file that the settings name was put here for the run, unless the run needs its name.
+    let settings = std::fs::read_to_string(dir.join("yonabe.toml")).unwrap_or_default();
+    let words = settings.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let words: Vec<_> = words.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2)).collect();
+    let is_named = |name: &str| {
+        let is_in = |value: &&str| {
+            value
+                .split(['/', '\\'])
+                .any(|part| part == name || part.split(' ').any(|it| it == name))
+        };
+        words.iter().any(is_in) && !OWN_FOLDERS.contains(&name)
+    };
+    match files::list(dir)?.into_iter().find(|name| !is_harmless(name) && !is_named(name)) {
         Some(entry) => Err(Error::Occupied { dir: dir.to_owned(), entry }),
         None => Ok(()),
     }

@@ -62,7 +62,7 @@ fn kill_often(runs: u64, kills: usize) -> BTreeMap<Stage, u32> {
     let mut hits = BTreeMap::new();
     for run in 0..runs {
         let (folder, mut rng) = (Folder::new(), Seed(run).rng());
-        folder.begin_from(&yonabe_engine::Net::random(yonabe_engine::Shape::Kp256, run).to_bytes());
+        folder.begin_from(&yonabe_engine::Net::random(yonabe_engine::Shape::KP256, run).to_bytes());
         let mut before = Units::new();
         for (target, length) in TARGETS.into_iter().cycle().take(kills) {
             let daemon = folder.daemon(&format!("|--teacher|{YONABE_USI}"));

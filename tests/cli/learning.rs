@@ -1,5 +1,6 @@
 //! Stages by hand, training that resumes, and the user's own trainer.
 
+use yonabe_engine::Shape;
 use yonabe_storage::{Run, Spent};
 
 use crate::daemon::QUICK;
@@ -53,8 +54,11 @@ fn a_training_that_is_killed_goes_on_from_its_last_pool() {
     let altered = killed.copy();
     let run = Run::open(&altered.run_dir()).unwrap();
     let mut file = run.store().checkpoint(run.catalogue().checkpoint().unwrap().unwrap()).unwrap();
-    let (length, output_bias) = (file.len(), 32 * size_of::<f32>());
-    file[length - output_bias..][..4].copy_from_slice(&1_f32.to_le_bytes());
+    // The last weight is the output's bias, and each weight has two moments after them all.
+    let weights: usize =
+        Shape::KP256.layers().map(|(inputs, outputs)| (inputs + 1) * outputs).sum();
+    let output_bias = file.len() - (2 * weights + 1) * size_of::<f32>();
+    file[output_bias..][..4].copy_from_slice(&1_f32.to_le_bytes());
     let id = run.store().put_checkpoint(&file).unwrap();
     run.catalogue().record_checkpoint(1, id, Spent::default()).unwrap();
     drop(run);
@@ -90,4 +94,55 @@ fn a_hook_that_fails_counts_toward_the_retries_and_its_labels_go_to_the_next_can
     let labels = catalogue.status().unwrap().unwrap().positions as f64;
     assert!(catalogue.training(3).unwrap().unwrap().positions as f64 > 15.0 * labels);
     folder.run("verify");
+}
+
+#[test]
+fn with_no_teacher_each_candidate_learns_from_all_the_games_since_the_last_promotion() {
+    let folder = Folder::new();
+    folder.configure(
+        "[generation]\ngames = 8\n[selfplay]\nnodes = 40\n[gate]\nnodes = 100\nmax_games = 4\nanchor_share = 0.0",
+    );
+    let log = folder.run("run --listen off --threads 2 --generations 2");
+    assert!(
+        log.contains("learns from its own games") && log.contains("nodes is 200, not 40"),
+        "{log}"
+    );
+    let catalogue = folder.catalogue();
+    let [first, second] =
+        [1, 2].map(|number| catalogue.training(number).unwrap().unwrap().positions);
+    assert!(second > first * 3 / 2, "{first}, {second}");
+    assert!(
+        catalogue
+            .nets()
+            .unwrap()
+            .iter()
+            .filter_map(|net| net.parent)
+            .all(|it| Some(it) == catalogue.champion().unwrap().net())
+    );
+    assert_eq!(folder.json("sources --json")[0]["name"], "the champion");
+}
+
+#[test]
+fn shapes_can_be_compared_on_a_runs_labels_and_one_distilled_from_another() {
+    let folder = labelled_by_hand();
+    let table = folder.run("net compare kp64 kp64-mirrored-pairwise-16 --games 2 --movetime 1");
+    assert!(table.contains("kp64-mirrored-pairwise-16 ") && table.contains('±'), "{table}");
+    folder.run("net distil shipped small.nnue --shape p64-squared --games 3");
+    assert_eq!(folder.json("net info small.nnue --json")["shape"], "p64-squared");
+    assert!(folder.refusal("net convert small.nnue small.bin").contains("net distil"));
+    assert!(folder.refusal("net distil shipped other --shape kp100").contains("multiple of 64"));
+}
+
+#[test]
+fn a_tuning_that_is_killed_resumes_to_the_same_values_and_refuses_other_settings() {
+    let (folder, tune) = (Folder::new(), "--games 48 --nodes 50 --only lmr_ --concurrency 1");
+    let whole = folder.run(&format!("tune whole {tune}"));
+    assert!(whole.contains("lmr_check") && !whole.contains("razor"), "{whole}");
+    let tuner = folder.spawn(&format!("tune broken {tune}"));
+    wait_closely("a round is saved", || folder.path("broken/tune.json").exists());
+    drop(tuner);
+    folder.run(&format!("tune broken {tune}"));
+    assert!(folder.read("broken/tune.json") == folder.read("whole/tune.json"));
+    assert!(String::from_utf8(folder.read("whole/tune.html")).unwrap().contains("lmr_check"));
+    assert!(folder.refusal("tune whole --games 48 --nodes 60").contains("other settings"));
 }

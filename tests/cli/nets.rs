@@ -8,7 +8,7 @@ use crate::support::{Folder, Process, shared};
 
 #[test]
 fn a_net_comes_back_whole_from_its_foreign_format() {
-    for (shape, format) in [(Shape::Kp256, "nn.bin"), (Shape::P256, "flat p256")] {
+    for (shape, format) in [(Shape::KP256, "nn.bin"), (Shape::P256, "flat p256")] {
         let folder = Folder::new();
         folder.write("ours", Net::random(shape, 1).to_bytes());
         folder.run("net convert ours foreign");
@@ -21,7 +21,7 @@ fn a_net_comes_back_whole_from_its_foreign_format() {
 
 #[test]
 fn a_conversion_that_cannot_be_made_says_why_and_writes_nothing() {
-    let (folder, net) = (Folder::new(), Net::random(Shape::Kp256, 1).to_bytes());
+    let (folder, net) = (Folder::new(), Net::random(Shape::KP256, 1).to_bytes());
     folder.write("whole", &net);
     folder.write("half", &net[..net.len() / 2]);
     folder.write("page", "<html>");
@@ -63,5 +63,5 @@ fn yaneuraou_binary_evaluates_the_shipped_net_as_we_do() {
 #[test]
 #[ignore = "needs YANEURAOU_HALFKP"]
 fn the_halfkp_edition_evaluates_an_exported_net_as_we_do() {
-    yaneuraou_agrees("YANEURAOU_HALFKP", &Net::random(Shape::HalfKp256, 1));
+    yaneuraou_agrees("YANEURAOU_HALFKP", &Net::random(Shape::HALFKP256, 1));
 }

@@ -23,7 +23,7 @@ use crate::hosts::{Conduct, Door};
 use crate::support::{Folder, wait_until};
 
 fn net(generation: u32) -> Vec<u8> {
-    Net::random(Shape::Kp256, generation.into()).to_bytes()
+    Net::random(Shape::KP256, generation.into()).to_bytes()
 }
 
 fn id(generation: u32) -> NetId {

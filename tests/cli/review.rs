@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use yonabe_engine::{Color, Net, Position, Shape};
+use yonabe_engine::{Net, Position, Shape};
 use yonabe_records::{Item, Reader};
 
 use crate::daemon::QUICK;
@@ -15,15 +15,15 @@ fn generous_net() -> Net {
         let features = |hand| {
             let (position, mut all) =
                 (format!("4k4/9/9/9/9/9/9/9/4K4 b {hand}").parse().unwrap(), HashSet::new());
-            weights.shape.active_features(&position, Color::Black, |it| all.extend([it]));
+            all.extend(weights.shape.encode(&position).view(0).iter().map(|&it| it as usize));
             all
         };
-        *features(hand).difference(&features("-")).next().unwrap() * Shape::WIDTH
+        *features(hand).difference(&features("-")).next().unwrap() * Shape::KP256.width()
     };
     for (own, theirs) in
         ["R", "B", "G", "S", "N", "L"].map(|it| (feature_of(it), feature_of(&it.to_lowercase())))
     {
-        for at in 0..Shape::WIDTH {
+        for at in 0..Shape::KP256.width() {
             weights.input.weights.swap(own + at, theirs + at);
         }
     }

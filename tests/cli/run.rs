@@ -53,7 +53,7 @@ fn a_new_run_publishes_the_shipped_net_and_generations_count_from_each_start() {
         serde_json::from_slice(&folder.read("yonabe-run/site/manifest.json")).unwrap();
     let published =
         folder.read(format!("yonabe-run/site/{}", manifest["net"]["file"].as_str().unwrap()));
-    assert!(published == Net::shipped().to_bytes());
+    assert!(published == Net::SHIPPED);
     assert_eq!(folder.json("status --json")["champion"]["id"], manifest["net"]["id"]);
 
     for finished in [1, 2] {

@@ -20,7 +20,7 @@ impl Folder {
 }
 
 fn shipped() -> Option<NetId> {
-    Some(NetId::of(&Net::shipped().to_bytes()))
+    Some(NetId::of(Net::SHIPPED))
 }
 
 #[test]
@@ -61,9 +61,9 @@ fn dropping_a_source_takes_its_labels_and_what_was_learnt_from_them_out_of_train
 #[test]
 fn a_starting_net_with_a_transposed_matrix_is_refused_before_it_is_published() {
     let (folder, mut weights) = (Folder::new(), Net::shipped().weights());
-    let rows = weights.input.weights.len() / Shape::WIDTH;
-    let columns =
-        (0..Shape::WIDTH).flat_map(|at| (0..rows).map(move |row| row * Shape::WIDTH + at));
+    let rows = weights.input.weights.len() / Shape::KP256.width();
+    let columns = (0..Shape::KP256.width())
+        .flat_map(|at| (0..rows).map(move |row| row * Shape::KP256.width() + at));
     weights.input.weights = columns.map(|at| weights.input.weights[at]).collect();
     folder.write("broken", Net::from_weights(weights).unwrap().to_bytes());
     assert!(folder.refusal(&format!("{QUICK}|--from|broken")).contains("transposed"));

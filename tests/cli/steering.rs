@@ -107,7 +107,7 @@ fn an_edit_is_taken_whole_or_not_at_all() {
 #[test]
 fn it_ends_by_itself_when_its_time_is_up() {
     let log = Folder::new().run(&format!("{QUICK}|--for|3s"));
-    assert!(log.contains("stopped: the time is up") || log.contains("stopped: too little time"));
+    assert!(log.contains("stopped: the time is up"));
 }
 
 #[test]

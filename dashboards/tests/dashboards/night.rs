@@ -44,7 +44,7 @@ pub fn generation(run: &Run, kind: VerdictKind, text: &str) -> NetId {
     catalogue.enter_stage(number, Stage::Relabel).unwrap();
     catalogue.record_labels(number, 0, &shard, SPENT).unwrap();
 
-    let net = run.store().put_net(&Net::random(Shape::Kp256, number.into()).to_bytes()).unwrap();
+    let net = run.store().put_net(&Net::random(Shape::KP256, number.into()).to_bytes()).unwrap();
     catalogue.enter_stage(number, Stage::Train).unwrap();
     catalogue
         .record_training(number, &net, champion.net(), &training(), SPENT, Stage::Gate)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use yonabe_engine::{Evaluator, Nodes};
+use yonabe_engine::{Evaluator, Net, Nodes};
 use yonabe_records::EvaluatorId;
 use yonabe_selfplay::Control;
 use yonabe_storage::{Generation, Purpose};
@@ -45,10 +45,7 @@ impl Gate<'_> {
         max_games: u32,
     ) -> Result<Terms, GateError> {
         let [first, second] = &self.arena.ledger.evaluators(ids)?;
-        let shape = |evaluator: &Evaluator| match evaluator {
-            Evaluator::Handwritten => None,
-            Evaluator::Net(net) => Some(net.shape()),
-        };
+        let shape = |evaluator: &Evaluator| evaluator.net().map(Net::shape);
         let mut scaled = nodes;
         if shape(first) != shape(second) {
             let [first, second] = speed::nodes_per_second([first, second], self.arena.cancel)?;

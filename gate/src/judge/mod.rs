@@ -21,3 +21,4 @@ pub use self::forecast::longest_test;
 pub use self::gate::Gate;
 pub use self::ledger::Ledger;
 pub use self::settings::{OutsideAnchor, Settings};
+pub use speed::nodes_per_second;

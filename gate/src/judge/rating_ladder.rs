@@ -20,8 +20,7 @@ const MEASURED: [Pentanomial; 4] = [
     Pentanomial([8, 3, 57, 1, 81]),
 ];
 
-pub(super) static SHIPPED: LazyLock<EvaluatorId> =
-    LazyLock::new(|| NetId::of(&Net::shipped().to_bytes()).into());
+pub(super) static SHIPPED: LazyLock<EvaluatorId> = LazyLock::new(|| NetId::of(Net::SHIPPED).into());
 
 /// The shipped net at so many nodes a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,7 +23,7 @@ pub(super) fn pair_time_per_node(
 ///
 /// They take turns, and each search counts at its best of several times, so other work on the
 /// machine hardly moves the ratios.
-pub(super) fn nodes_per_second<const N: usize>(
+pub fn nodes_per_second<const N: usize>(
     evaluators: [&Evaluator; N],
     cancel: &Cancel,
 ) -> Result<[f64; N], Cancelled> {

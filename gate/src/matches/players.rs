@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use yonabe_engine::{Book, Evaluator, Game};
+use yonabe_engine::{Book, Evaluator, Game, Parameters};
 use yonabe_records::{BookId, EvaluatorId};
 use yonabe_selfplay::{OwnPlayer, Player, play};
 use yonabe_stage::{Cancel, Cancelled};
@@ -65,7 +65,13 @@ impl<'a> Players<'a> {
                 Contestant::Own(id) => {
                     let missing = || MatchError::Missing(id.to_string());
                     let evaluator = assets.evaluators.get(id).ok_or_else(missing)?;
-                    let player = OwnPlayer::new(evaluator.clone(), terms.hash_mib);
+                    let mut parameters = Parameters::default();
+                    for (name, &value) in &side.parameters {
+                        let missing = || MatchError::Missing(name.clone());
+                        Parameters::named(name).ok_or_else(missing)?.set(&mut parameters, value);
+                    }
+                    let player = OwnPlayer::new(evaluator.clone(), terms.hash_mib)
+                        .with_parameters(parameters);
                     Box::new(match assets.book_of(side)? {
                         Some(book) => player.with_book(book, terms.seed),
                         None => player,

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -30,12 +31,15 @@ pub struct Side {
     /// The opening book that our own search has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub book: Option<BookId>,
+    /// The [`Parameters`](yonabe_engine::Parameters) that it has other values for, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parameters: BTreeMap<String, i32>,
 }
 
 impl Side {
     /// A side with no book.
     pub const fn new(contestant: Contestant, control: Control) -> Self {
-        Self { contestant, control, book: None }
+        Self { contestant, control, book: None, parameters: BTreeMap::new() }
     }
 }
 

@@ -11,34 +11,11 @@ const REAL_ORDER: f64 = 0.3;
 /// Rounding costs a sound net a few tens at most; this much means that the export is broken.
 const BROKEN_EXPORT: f64 = 300.0;
 
-/// The names of the rows that [`Saturation`] is read from. Catalogues store them, so they stay.
+/// The names of some rows. Catalogues store them, so they stay.
 const SPREAD: &str = "decided sibling spread";
 const TEACHERS_SPREAD: &str = "teacher's decided sibling spread";
 const AGREEMENT: &str = "sibling rank agreement";
 const DECIDED_AGREEMENT: &str = "decided sibling rank agreement";
-
-/// How well a candidate told moves apart in decided positions.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Saturation {
-    /// Its siblings' spread there, as a share of the teacher's.
-    pub spread: f64,
-    /// Its rank agreement with the teacher there.
-    pub decided_agreement: f64,
-    /// The same over all families.
-    pub agreement: f64,
-}
-
-impl Saturation {
-    /// Reads stored [`Probes::rows`], if the holdout was large enough to say.
-    pub fn of(rows: &[Probe]) -> Option<Self> {
-        let value = |name: &str| Some(rows.iter().find(|row| row.name == name)?.value);
-        Some(Self {
-            spread: value(SPREAD)? / value(TEACHERS_SPREAD)?,
-            decided_agreement: value(DECIDED_AGREEMENT)?,
-            agreement: value(AGREEMENT)?,
-        })
-    }
-}
 
 /// Every probe of a candidate, beside its champion's readings on the same positions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -6,7 +6,7 @@ mod lessons;
 mod readings;
 mod summary;
 
-pub use collapse::{Probes, Saturation};
+pub use collapse::Probes;
 pub use holdout::Holdout;
 pub use lessons::Lessons;
 pub use readings::{BandError, Readings, Spread};

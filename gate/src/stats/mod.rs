@@ -6,9 +6,11 @@ mod likelihood;
 mod pentanomial;
 mod ratings;
 mod sprt;
+mod spsa;
 
 pub use elo::Elo;
 pub use ladder::Rung;
 pub use pentanomial::{InvalidPairs, Pentanomial};
 pub use ratings::{Encounter, fit_ratings};
 pub use sprt::{Decision, InvalidSprt, Model, Sprt};
+pub use spsa::{Spsa, Trial, Tunable};

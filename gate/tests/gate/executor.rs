@@ -31,7 +31,7 @@ impl Executor for Backwards {
 }
 
 #[test]
-fn a_test_at_a_venue_stops_at_the_same_pair_with_the_same_result() {
+fn a_test_at_a_place_stops_at_the_same_pair_with_the_same_result() {
     let sprt = Sprt { elo0: 0.0, elo1: 200.0, model: Model::Logistic, alpha: 0.05, beta: 0.05 };
     let terms = &Terms { sprt: Some(sprt), ..uneven(60) };
     let (threads, cancel) = (1.try_into().unwrap(), &Cancel::default());

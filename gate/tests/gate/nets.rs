@@ -30,12 +30,12 @@ fn saturated(net: &Net) -> Net {
     let mut weights = net.weights();
     let [_, hidden, output] = &mut weights.dense[..] else { panic!("{net:?} is not K-P") };
     let slope = |input: usize| {
-        let paths = hidden.weights.chunks(Shape::HIDDEN).zip(&output.weights);
+        let paths = hidden.weights.chunks(32).zip(&output.weights);
         paths.map(|(row, &out)| i32::from(row[input]) * i32::from(out)).sum::<i32>() / 768
     };
-    let line: Vec<_> = (0..Shape::HIDDEN).map(|input| slope(input) as i16).collect();
-    hidden.weights = line.repeat(Shape::HIDDEN);
-    *output = Layer { weights: vec![12; Shape::HIDDEN], biases: vec![-64 * 12 * 32] };
+    let line: Vec<_> = (0..32).map(|input| slope(input) as i16).collect();
+    hidden.weights = line.repeat(32);
+    *output = Layer { weights: vec![12; 32], biases: vec![-64 * 12 * 32] };
     // The lowest bias at which the start position is no longer lost.
     let mut shifted = (-400..400).map(|step| {
         weights.dense[1].biases.fill(step * 128);

@@ -17,7 +17,7 @@ fn material() -> Net {
     let board = both_sides(14).into_iter().flatten().flat_map(|value| [value; 81]);
     let hands = both_sides(7).into_iter().flatten();
     let mut net = Weights { scale: Scale { times: 1, over: 1 }, ..Weights::zeroed(Shape::P256) };
-    for (row, value) in net.input.weights.chunks_mut(Shape::WIDTH).zip(board.chain(hands)) {
+    for (row, value) in net.input.weights.chunks_mut(Shape::KP256.width()).zip(board.chain(hands)) {
         row[0] = value;
     }
     net.input.biases[0] = 64;
@@ -157,7 +157,7 @@ fn a_clear_loss_in_the_longer_check_vetoes_a_candidate_that_passed() {
 #[test]
 fn a_stopped_gate_resumes_with_the_nodes_that_it_measured() {
     let mut run = TestRun::new(None);
-    let generation = run.trained(&Net::random(Shape::Kp256, 1), &[]);
+    let generation = run.trained(&Net::random(Shape::KP256, 1), &[]);
     let cancel = Cancel::default();
     let gate = run.gate(&generation);
     let arena = yonabe_gate::Arena {

@@ -59,7 +59,7 @@ fn the_built_in_teacher_follows_the_champion() {
     let (before, _) = pool.label(&shard, &Silent, &cancel).unwrap();
 
     let id: EvaluatorId = "ab".repeat(32).parse().unwrap();
-    let evaluator = Evaluator::Net(Arc::new(Net::random(Shape::Kp256, 1)));
+    let evaluator = Evaluator::Net(Arc::new(Net::random(Shape::KP256, 1)));
     pool.prepare(&Champion { id, evaluator }, 0.0);
     let (after, _) = pool.label(&shard, &Silent, &cancel).unwrap();
     assert_ne!(before.records, after.records);

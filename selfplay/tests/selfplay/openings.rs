@@ -66,7 +66,7 @@ fn the_seed_decides_the_openings() {
 
 #[test]
 fn an_untrained_net_still_finds_openings() {
-    let untrained = Evaluator::Net(Net::random(Shape::Kp256, 1).into());
+    let untrained = Evaluator::Net(Net::random(Shape::KP256, 1).into());
     let mut openings = Openings::new(untrained, OpeningUse::Match, Seed(1));
     assert!(is_reserved(openings.make(&Cancel::default()).unwrap().position()));
 }

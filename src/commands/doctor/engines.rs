@@ -22,6 +22,7 @@ pub(super) fn teacher(
     cancel: &Cancel,
     note: Note,
 ) -> anyhow::Result<Pool> {
+    config.fetch_teacher(cancel)?;
     let positions = sample(&Default::default(), 1, champion, cancel)?.records;
     let oddities = checkup(&config.teacher, &positions, cancel)?;
     let teachers = Pool::start(&config.teacher, champion, cancel)?;

@@ -5,12 +5,14 @@ use bytesize::ByteSize;
 use indicatif::HumanCount;
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
+use yonabe_engine::Net;
 use yonabe_relabel::{Champion, Pool};
 use yonabe_stage::Cancel;
 
 use super::findings::{Grade, Note};
 use crate::config::Config;
-use crate::daemon::curriculum::Curriculum;
+use crate::daemon::curriculum::{Curriculum, Evidence};
+use crate::headroom::Headroom;
 use crate::trial::Trial;
 
 const USUAL_NIGHT: SignedDuration = SignedDuration::from_hours(8);
@@ -30,6 +32,31 @@ pub(super) fn night(config: &Config, note: Note) -> anyhow::Result<SignedDuratio
     Ok(end.duration_since(start))
 }
 
+/// Says what the teacher has to give, and gives what the night would begin by learning from.
+pub(super) fn headroom(
+    config: &Config,
+    champion: &Champion,
+    teachers: &Pool,
+    cancel: &Cancel,
+    note: Note,
+) -> anyhow::Result<Curriculum> {
+    let headroom =
+        Headroom::measure(teachers, champion, (config.threads(), config.gate.max_games), cancel)?;
+    let evidence = Evidence {
+        champion: champion.evaluator.net().map(Net::shape),
+        has_teacher: !teachers.is_built_in(),
+        has_static_labels: teachers.has_static_labels(),
+        headroom,
+        ..Evidence::default()
+    };
+    let curriculum = Curriculum::new(config, &evidence);
+    match headroom {
+        Some(it) => note(if it.is_clear() { Grade::Ok } else { Grade::Warning }, it.to_string()),
+        None => note(Grade::Ok, format!("the run {}", curriculum.reasons[0])),
+    }
+    Ok(curriculum)
+}
+
 #[derive(Serialize)]
 pub(super) struct Forecast {
     hours: f64,
@@ -41,17 +68,16 @@ pub(super) struct Forecast {
 impl Forecast {
     pub(super) fn make(
         config: &Config,
-        champion: &Champion,
-        teachers: &Pool,
+        curriculum: &Curriculum,
+        (champion, teachers): (&Champion, &Pool),
         night: SignedDuration,
         cancel: &Cancel,
         note: Note,
     ) -> anyhow::Result<Self> {
         let threads = config.threads().get();
         let workers = config.workers()?;
-        let curriculum = Curriculum::new(config, teachers.has_static_labels(), &[]);
         let trial =
-            workers.install(|| Trial::run(config, &curriculum, champion, teachers, cancel))?;
+            workers.install(|| Trial::run(config, curriculum, champion, teachers, cancel))?;
 
         let judging = TEST_SHARE + config.gate.check_share + config.gate.anchor_share;
         let learning = night.as_secs_f64() * threads as f64 / (1.0 + judging);

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use yonabe_engine::Evaluator;
 use yonabe_records::{Counts, Label, LabelKind, ShardId};
 use yonabe_relabel::Champion;
 use yonabe_stage::{Cancel, Seed, Silent};
@@ -34,10 +33,7 @@ pub(super) fn trial(
     let (window, settings) = (&Window { fresh, older: Vec::new() }, &config.train);
     let job = Job { settings, read, window, seed: Seed(1), progress: &Silent, cancel };
 
-    let start = match &champion.evaluator {
-        Evaluator::Net(net) => Some(&**net),
-        Evaluator::Handwritten => None,
-    };
+    let start = champion.evaluator.net();
     let here = if dir.is_dir() { dir } else { Path::new(".") };
     let hook = Hook { command, here, start, room: u64::MAX, threads: config.threads().get() };
     let trained = job.delegate(&hook, scratch.path())?;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use bytesize::ByteSize;
-use yonabe_engine::Net;
+use yonabe_engine::{Evaluator, Net};
 use yonabe_publish::{Site, Target};
-use yonabe_records::NetId;
+use yonabe_records::{EvaluatorId, NetId};
 use yonabe_relabel::Champion;
 use yonabe_stage::Cancel;
 use yonabe_stage::files::check_writable;
@@ -14,13 +14,24 @@ use yonabe_storage::{Catalogue, LiveStatus, Run, Store};
 
 use super::findings::{Grade, Note};
 use crate::config::Config;
-use crate::daemon::champion;
 use crate::daemon::publisher::check_target;
+use crate::daemon::{Start, champion, first_net, ignored_shape};
 use crate::output::plural;
 use crate::work::Remote;
 
 /// Gives the champion that the night would start with.
-pub(super) fn run(dir: &Path, note: Note) -> anyhow::Result<Champion> {
+pub(super) fn run(
+    dir: &Path,
+    config: &Config,
+    start: Start,
+    note: Note,
+) -> anyhow::Result<Champion> {
+    let champion = first_champion(dir, start, note)?;
+    ignored_shape(config, &champion).into_iter().for_each(|message| note(Grade::Warning, message));
+    Ok(champion)
+}
+
+fn first_champion(dir: &Path, start: Start, note: Note) -> anyhow::Result<Champion> {
     let has_catalogue = Run::inspect(dir)?;
     check_writable(&nearest_existing(dir)?)?;
     if LiveStatus::new(dir).is_running()? {
@@ -32,13 +43,22 @@ pub(super) fn run(dir: &Path, note: Note) -> anyhow::Result<Champion> {
     {
         let (generations, id) =
             (plural(status.generations.into(), "generation"), status.run.champion.short());
+        first_net(start, Some(&status.run), catalogue.store())?;
         let champion = champion(&catalogue).context("try `yonabe verify --repair`")?;
         note(Grade::Ok, format!("goes on after {generations}, with {id} as champion"));
         return Ok(champion);
     }
-    note(Grade::Ok, format!("a new one can begin in {}", dir.display()));
-    let net = Net::shipped();
-    Ok(Champion { id: NetId::of(&net.to_bytes()).into(), evaluator: net.into() })
+    let champion = match first_net(start, None, &Store::new(dir))? {
+        Some(file) => {
+            Champion { id: NetId::of(&file).into(), evaluator: Net::from_bytes(&file)?.into() }
+        }
+        None => Champion { id: EvaluatorId::Handwritten, evaluator: Evaluator::Handwritten },
+    };
+    note(
+        Grade::Ok,
+        format!("a new one can begin in {}, from {}", dir.display(), champion.id.short()),
+    );
+    Ok(champion)
 }
 
 pub(super) fn site(dir: &Path, note: Note) -> anyhow::Result<()> {

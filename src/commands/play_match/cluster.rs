@@ -12,15 +12,15 @@ use crate::daemon::Control;
 use crate::watch::Watch;
 use crate::work::Remote;
 
-pub(super) struct MatchCluster {
-    pub(super) remote: Remote,
+pub struct MatchCluster {
+    pub remote: Remote,
     /// Ctrl-C has to cancel the jobs before it ends the process.
-    pub(super) cancel: Cancel,
+    pub cancel: Cancel,
     _spool: TempDir,
 }
 
 impl MatchCluster {
-    pub(super) fn new(dir: &Path) -> anyhow::Result<Self> {
+    pub fn new(dir: &Path) -> anyhow::Result<Self> {
         let mut file = ConfigFile::new(dir, Overrides::default());
         let config = file.load()?;
         let is_set = config.cluster.scheduler == Scheduler::Slurm;

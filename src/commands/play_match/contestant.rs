@@ -6,30 +6,43 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
-use yonabe_engine::{Book, Evaluator, Net};
-use yonabe_gate::Contestant;
+use yonabe_engine::{Book, Evaluator, Net, Parameter, Parameters};
+use yonabe_gate::{Contestant, Side};
 use yonabe_records::{BookId, EvaluatorId, NetId};
+use yonabe_selfplay::Control;
 use yonabe_stage::CommandLine;
 use yonabe_storage::Catalogue;
 use yonabe_usi::{EngineOption, EngineSpec};
 
-use crate::commands::{SHORTEST_ID, net_named};
 use crate::intake::{self, name_of};
+use crate::naming;
 use crate::platform::is_program;
 
-/// The contestant that `text` names. If it is one of ours, its evaluator joins `evaluators`.
-pub(super) fn resolve(
-    text: &str,
-    options: &[EngineOption],
+/// The side that `text` names. If it is one of ours, its evaluator joins `evaluators`, and its
+/// options are the search's parameters.
+pub(super) fn side(
+    (text, options, control): (&str, &[EngineOption], Control),
     run: &Path,
     evaluators: &mut BTreeMap<EvaluatorId, Evaluator>,
-) -> anyhow::Result<Contestant> {
+) -> anyhow::Result<Side> {
     let Some((id, evaluator)) = own(text, run)? else {
-        return Ok(Contestant::Usi(EngineSpec { command: text.into(), options: options.into() }));
+        let spec = EngineSpec { command: text.into(), options: options.into() };
+        return Ok(Side::new(Contestant::Usi(spec), control));
     };
-    ensure!(options.is_empty(), "{text} is not a USI engine, so it takes no options");
+    let parameter = |option: &EngineOption| {
+        let (name, value) = (option.name(), option.value());
+        let Parameter { range, .. } = Parameters::named(name).with_context(|| {
+            format!(
+                "{text} is not a USI engine, so it takes no options but the search's parameters"
+            )
+        })?;
+        let value = value.parse().ok().filter(|value| range.contains(value));
+        let refusal = || format!("{name} must be from {} to {}", range.start(), range.end());
+        anyhow::Ok((name.into(), value.with_context(refusal)?))
+    };
+    let parameters = options.iter().map(parameter).collect::<Result<_, _>>()?;
     evaluators.insert(id, evaluator);
-    Ok(Contestant::Own(id))
+    Ok(Side { parameters, ..Side::new(Contestant::Own(id), control) })
 }
 
 /// The sides' names in saved games, which get shared: no folder, and no argument of a command.
@@ -65,11 +78,14 @@ pub(super) fn book(
 fn own(text: &str, run: &Path) -> anyhow::Result<Option<(EvaluatorId, Evaluator)>> {
     let loaded = |file: &[u8], net| (NetId::of(file).into(), Evaluator::Net(Arc::new(net)));
     let path = Path::new(text);
-    let is_id = text.len() >= SHORTEST_ID && text.bytes().all(|c| c.is_ascii_hexdigit());
     Ok(match text {
         "handwritten" => Some((EvaluatorId::Handwritten, Evaluator::Handwritten)),
-        "shipped" => Some(loaded(&Net::shipped().to_bytes(), Net::shipped())),
-        "champion" => Some(from_run(run, |catalogue| Ok(catalogue.champion()?))?),
+        "shipped" => Some(loaded(Net::SHIPPED, Net::shipped())),
+        _ if naming::is_in_run(text) => {
+            let catalogue = Catalogue::open_read_only(run)?;
+            let id = naming::in_run(text, &catalogue)?;
+            Some((id, catalogue.store().evaluator(id)?))
+        }
         _ if path.is_file() => {
             let file = fs::read(path).with_context(|| format!("cannot read {text}"))?;
             match Net::from_bytes(&file) {
@@ -78,16 +94,6 @@ fn own(text: &str, run: &Path) -> anyhow::Result<Option<(EvaluatorId, Evaluator)
                 Err(error) => bail!("{text} is not executable, and is not a net either: {error}"),
             }
         }
-        _ if is_id => Some(from_run(run, |catalogue| Ok(net_named(text, catalogue)?.into()))?),
         _ => None,
     })
-}
-
-fn from_run(
-    run: &Path,
-    pick: impl FnOnce(&Catalogue) -> anyhow::Result<EvaluatorId>,
-) -> anyhow::Result<(EvaluatorId, Evaluator)> {
-    let catalogue = Catalogue::open_read_only(run)?;
-    let id = pick(&catalogue)?;
-    Ok((id, catalogue.store().evaluator(id)?))
 }

@@ -11,7 +11,7 @@ const CLOCK: [&str; 3] = ["time", "inc", "byoyomi"];
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Thinking time")]
-pub(super) struct Thinking {
+pub struct Thinking {
     /// Nodes a move; with --depth, a cap on them [default: the gate's 2000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), conflicts_with_all = CLOCK)]
     nodes: Option<u64>,

@@ -5,8 +5,9 @@ use std::sync::Mutex;
 use indicatif::HumanCount;
 use yonabe_gate::Assets;
 use yonabe_relabel::{Pool, Settings, Summary};
-use yonabe_storage::{Generation, Severity, ShardKind, Subject};
+use yonabe_storage::{Generation, Severity, ShardEntry, ShardKind, ShardSource, Subject};
 
+use crate::daemon::champion;
 use crate::daemon::context::Context;
 use crate::daemon::plan::Plan;
 use crate::daemon::units::Batch;
@@ -21,27 +22,34 @@ pub fn run(cx: Context, generation: &Generation, teachers: &Pool) -> anyhow::Res
     let total = Mutex::new(Summary::default());
     let positions = shards.iter().map(|shard| shard.counts.records).sum();
     let meter = cx.meter(generation, Some(positions), "positions");
-    let search_share = Some(Plan::of(generation)?.curriculum.search_share);
-    let teacher = TeacherSpec {
-        settings: Settings { search_share, ..cx.config.teacher.clone() },
-        student: generation.champion,
-        info: teachers.info().clone(),
-        scale: teachers.scale(),
-    };
+    let curriculum = Plan::of(generation)?.curriculum;
+    let is_anchored =
+        |it: &ShardEntry| curriculum.is_of_own_games() && it.source == ShardSource::Play;
+    let (anchored, taught): (Vec<_>, Vec<_>) = shards.into_iter().partition(is_anchored);
     let run = std::path::absolute(cx.store().dir())?;
-    let work = |shard| Work::Relabel { run: run.clone(), shard, teacher: teacher.clone() };
-    let outcome = Batch {
-        units: &shards.iter().map(|entry| work(entry.id)).collect::<Vec<_>>(),
-        assets: &Assets::of(generation.champion, cx.store().evaluator(generation.champion)?),
-        teachers: Some(teachers),
-        progress: &meter,
-        wants_more: &|_| true,
-        record: &|index, shard, summary, spent| {
-            *total.lock().expect("adding does not panic") += summary;
-            cx.catalogue.record_labels(number, shards[index].unit, shard, spent).map(drop)
-        },
+    let label = |shards: &[ShardEntry], settings: Settings, teachers: &Pool| {
+        let (info, scale) = (teachers.info().clone(), teachers.scale());
+        let teacher = TeacherSpec { settings, student: generation.champion, info, scale };
+        let work = |shard| Work::Relabel { run: run.clone(), shard, teacher: teacher.clone() };
+        Batch {
+            units: &shards.iter().map(|entry| work(entry.id)).collect::<Vec<_>>(),
+            assets: &Assets::of(generation.champion, cx.store().evaluator(generation.champion)?),
+            teachers: Some(teachers),
+            progress: &meter,
+            wants_more: &|_| true,
+            record: &|index, shard, summary, spent| {
+                *total.lock().expect("adding does not panic") += summary;
+                cx.catalogue.record_labels(number, shards[index].unit, shard, spent).map(drop)
+            },
+        }
+        .run(cx)
+    };
+    if !anchored.is_empty() {
+        let anchors = Pool::start(&Settings::anchor(), &champion(cx.catalogue)?, cx.cancel)?;
+        label(&anchored, Settings::anchor(), &anchors)?;
     }
-    .run(cx);
+    let search_share = Some(curriculum.search_share);
+    let outcome = label(&taught, Settings { search_share, ..cx.config.teacher.clone() }, teachers);
     teachers.rest();
 
     let total = total.into_inner()?;

@@ -5,11 +5,12 @@ use std::time::Instant;
 use indicatif::HumanCount;
 use yonabe_records::NetId;
 use yonabe_storage::{Generation, Severity, Spent, Stage, StoredNet, Training};
-use yonabe_train_hook::{Checkpoint, Hook, Job, Settings, Source, Trained, Window};
+use yonabe_train_hook::{Checkpoint, Hook, Job, Settings, Trained};
 
 use crate::daemon::context::Context;
 use crate::daemon::lineage::{Base, experience};
 use crate::daemon::plan::Plan;
+use crate::daemon::window;
 
 /// A net that is stored, and has yet to be recorded.
 pub struct Candidate {
@@ -23,14 +24,20 @@ pub struct Candidate {
 /// Has the generation's training begin from random weights.
 pub fn reset(cx: Context, generation: &Generation) -> anyhow::Result<()> {
     anyhow::ensure!(cx.config.train.command.is_none(), "only the built-in trainer begins afresh");
-    let blank = Checkpoint::random(cx.config.train.shape, cx.seed.derive("model", 0));
+    let blank = Checkpoint::random(cx.config.train.first_shape(), cx.seed.derive("model", 0));
     let id = cx.store().put_checkpoint(&blank.to_bytes())?;
     Ok(cx.catalogue.record_checkpoint(generation.number, id, Spent::default())?)
 }
 
 pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<Candidate> {
-    let (number, settings) = (generation.number, &Plan::of(generation)?.curriculum.train);
-    let window = &window(cx)?;
+    let (number, curriculum) = (generation.number, Plan::of(generation)?.curriculum);
+    let (settings, catalogue) = (&curriculum.train, cx.catalogue);
+    let (window, base) = &match curriculum.is_of_own_games() {
+        true => {
+            (window::of_own_games(catalogue, generation)?, Base::champion(catalogue, generation)?)
+        }
+        false => (window::of_labels(catalogue)?, Base::of(catalogue, generation)?),
+    };
     let job = Job {
         settings,
         read: &|id| Ok(cx.store().shard(id)?),
@@ -41,8 +48,8 @@ pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<Candidate> {
     };
     let mut clock = Clock { since: Instant::now(), threads: cx.config.threads().get() as u32 };
     let (trained, parent) = cx.workers.threads.install(|| match &settings.command {
-        Some(command) => delegate(cx, &job, command, generation, &mut clock),
-        None => train_here(cx, &job, generation, &mut clock),
+        Some(command) => delegate(cx, &job, command, (number, base), &mut clock),
+        None => train_here(cx, &job, curriculum.width, (number, base), &mut clock),
     })?;
     store(cx, number, trained, parent, settings, clock.lap())
 }
@@ -50,10 +57,10 @@ pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<Candidate> {
 fn train_here(
     cx: Context,
     job: &Job,
-    generation: &Generation,
+    width: Option<usize>,
+    (number, base): (u32, &Base),
     clock: &mut Clock,
 ) -> anyhow::Result<(Trained, Option<NetId>)> {
-    let base = Base::of(cx.catalogue, generation)?;
     let saved = cx.catalogue.checkpoint()?.map(|id| cx.store().checkpoint(id)).transpose()?;
     let saved = saved.map(|file| Checkpoint::from_bytes(&file)).transpose()?;
     let is_wanted = |it: &Checkpoint| base.is_newest || it.is_within(job) || it.is_blank(job);
@@ -63,12 +70,14 @@ fn train_here(
             let (positions, is_foreign) = experience(cx.catalogue, id)?;
             Checkpoint::from_net(&cx.store().net(id)?, positions, is_foreign)
         }
-        (None, None) => Checkpoint::random(job.settings.shape, cx.seed.derive("model", 0)),
+        (None, None) => Checkpoint::random(job.settings.first_shape(), cx.seed.derive("model", 0)),
     };
     let parent = base.net.filter(|_| !start.is_blank(job));
+    let wider = width.and_then(|width| start.shape().with_width(width));
+    let start = wider.and_then(|shape| start.widened(shape, job.seed)).unwrap_or(start);
     let trained = job.train(start, |checkpoint| {
         let id = cx.store().put_checkpoint(&checkpoint.to_bytes())?;
-        Ok(cx.catalogue.record_checkpoint(generation.number, id, clock.lap())?)
+        Ok(cx.catalogue.record_checkpoint(number, id, clock.lap())?)
     })?;
     Ok((trained, parent))
 }
@@ -77,16 +86,16 @@ fn delegate(
     cx: Context,
     job: &Job,
     command: &str,
-    generation: &Generation,
+    (number, base): (u32, &Base),
     clock: &mut Clock,
 ) -> anyhow::Result<(Trained, Option<NetId>)> {
-    let parent = Base::of(cx.catalogue, generation)?.net;
+    let parent = base.net;
     let start = parent.map(|id| cx.store().net(id)).transpose()?;
     let (start, threads) = (start.as_ref(), cx.config.threads().get());
     let (here, room) = (cx.store().dir(), cx.disk().room()?);
     let trained =
         job.delegate(&Hook { command, here, start, room, threads }, &cx.store().hook_dir());
-    cx.catalogue.add_time(generation.number, clock.lap())?;
+    cx.catalogue.add_time(number, clock.lap())?;
     let trained = trained?;
     cx.catalogue.forget_checkpoint()?;
     Ok((trained, parent))
@@ -120,17 +129,6 @@ fn store(
         cx.announce(Severity::Warning, Some(number), &message);
     }
     Ok(Candidate { net, parent, training, spent })
-}
-
-/// Labels are fresh until a candidate has come of them.
-fn window(cx: Context) -> anyhow::Result<Window> {
-    let trained = cx.catalogue.generations()?.into_iter().rfind(|it| it.candidate.is_some());
-    let (mut window, trained) = (Window::default(), trained.map(|it| it.number));
-    for shard in cx.catalogue.labelled_shards()? {
-        let part = if shard.generation > trained { &mut window.fresh } else { &mut window.older };
-        part.push(Source { id: shard.id, counts: shard.counts });
-    }
-    Ok(window)
 }
 
 /// Times work that keeps all the threads busy.

@@ -33,7 +33,7 @@ pub fn put_labels(run: &Run, seed: u64) -> StoredShard {
 }
 
 pub fn put_net(run: &Run, seed: u64) -> StoredNet {
-    run.store().put_net(&Net::random(Shape::Kp256, seed).to_bytes()).unwrap()
+    run.store().put_net(&Net::random(Shape::KP256, seed).to_bytes()).unwrap()
 }
 
 /// Takes a generation to the gate, with a candidate and a checkpoint of its own.

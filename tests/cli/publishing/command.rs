@@ -136,7 +136,7 @@ fn a_new_net_waits_for_the_interval_unless_the_user_asks_or_the_daemon_stops() {
 
 #[test]
 fn weights_over_25_mib_get_a_warning() {
-    let (folder, weights) = (Folder::new(), Net::random(Shape::HalfKp256, 1).to_bytes());
+    let (folder, weights) = (Folder::new(), Net::random(Shape::HALFKP256, 1).to_bytes());
     folder.configure("[[publish.targets]]\nname = 'web'\ncommand = 'true'\nweights = 'yonabe'");
     let run = Run::open(&folder.run_dir()).unwrap();
     run.catalogue().begin_run(Seed(1), Some(&run.store().put_net(&weights).unwrap())).unwrap();

@@ -46,7 +46,7 @@ fn a_net_from_elsewhere_stays_until_it_is_beaten_or_the_user_says_so() {
     assert!(folder.has_event("the champion has beaten"));
     assert_eq!(live(&folder, "www"), live(&folder, "yonabe-run/site"));
 
-    let shipped = Net::shipped().to_bytes();
+    let shipped = Net::SHIPPED.to_vec();
     let folder = with_foreign_net(Some(net(1)), shipped.clone());
     assert!(folder.has_event("the champion has not beaten"));
     folder.refusal("publish");

@@ -1,0 +1,173 @@
+//! Training nets of other shapes, outside the loop.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use clap::value_parser;
+use rayon::prelude::*;
+use serde_json::json;
+use yonabe_engine::{Evaluator, Net, Shape};
+use yonabe_gate::{Assets, Contestant, Elo, Match, MatchError, Side, Terms, nodes_per_second};
+use yonabe_records::{Counts, NetId, Shard, ShardId};
+use yonabe_relabel::{Champion, Pool};
+use yonabe_selfplay::{Control, Unit, play_unit};
+use yonabe_stage::files::write_new;
+use yonabe_stage::{Cancel, Seed, Silent};
+use yonabe_storage::Catalogue;
+use yonabe_train_hook::{Checkpoint, Job, RunError, Settings, Source, Trained, Window};
+
+use crate::commands::Place;
+use crate::config::{Config, ConfigFile, Overrides};
+use crate::daemon::window;
+use crate::naming;
+use crate::output::Meter;
+use crate::output::console::say;
+
+const SEED: Seed = Seed(1);
+const UNIT_GAMES: u32 = 50;
+
+/// Train a net of another shape to give this one's scores
+#[derive(Debug, clap::Args)]
+pub struct Distil {
+    /// A net file, `shipped`, or a net of the run
+    input: PathBuf,
+    /// The file to write, which must not exist
+    output: PathBuf,
+    /// The new shape, such as p256 or kp512-mirrored-pairwise-16x32
+    #[arg(long)]
+    shape: Shape,
+    /// Games to take positions from; each gives some 5,000, and takes 130 kB of memory
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    games: u32,
+    #[command(flatten)]
+    place: Place,
+}
+
+/// Train several shapes on the run's labels, and compare their loss, size, speed and strength
+#[derive(Debug, clap::Args)]
+pub struct Compare {
+    /// The shapes. Each of the others plays the first
+    #[arg(required = true, num_args = 2.., value_name = "SHAPE")]
+    shapes: Vec<Shape>,
+    /// Games in each match
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(2..))]
+    games: u32,
+    /// Time a move in those
+    #[arg(long, value_name = "MS", default_value_t = 25, value_parser = value_parser!(u64).range(1..=3_600_000))]
+    movetime: u64,
+    #[command(flatten)]
+    place: Place,
+    /// Print a line of JSON for each shape, and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+impl Distil {
+    pub fn run(self) -> anyhow::Result<()> {
+        ensure!(
+            !self.output.exists(),
+            "{} is there already; choose another name",
+            self.output.display()
+        );
+        let (net, file) = naming::net(&self.input, &self.place.dir)?;
+        let (champion, cancel) =
+            (&Champion { id: NetId::of(&file).into(), evaluator: net.into() }, &Cancel::default());
+        let teachers = Pool::start(&yonabe_relabel::Settings::anchor(), champion, cancel)?;
+        let meter = Meter::new("self-play".into(), Some(self.games.into()), "games");
+        let make = |unit: u32| {
+            let games = UNIT_GAMES.min(self.games - unit * UNIT_GAMES);
+            let unit = Unit::new(Default::default(), games, SEED.derive("unit", unit.into()));
+            let shard = play_unit(&unit, &champion.evaluator, champion.id, &meter, cancel)?;
+            let shard = teachers.label(&shard, &Silent, cancel)?.0;
+            let file = shard.encode();
+            let id = ShardId::of(&file);
+            anyhow::Ok((Source { id, counts: Counts::of(&shard) }, (id, file)))
+        };
+        let made = (0..self.games.div_ceil(UNIT_GAMES))
+            .into_par_iter()
+            .map(make)
+            .collect::<Result<Vec<_>, _>>()?;
+        drop(meter);
+
+        let (fresh, files): (_, HashMap<_, _>) = made.into_iter().unzip();
+        let window = &Window { fresh, older: Vec::new() };
+        let trained = from_scratch(self.shape, &Settings::default(), window, &|id| {
+            Ok(Shard::decode(&files[&id])?)
+        })?;
+        write_new(&std::path::absolute(&self.output)?, &trained.net.to_bytes())?;
+        say!("Wrote {}. `yonabe match` tells how near it has come.", self.output.display());
+        Ok(())
+    }
+}
+
+impl Compare {
+    pub fn run(self) -> anyhow::Result<()> {
+        let catalogue = Catalogue::open_read_only(&self.place.dir)?;
+        let config = ConfigFile::new(&self.place.dir, Overrides::default()).load()?;
+        let Window { fresh, older } = window::of_labels(&catalogue)?;
+        let window = &Window { fresh: [older, fresh].concat(), older: Vec::new() };
+        let read = &|id| Ok(catalogue.store().shard(id)?);
+        if !self.json {
+            say!("{:40} {:>8} {:>10} {:>10} {:>12}", "Shape", "Loss", "Bytes", "Nodes/s", "Elo");
+        }
+        let mut first = None;
+        for &shape in &self.shapes {
+            let Trained { net, holdout_loss, .. } =
+                config.workers()?.install(|| from_scratch(shape, &config.train, window, read))?;
+            let elo = first.as_ref().map(|first| self.play([&net, first], &config)).transpose()?;
+            let [speed] = nodes_per_second([&Evaluator::from(net.clone())], &Cancel::default())?;
+            let bytes = net.to_bytes().len();
+            if self.json {
+                let (elo, error) = elo.map(|it| (it.value, it.error)).unzip();
+                let shape = shape.to_string();
+                say!(
+                    "{}",
+                    json!({ "shape": shape, "loss": holdout_loss, "bytes": bytes, "nps": speed, "elo": elo, "elo_error": error })
+                );
+            } else {
+                let loss = holdout_loss.map(|loss| format!("{loss:.5}")).unwrap_or_default();
+                let elo =
+                    elo.map(|it| format!("{:+.0} ± {:.0}", it.value, it.error)).unwrap_or_default();
+                say!("{shape:40} {loss:>8} {bytes:>10} {speed:>10.0} {elo:>12}");
+            }
+            first.get_or_insert(net);
+        }
+        Ok(())
+    }
+
+    fn play(&self, nets: [&Net; 2], config: &Config) -> anyhow::Result<Elo> {
+        let players =
+            nets.map(|net| (NetId::of(&net.to_bytes()).into(), Evaluator::from(net.clone())));
+        let control = Control::MoveTime(Duration::from_millis(self.movetime));
+        let sides = players.each_ref().map(|&(id, _)| Side::new(Contestant::Own(id), control));
+        let standing = Match {
+            terms: &Terms::new(sides, self.games, SEED),
+            assets: &Assets { evaluators: players.into(), ..Assets::default() },
+            threads: config.threads(),
+            executor: None,
+            allowance: None,
+            progress: &Meter::new(
+                format!("playing {}", nets[0].shape()),
+                Some(self.games.into()),
+                "games",
+            ),
+            cancel: &Cancel::default(),
+        }
+        .play(&[], |_, _| Ok::<(), MatchError>(()))?;
+        Ok(standing.pairs.elo())
+    }
+}
+
+fn from_scratch(
+    shape: Shape,
+    settings: &Settings,
+    window: &Window,
+    read: &(dyn Fn(ShardId) -> Result<Shard, RunError> + Sync),
+) -> anyhow::Result<Trained> {
+    let progress =
+        &Meter::new(format!("training {shape}"), Some(window.positions(settings)), "positions");
+    let job = Job { settings, read, window, seed: SEED, progress, cancel: &Cancel::default() };
+    Ok(job.train(Checkpoint::random(shape, SEED), |_| Ok(()))?)
+}

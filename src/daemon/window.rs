@@ -1,0 +1,53 @@
+//! Which shards a candidate is trained on.
+
+use yonabe_relabel::ANCHOR_NAME;
+use yonabe_storage::{Catalogue, Generation, Purpose, ShardEntry, ShardSource};
+use yonabe_train_hook::{Source, Window};
+
+use super::plan::Plan;
+
+/// Every label but the anchors of earlier champions. Labels are fresh until a candidate has come
+/// of them.
+pub fn of_labels(catalogue: &Catalogue) -> anyhow::Result<Window> {
+    let trained = catalogue.generations()?.into_iter().rfind(|it| it.candidate.is_some());
+    let (mut window, trained) = (Window::default(), trained.map(|it| it.number));
+    for shard in catalogue.labelled_shards()?.iter().filter(|shard| !is_anchor(shard)) {
+        let part = if shard.generation > trained { &mut window.fresh } else { &mut window.older };
+        part.push(source(shard));
+    }
+    Ok(window)
+}
+
+/// All that the champion has not learnt from: its games, those of its gates, and what has been
+/// imported or reviewed meanwhile. So each candidate that fails leaves the next one more.
+pub(super) fn of_own_games(
+    catalogue: &Catalogue,
+    generation: &Generation,
+) -> anyhow::Result<Window> {
+    let generations = catalogue.generations()?;
+    let reign = generations.iter().rev().take_while(|it| it.champion == generation.champion);
+    let (mut fresh, mut first) = (Vec::new(), generation.number);
+    for earlier in reign {
+        first = earlier.number;
+        // A candidate of a teacher's labels may have played far worse than the champion.
+        if Plan::of(earlier)?.curriculum.is_of_own_games() {
+            let matches = catalogue.matches(earlier.number)?;
+            for gate in matches.iter().filter(|it| it.pairing.purpose == Purpose::Gate) {
+                fresh.extend(catalogue.match_shards(gate.id)?.iter().map(source));
+            }
+        }
+    }
+    let is_wanted = |shard: &&ShardEntry| {
+        shard.generation >= Some(first) && (is_anchor(shard) || shard.source != ShardSource::Play)
+    };
+    fresh.extend(catalogue.labelled_shards()?.iter().filter(is_wanted).map(source));
+    Ok(Window { fresh, older: Vec::new() })
+}
+
+fn is_anchor(shard: &ShardEntry) -> bool {
+    shard.teacher.as_deref() == Some(ANCHOR_NAME)
+}
+
+fn source(shard: &ShardEntry) -> Source {
+    Source { id: shard.id, counts: shard.counts }
+}
