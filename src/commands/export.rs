@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::ValueEnum;
-use indicatif::HumanCount;
 use serde_json::json;
 use yonabe_records::{Example, kif_as_shift_jis, to_csa, to_kif};
 use yonabe_stage::Progress;
@@ -77,7 +76,7 @@ pub fn run(
     let catalogue = &Catalogue::open_read_only(&dir)?;
 
     let (what, count) = match format {
-        Format::Db => ("positions", write_file(&out, force, |file| book(catalogue, file))?),
+        Format::Db => ("position", write_file(&out, force, |file| book(catalogue, file))?),
         Format::Psv | Format::Hcpe | Format::Jsonl => {
             let meter = Meter::new("export".into(), None, "labels");
             let write = |file: &mut dyn Write| {
@@ -95,7 +94,7 @@ pub fn run(
                 }
                 Ok(count)
             };
-            ("labels", write_file(&out, force, write)?)
+            ("label", write_file(&out, force, write)?)
         }
         Format::Kif | Format::Csa if is_folder => {
             let write = |number, game: NamedGame| {
@@ -108,7 +107,7 @@ pub fn run(
                     .and_then(|()| fs::File::create_new(&path)?.write_all(text.as_bytes()));
                 written.with_context(|| format!("cannot write {}", path.display()))
             };
-            ("games", selection.games(catalogue, write)?)
+            ("game", selection.games(catalogue, write)?)
         }
         Format::Kif | Format::Csa => {
             let write = |file: &mut dyn Write| {
@@ -122,14 +121,15 @@ pub fn run(
                     })?)
                 })
             };
-            ("games", write_file(&out, force, write)?)
+            ("game", write_file(&out, force, write)?)
         }
     };
-    ensure!(count > 0, "the run has no such {what}");
+    ensure!(count > 0, "the run has no such {what}s");
     if json {
-        say!("{}", json!({ "file": out.display().to_string(), what: count }));
+        let key = format!("{what}s");
+        say!("{}", json!({ "file": out.display().to_string(), key: count }));
     } else {
-        say!("Wrote {} {what} to {}", HumanCount(count), out.display());
+        say!("Wrote {} to {}", plural(count, what), out.display());
     }
     Ok(())
 }

@@ -8,11 +8,17 @@ use yonabe_records::ShardId;
 use crate::daemon::QUICK;
 use crate::support::{Folder, YONABE, YONABE_USI};
 
-/// Runs every task at once and twice over, and notes its arguments and environment.
+/// Runs every task at once and twice over, and notes its arguments and environment. If there is a
+/// script `room`, that says how many more jobs the site allows, and each task counts as one.
 const SBATCH: &str = r#"
+for argument; do case $argument in --array=*) last=${argument#*-*-*-} ;; esac; done
+if [ -e room ] && [ "${last%\%*}" -ge "$(./room)" ]; then
+    echo 'sbatch: error: AssocMaxSubmitJobLimit' >&2
+    echo 'sbatch: error: Batch job submission failed: Job violates accounting/QOS policy' >&2
+    exit 1
+fi
 case "$*" in *--test-only*) exit ;; esac
 echo "$* $MY_TOKEN" >>calls
-for argument; do case $argument in --array=*) last=${argument#*-*-*-} ;; esac; done
 for task in $(seq 0 "${last%\%*}") 0; do SLURM_ARRAY_TASK_ID=$task sh "$argument"; done
 true"#;
 
@@ -66,6 +72,17 @@ fn arrays_keep_to_the_limits_and_give_the_shards_and_the_verdict_of_a_local_run(
     );
     assert!(calls.lines().count() >= 3 && !calls.contains("hunter2"), "{calls}");
     assert!(!there.path("yonabe-run/cluster").exists());
+}
+
+#[test]
+fn a_limit_on_submitted_jobs_is_waited_out_and_then_kept_to_and_costs_no_attempt() {
+    let folder = Folder::new();
+    folder.script("room", "echo >>asked\n[ $(wc -l <asked) -le 4 ] && echo 0 || echo 1");
+    let (log, is_done) = folder.on_stand_ins("attempts = 1", "");
+    assert!(is_done && log.contains("Slurm takes no more jobs"), "{log}");
+    let calls = String::from_utf8(folder.read("calls")).unwrap();
+    assert!(calls.lines().all(|call| call.contains("--array=0-0%")), "{calls}");
+    assert_eq!(folder.catalogue().generation_counts(1).unwrap().games, 12);
 }
 
 #[test]

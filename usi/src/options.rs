@@ -62,7 +62,7 @@ fn admit(declared: &[Declared], wish: &EngineOption) -> Result<EngineOption, Pro
     let Some(option) = declared.iter().find(|option| option.name.eq_ignore_ascii_case(name)) else {
         return Err(Problem::BadOption(format!(
             "has no option `{name}`; {}",
-            hint(declared, name)
+            suggestion(declared, name)
         )));
     };
     option.check(value).map_err(|takes| {
@@ -73,7 +73,7 @@ fn admit(declared: &[Declared], wish: &EngineOption) -> Result<EngineOption, Pro
     Ok(EngineOption { name: option.name.clone(), value })
 }
 
-fn hint(declared: &[Declared], unknown: &str) -> String {
+fn suggestion(declared: &[Declared], unknown: &str) -> String {
     let plain = |name: &str| name.to_lowercase().replace("usi_", "").replace(['_', ' '], "");
     let names: Vec<&str> = declared.iter().map(|option| option.name.as_str()).collect();
     let distances =

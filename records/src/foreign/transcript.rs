@@ -52,6 +52,10 @@ impl Transcript {
         &mut self,
         resolve: impl FnOnce(&Position, Option<Move>) -> Result<Move, String>,
     ) -> Result<(), String> {
+        // The moves after a fault are not for this position, and must not be blamed in its place.
+        if self.fault.is_some() {
+            return Ok(());
+        }
         let game = self.game.as_mut().ok_or("a move comes before the starting position")?;
         if let Some((line, cause)) = self.illegal.take() {
             self.fault = Some(ReadError::Line(line, cause));

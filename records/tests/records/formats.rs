@@ -90,6 +90,8 @@ fn jkf_has_presets_moves_to_the_same_square_and_closing_fouls() {
     assert_eq!(moves(&record), "1c1d 1g1f 1d1e 1f1e");
     assert_eq!(record.ending, Ending::Win { winner: Color::Black, by: WinReason::Foul });
     assert!(lines(file(&foul))[0].starts_with("move 5: FU to 9e from 9c is illegal"));
+    let played_on = file(&format!("{}, {foul}", step([9, 3, 5])));
+    assert!(lines(played_on)[0].starts_with("move 1: FU to 9e from 9c is illegal"));
 }
 
 #[test]

@@ -90,6 +90,10 @@ fn a_fault_costs_one_game_and_names_its_line() {
             "line 4: `７五歩(77)` is illegal",
         ),
         (
+            "先手：a\n▲７六歩\n先手：b\n▲７六歩 △３五歩 ▲２六歩 △８四歩 ▲２五歩\n先手：c\n▲２六歩",
+            "line 4: `３五歩` is illegal",
+        ),
+        (
             "先手：a\n▲７六歩\n先手：b\n▲５八金\n先手：c\n▲２六歩",
             "line 4: `５八金` could be made by more",
         ),

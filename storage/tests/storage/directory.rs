@@ -34,6 +34,22 @@ fn a_second_daemon_is_refused_but_a_reader_is_not() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_run_is_read_and_verified_where_no_wal_file_can_be_made() {
+    let (dir, run) = samples::run();
+    run.catalogue().record_positions(1, 0, &put_positions(&run, 1), SPENT).unwrap();
+    drop(run);
+    // A read-only folder would not stop root.
+    std::os::unix::fs::symlink("nowhere/wal", dir.path().join("catalogue.sqlite-wal")).unwrap();
+    let before = names(dir.path());
+
+    let reader = Catalogue::open_read_only(dir.path()).unwrap();
+    assert!(reader.status().unwrap().is_some());
+    assert_eq!(reader.verify().unwrap().shards, 1);
+    assert_eq!(names(dir.path()), before);
+}
+
+#[test]
 fn reading_creates_no_run() {
     let dir = tempfile::tempdir().unwrap();
     assert!(matches!(Catalogue::open_read_only(dir.path()), Err(Error::NoRun(_))));
