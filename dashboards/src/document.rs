@@ -60,13 +60,13 @@ pub fn document(source: Source, name: &str) -> Result<Option<Vec<u8>>, Error> {
 }
 
 /// What there is under `name` in a directory that has no catalogue yet.
-pub fn before_the_run(name: &str) -> Option<Vec<u8>> {
+pub fn before_the_run(now: Now, name: &str) -> Option<Vec<u8>> {
     let (address, language, extension) = Address::in_name(name)?;
     let frame = Frame { address, language, newest: 0, newest_night: 0, is_live: true };
     let form = Form { frame, extension };
     match address {
-        Address::Now => form.show(Some(Now::default()), pages::now),
-        Address::Overview => form.show(Some(Overview::default()), pages::overview),
+        Address::Now => form.show(Some(now), pages::now),
+        Address::Overview => form.show(Some(Overview::before_the_run(now)), pages::overview),
         _ => None,
     }
 }

@@ -14,8 +14,8 @@ const LOCAL_ENDINGS: [&str; 4] = [".local", ".lan", ".internal", ".home.arpa"];
 pub struct Hosts {
     /// Whether other machines can connect, and so use a name from the local network.
     pub is_on_network: bool,
-    /// The names that the user gave.
-    pub named: Vec<String>,
+    /// The address to listen on, as the user gave it.
+    pub named: String,
 }
 
 impl Hosts {
@@ -27,7 +27,7 @@ impl Hosts {
             || name == "localhost"
             || name.ends_with(".localhost")
             || (self.is_on_network && is_local)
-            || self.named.iter().any(|named| name_in(named).as_ref() == Some(&name))
+            || name_in(&self.named) == Some(name)
     }
 }
 
@@ -42,9 +42,16 @@ mod tests {
     #[test]
     fn names_of_the_local_network_are_answered_only_there() {
         let allowed = |is_on_network| {
-            let hosts = Hosts { is_on_network, named: Vec::new() };
+            let hosts = Hosts { is_on_network, named: "0.0.0.0:8642".into() };
             ["gpubox:8642", "gpubox.local", "gpubox.local.example.org"].map(|it| hosts.allow(it))
         };
         assert_eq!([allowed(false), allowed(true)], [[false; 3], [true, true, false]]);
+    }
+
+    #[test]
+    fn the_name_that_is_listened_on_is_answered_at_any_port() {
+        let hosts = Hosts { is_on_network: true, named: "Shogi.example.org:8642".into() };
+        let names = ["shogi.example.org", "shogi.example.org.:443", "www.example.org:8642"];
+        assert_eq!(names.map(|it| hosts.allow(it)), [true, true, false]);
     }
 }

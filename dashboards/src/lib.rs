@@ -22,6 +22,7 @@ mod report;
 mod routes;
 mod site;
 mod source;
+mod summary;
 mod views;
 
 use std::io;
@@ -31,10 +32,11 @@ use std::path::Path;
 use yonabe_storage::Store;
 
 use crate::hosts::Hosts;
-pub use crate::problems::{OpenProblem, open_problems};
+pub use crate::problems::OpenProblem;
 pub use crate::report::{ReportError, write_report};
 use crate::source::Reader;
 pub use crate::source::SettingsCheck;
+pub use crate::summary::Summary;
 
 pub use crate::plots::plots;
 
@@ -67,17 +69,11 @@ impl Dashboards {
         let bind = || {
             let listener = TcpListener::bind(&address)?;
             listener.set_nonblocking(true)?;
-            let (named, address) = (vec![address.to_string()], listener.local_addr()?);
+            let (named, address) = (address.to_string(), listener.local_addr()?);
             let hosts = Hosts { is_on_network: !address.ip().is_loopback(), named };
             Ok(Self { address, listener, store: Store::new(dir), hosts, check: |_| None })
         };
         bind().map_err(|cause| ListenError { address: address.to_string(), cause })
-    }
-
-    /// Answers to these host names too, such as a reverse proxy's.
-    pub fn answering_to(mut self, names: &[String]) -> Self {
-        self.hosts.named.extend_from_slice(names);
-        self
     }
 
     /// Lists the settings file among the problems whenever `check` finds fault with it.

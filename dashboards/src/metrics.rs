@@ -3,6 +3,7 @@
 use yonabe_storage::{Result, Stage, Subject};
 
 use crate::source::Source;
+use crate::views::now::Now;
 use crate::views::overview::Overview;
 
 #[derive(Default)]
@@ -30,14 +31,24 @@ impl Metrics {
     fn one(&mut self, name: &str, help: &str, value: impl Into<Option<f64>>) {
         self.by(name, help, "", value.into().map(|value| (String::new(), value)));
     }
+
+    /// The metrics that a run has even before it has begun.
+    fn of_problems(now: &Now) -> Self {
+        let open = |subject| now.problems.iter().filter(|it| it.problem.subject == subject).count();
+        let subjects = Subject::ALL.iter().map(|&it| (it.to_string(), open(it) as f64));
+        let mut all = Self::default();
+        all.by("problems", "Open problems.", "subject", subjects);
+        all
+    }
+}
+
+pub fn before_the_run(now: &Now) -> String {
+    Metrics::of_problems(now).0
 }
 
 pub fn render(source: Source) -> Result<String> {
-    let (view, mut all) = (Overview::load(source)?, Metrics::default());
-    let problems = &view.now.problems;
-    let open = |subject| problems.iter().filter(|it| it.problem.subject == subject).count() as f64;
-    let subjects = Subject::ALL.iter().map(|&subject| (subject.to_string(), open(subject)));
-    all.by("problems", "Open problems.", "subject", subjects);
+    let view = Overview::load(source)?;
+    let mut all = Metrics::of_problems(&view.now);
     let Some(status) = &view.status else { return Ok(all.0) };
     if let Some(night) = &view.now.night {
         all.one(

@@ -14,7 +14,8 @@ use yonabe_storage::{
 use crate::explain::game::parse_ending;
 
 /// The settings whose text is yonabe's own: a word from a fixed list, a limit or a hash.
-const OWN_TEXT: [&str; 6] = ["book", "control", "course", "model", "own", "shape"];
+const OWN_TEXT: [&str; 5] =
+    [".sides.book", ".sides.contestant.own", ".sides.control", ".sprt.model", ".train.shape"];
 
 pub trait Public {
     fn public(self) -> Self;
@@ -32,21 +33,23 @@ impl<T: Public> Public for Vec<T> {
     }
 }
 
-/// Settings. A key goes with its text, since an engine's options are keys too.
+/// The settings of a generation or of a match.
 impl Public for Value {
     fn public(self) -> Self {
-        let entry = |(key, value): (String, Self)| match value {
-            Self::String(_) => OWN_TEXT.contains(&key.as_str()).then_some((key, value)),
-            _ => Some((key, value.public())),
-        };
-        match self {
-            Self::Object(table) => table.into_iter().filter_map(entry).collect(),
-            Self::Array(all) => {
-                all.into_iter().filter(|it| !it.is_string()).map(Self::public).collect()
-            }
-            Self::String(_) => Self::Null,
-            Self::Null | Self::Bool(_) | Self::Number(_) => self,
-        }
+        public_setting("", self).unwrap_or_default()
+    }
+}
+
+/// A key goes with its text, since an engine's options are keys too.
+fn public_setting(path: &str, value: Value) -> Option<Value> {
+    let entry = |(key, value): (String, Value)| {
+        public_setting(&format!("{path}.{key}"), value).map(|value| (key, value))
+    };
+    match value {
+        Value::Object(table) => Some(table.into_iter().filter_map(entry).collect()),
+        Value::Array(all) => all.into_iter().map(|it| public_setting(path, it)).collect(),
+        Value::String(_) => OWN_TEXT.contains(&path).then_some(value),
+        Value::Null | Value::Bool(_) | Value::Number(_) => Some(value),
     }
 }
 

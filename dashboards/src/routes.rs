@@ -16,6 +16,7 @@ use crate::failure::Failure;
 use crate::hosts::Hosts;
 use crate::language::Language;
 use crate::source::{Reader, Source};
+use crate::views::now::Now;
 use crate::{metrics, pages, site};
 
 pub fn router(store: Store, reader: Reader, hosts: Hosts) -> Router {
@@ -43,7 +44,8 @@ async fn check_host(State(hosts): State<Hosts>, request: Request, next: Next) ->
         return next.run(request).await;
     }
     let message = "The dashboards do not answer to this name. Use the address that yonabe \
-                   printed, or add the name to `hosts` in yonabe.toml and restart it.";
+                   printed, or give this name to --listen. A reverse proxy must send that \
+                   address as the Host header.";
     explain(Failure::Refused(message.into()), request.uri().path())
 }
 
@@ -62,7 +64,10 @@ fn serve(store: &Store, reader: Reader, name: &str) -> Result<Vec<u8>, Failure> 
     }
     // A connection for each request costs little, and holds no snapshot open against the daemon.
     let found = match (Catalogue::open_read_only(store.dir()), name) {
-        (Err(Error::NoRun(_)), _) => before_the_run(name),
+        (Err(Error::NoRun(_)), "metrics") => {
+            Some(metrics::before_the_run(&Now::before_the_run(store, reader)?).into_bytes())
+        }
+        (Err(Error::NoRun(_)), _) => before_the_run(Now::before_the_run(store, reader)?, name),
         (catalogue, "metrics") => {
             Some(metrics::render(Source::new(&catalogue?, reader)?)?.into_bytes())
         }

@@ -19,6 +19,16 @@ pub enum Reader {
     Anybody,
 }
 
+impl Reader {
+    /// As much of a record as this reader may see.
+    pub fn show<T: Public>(self, record: T) -> T {
+        match self {
+            Self::Owner(_) => record,
+            Self::Anybody => record.public(),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
     pub catalogue: &'a Catalogue,
@@ -44,9 +54,8 @@ impl<'a> Source<'a> {
         !self.is_public() || generation + RECENT > self.newest
     }
 
-    /// As much of a record as the reader may see.
     pub fn show<T: Public>(&self, record: T) -> T {
-        if self.is_public() { record.public() } else { record }
+        self.reader.show(record)
     }
 
     /// What is for the owner alone. Anybody else gets the empty value.

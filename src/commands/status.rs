@@ -1,10 +1,13 @@
 //! `yonabe status`.
 
+use std::path::Path;
+
 use bytesize::ByteSize;
 use indicatif::HumanCount;
 use serde_json::json;
+use yonabe_dashboards::{OpenProblem, Summary};
 use yonabe_records::EvaluatorId;
-use yonabe_storage::{Catalogue, LiveStatus};
+use yonabe_storage::{Catalogue, LiveStatus, Run};
 
 use super::Place;
 use crate::config::{ConfigFile, Overrides};
@@ -21,17 +24,16 @@ pub struct Args {
 }
 
 pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
-    // A bad edit does not stop the daemon, and must not hide what it has done.
-    if let Err(error) = ConfigFile::new(&dir, Overrides::default()).peek() {
-        remark!("warning: {error:#}");
-    }
-    let catalogue = Catalogue::open_read_only(&dir)?;
+    let Summary { night, problems, advice } = Summary::load(&dir, settings_fault)?;
+    // A first start may have failed before it began the run.
+    let explain = || problems.iter().for_each(|problem| remark!("{}", describe(problem)));
+    let catalogue = Catalogue::open_read_only(&dir).inspect_err(|_| explain())?;
     let (daemon, disk_bytes) = (LiveStatus::new(&dir).activity()?, catalogue.store().bytes()?);
     let (queue, book) =
         (LiveStatus::new(&dir).queue::<yonabe_cluster::Queue>()?, catalogue.book()?);
     let Some(status) = catalogue.status()? else {
-        // A daemon may have failed before it began the run.
         daemon.inspect(|activity| remark!("Daemon       {activity}"));
+        explain();
         return Err(yonabe_storage::Error::NoRun(dir).into());
     };
     let champion = status.run.champion;
@@ -43,7 +45,6 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
         catalogue.ratings()?.into_iter().find(|rating| rating.player == champion.to_string());
     let stage =
         status.current.as_ref().map_or("idle".into(), |generation| generation.stage.to_string());
-    let trouble = catalogue.last_trouble()?;
 
     if json {
         let champion = json!({
@@ -51,6 +52,8 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
             "path": path.as_ref().map(|path| path.to_string_lossy()),
             "elo": rating.as_ref().map(|rating| rating.elo),
             "elo_error": rating.as_ref().map(|rating| rating.elo_error),
+            "ladder_elo": rating.as_ref().and_then(|rating| rating.ladder_elo),
+            "ladder_error": rating.as_ref().and_then(|rating| rating.ladder_error),
         });
         let report = json!({
             "generation": status.generations,
@@ -65,12 +68,25 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
             "published": status.published,
             "book": book,
             "cluster": queue,
-            "trouble": trouble,
+            "night": night,
+            "problems": problems,
+            "advice": advice,
+            "trouble": catalogue.last_trouble()?,
         });
         say!("{report}");
         return Ok(());
     }
 
+    if let Some(night) = night {
+        say!("{:<12} from {}: {night}", format!("Night {}", night.number), night.started);
+    }
+    if problems.is_empty() {
+        say!("Problems     none");
+    }
+    problems.iter().for_each(|problem| say!("{}", describe(problem)));
+    if let Some(advice) = advice {
+        say!("Advice       {advice}");
+    }
     if let Some(activity) = daemon {
         say!("Daemon       {activity}");
     }
@@ -98,8 +114,19 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
     for publication in status.published {
         say!("Published    {} on {}", publication.net.short(), publication.target);
     }
-    if let Some(event) = trouble {
-        say!("Last trouble {}: {}", event.time, event.message);
-    }
     Ok(())
+}
+
+/// What is wrong with the settings file in `dir`, if anything.
+///
+/// Flags can complete the file, so once there is a run its daemon has the say on the values.
+pub(super) fn settings_fault(dir: &Path) -> Option<String> {
+    let mut file = ConfigFile::new(dir, Overrides::default());
+    let config = if matches!(Run::inspect(dir), Ok(true)) { file.peek() } else { file.load() };
+    config.err().map(|error| format!("{error:#}"))
+}
+
+fn describe(OpenProblem { problem, title, next_step }: &OpenProblem) -> String {
+    let text = format!("{title}, since {}\n{}\n{next_step}", problem.since, problem.cause);
+    format!("Problem      {}", text.replace('\n', "\n             "))
 }

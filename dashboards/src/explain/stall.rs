@@ -58,8 +58,8 @@ impl Stall {
             Cause::Mostly(finding) => {
                 let label = finding.label(l);
                 let remedy = finding.remedy(l).unwrap_or(l.pick(
-                    "If the probes find them flat, keep `train.saturation` on and raise `train.decided_share`.",
-                    "評価値の飽和が原因なら、`train.saturation` を有効にしたまま `train.decided_share` を上げてください。",
+                    "A generation's page says which. Keep `train.saturation` on, and look for bad labels with `yonabe sources`.",
+                    "どの診断かは世代のページにあります。`train.saturation` は有効のまま、`yonabe sources` でラベルを確認してください。",
                 ));
                 return say!(
                     l,

@@ -62,7 +62,7 @@ impl Judgement {
             Some(VerdictKind::Undecided) => match standing.and_then(|it| it.conclusion) {
                 Some(Conclusion::OutOfOpenings) => Finding::OutOfOpenings,
                 Some(Conclusion::OutOfTime) => Finding::OutOfTime,
-                _ if error > sought => Finding::TooFewGames,
+                _ if error.is_none() || error > sought => Finding::TooFewGames,
                 _ => Finding::TooClose,
             },
         };
@@ -90,8 +90,8 @@ impl Judgement {
         let sought = sought.map(|gain| {
             say!(
                 l,
-                "The test looked for a gain of {gain:.0} Elo.",
-                "検定の目標は +{gain:.0} Elo でした。"
+                "The test looked for a gain of about {gain:.0} Elo.",
+                "検定の目標は約 +{gain:.0} Elo でした。"
             )
         });
         let check = self.check.iter().filter(|it| it.0.elo.is_some()).map(|(standing, nodes)| {

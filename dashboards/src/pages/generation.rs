@@ -1,6 +1,7 @@
 //! One generation: its verdict, the evidence for it, and under a fold the rest.
 
 use maud::{Markup, html};
+use serde_json::Value;
 use yonabe_storage::{OWN_SITE, Publication, Stage};
 
 use super::frame::Frame;
@@ -123,7 +124,7 @@ fn settings(l: Language, view: &GenerationView) -> Markup {
                         th { (l.pick("Was", "変更前")) } th { (l.pick("Is", "変更後")) }
                     } }
                     @for change in &view.changes {
-                        tr { td { (change.key) } td { (change.before) } td { (change.after) } }
+                        tr { td { (change.key) } td { (setting(&change.before)) } td { (setting(&change.after)) } }
                     }
                 }
             } @else if view.generation.number > 1 {
@@ -132,9 +133,20 @@ fn settings(l: Language, view: &GenerationView) -> Markup {
             details {
                 summary { (l.pick("All settings", "すべての設定")) }
                 table.changes {
-                    @for (key, value) in view.settings.iter().filter(|it| !it.1.is_null()) { tr { td { (key) } td { (value) } } }
+                    @for (key, value) in view.settings.iter().filter(|it| !it.1.is_null()) { tr { td { (key) } td { (setting(value)) } } }
                 }
             }
+        }
+    }
+}
+
+fn setting(value: &Value) -> Markup {
+    html! {
+        @match value {
+            Value::Null => (numbers::NONE),
+            Value::String(text) => (text),
+            Value::Array(items) => @for item in items { div { (setting(item)) } },
+            _ => (value),
         }
     }
 }

@@ -51,21 +51,22 @@ fn no_night(l: Language, view: &Overview) -> Markup {
     let (english, japanese) = match (&view.status, &view.now.daemon) {
         (Some(_), _) => ("No night has begun yet", "夜間の学習はまだ始まっていません"),
         (None, _) if has_failed => ("The first start failed", "最初の起動に失敗しました"),
+        (None, _) if !view.now.problems.is_empty() => ("The run cannot start", "起動できません"),
         (None, _) if view.now.is_working() => ("The run is starting", "起動中です"),
         (None, _) => ("The run has not begun", "まだ開始されていません"),
     };
     html! { h1 { (l.pick(english, japanese)) } }
 }
 
-/// The open problems and a stall, or that there is neither.
+/// The open problems and any advice, or that there is neither.
 fn to_do(l: Language, view: &Overview) -> Markup {
     let problems = &view.now.problems;
     html! {
         @if !problems.is_empty() {
             ul #problems { @for open in problems { (open_problem(l, &open.problem)) } }
         }
-        @if let Some(stall) = &view.stall {
-            div.alert.stall { b { (stall.title(l)) } p { (prose(&stall.remedy(l))) } }
+        @if let Some((title, remedy)) = view.advice(l) {
+            div.alert #advice { b { (title) } p { (prose(&remedy)) } }
         } @else if problems.is_empty() && view.status.is_some() {
             div.alert.calm { b { (l.pick("Nothing is wrong.", "問題はありません。")) } }
         }
@@ -93,6 +94,9 @@ pub fn now(view: &Now, frame: Frame) -> Markup {
     html! {
         div data-key=(view.key()) {
             p {
+                @if !frame.is_live {
+                    (l.pick("This report is from ", "このレポートは ")) (parts::time(Timestamp::now())) (l.pick(". ", " 時点のものです。"))
+                }
                 @if state != State::Working {
                     (stage::daemon(l, state))
                     @if let Some(reason) = reason.filter(|it| state == State::Waiting && !it.is_empty()) {
@@ -104,7 +108,7 @@ pub fn now(view: &Now, frame: Frame) -> Markup {
                     (say!(l, "No work has been done for {days} days. ", "{days} 日間、学習していません。"))
                 }
                 @if state == State::Paused { (prose(l.pick("`yonabe resume` goes on. ", "`yonabe resume` で再開します。"))) }
-                @if state == State::Stopped && view.problems.is_empty() {
+                @if state == State::Stopped && view.problems.is_empty() && frame.is_live {
                     (prose(l.pick("`yonabe run` starts the next night. ", "`yonabe run` で次の学習を始められます。")))
                 }
                 @if let Some((number, stage)) = view.generation {

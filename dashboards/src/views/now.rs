@@ -4,10 +4,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::Serialize;
 use yonabe_cluster::Queue;
-use yonabe_storage::{Activity, Event, LiveStatus, Night, Result, Stage, StageProgress, State};
+use yonabe_storage::{
+    Activity, Event, LiveStatus, Night, Result, Stage, StageProgress, State, Store,
+};
 
 use crate::problems::{self, OpenProblem};
-use crate::source::Source;
+use crate::source::{Reader, Source};
 
 #[derive(Default, Serialize)]
 pub struct Now {
@@ -32,10 +34,20 @@ impl Now {
             headway: source.private(|| live.progress())?,
             cluster: source.private(|| live.queue())?,
             night: catalogue.nights_until(u32::MAX, 1)?.pop(),
-            problems: problems::load(source, daemon.as_ref())?,
+            problems: problems::load(
+                catalogue.store(),
+                Some(catalogue),
+                daemon.as_ref(),
+                source.reader,
+            )?,
             daemon: source.show(daemon),
             last_event: source.events(None, 1)?.pop(),
         })
+    }
+
+    /// In a directory that has no catalogue yet.
+    pub fn before_the_run(store: &Store, reader: Reader) -> Result<Self> {
+        Ok(Self { problems: problems::load(store, None, None, reader)?, ..Self::default() })
     }
 
     pub fn is_working(&self) -> bool {

@@ -10,6 +10,7 @@ use super::lists::GenerationRow;
 use super::now::Now;
 use crate::explain::stall::{STALL, Stall};
 use crate::explain::verdict::Finding;
+use crate::language::{Language, say};
 use crate::problems::OpenProblem;
 use crate::source::Source;
 
@@ -17,7 +18,6 @@ const RECENT_EVENTS: u32 = 6;
 const RECENT_GENERATIONS: u32 = 12;
 const RECENT_NIGHTS: u32 = 7;
 
-/// The default is a run that has not begun.
 #[derive(Default, Serialize)]
 pub struct Overview {
     pub status: Option<Status>,
@@ -59,9 +59,8 @@ pub struct Throughput {
 impl Overview {
     pub fn load(source: Source) -> Result<Self> {
         let (catalogue, now) = (source.catalogue, Now::load(source)?);
-        let trouble = now.problems.iter().map(sentence).collect();
         let Some(status) = source.show(catalogue.status()?) else {
-            return Ok(Self { now, trouble, ..Self::default() });
+            return Ok(Self::before_the_run(now));
         };
         let generations = GenerationRow::load(source, source.newest, RECENT_GENERATIONS)?;
         Ok(Self {
@@ -73,10 +72,33 @@ impl Overview {
             disk_bytes: catalogue.store().bytes()?,
             events: source.events(None, RECENT_EVENTS)?,
             status: Some(status),
-            now,
-            trouble,
             generations,
+            ..Self::before_the_run(now)
         })
+    }
+
+    /// All that there is to say of a run that has not begun.
+    pub fn before_the_run(now: Now) -> Self {
+        Self { trouble: now.problems.iter().map(sentence).collect(), now, ..Self::default() }
+    }
+
+    /// What holds the run back though nothing has failed, and what to change: a stall, or else a
+    /// last verdict that has a remedy.
+    pub fn advice(&self, l: Language) -> Option<(String, String)> {
+        if let Some(stall) = &self.stall {
+            return Some((stall.title(l), stall.remedy(l)));
+        }
+        let (number, finding) =
+            self.generations.iter().find_map(|row| Some((row.number, row.finding?)))?;
+        // Whatever made it give up is an open problem for as long as it lasts.
+        let remedy = finding.remedy(l).filter(|_| finding != Finding::GivenUp)?;
+        let label = finding.label(l);
+        let title = say!(
+            l,
+            "Generation {number} could not be judged: {label}",
+            "第{number}世代は判定できませんでした：{label}",
+        );
+        Some((title, remedy.into()))
     }
 
     pub fn core_hours(&self) -> f64 {

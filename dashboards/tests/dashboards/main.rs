@@ -1,6 +1,8 @@
 //! The dashboards, as a browser on loopback sees them.
 
+mod morning;
 mod night;
 mod pages;
+mod report;
 mod server;
 mod site;

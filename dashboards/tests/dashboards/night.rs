@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use serde_json::json;
 use tempfile::TempDir;
 use yonabe_engine::{Net, Shape};
 use yonabe_records::*;
@@ -19,9 +20,15 @@ pub fn begin() -> (TempDir, Run) {
 
 /// A whole generation, with `text` wherever an engine's words could appear. Returns its candidate.
 pub fn generation(run: &Run, kind: VerdictKind, text: &str) -> NetId {
+    generation_with(run, kind, text, &standing())
+}
+
+/// The same, with this result at the gate, whose test looks for 20 Elo.
+pub fn generation_with(run: &Run, kind: VerdictKind, text: &str, standing: &Standing) -> NetId {
     let catalogue = run.catalogue();
-    let Generation { number, champion, .. } =
-        catalogue.begin_generation(&[("command", text)]).unwrap();
+    let Generation { number, champion, .. } = catalogue
+        .begin_generation(&json!({ "command": text, "options": { "shape": text } }))
+        .unwrap();
     let counts = Counts {
         games: 100,
         plies: 13_100,
@@ -55,8 +62,10 @@ pub fn generation(run: &Run, kind: VerdictKind, text: &str) -> NetId {
 
     let (first, second) = (net.id.to_string(), champion.to_string());
     let pairing = Pairing { generation: Some(number), purpose: Purpose::Gate, first, second };
-    let gate = catalogue.begin_match(&pairing, &[("engine", text)]).unwrap();
-    catalogue.record_match_unit(gate.id, 0, &shard, &standing(), SPENT).unwrap();
+    let sides = json!([{ "control": "nodes 100" }, { "usi": [text] }]);
+    let terms = json!({ "sides": sides, "max_games": 80, "sprt": { "elo1": 20.0 } });
+    let gate = catalogue.begin_match(&pairing, &terms).unwrap();
+    catalogue.record_match_unit(gate.id, 0, &shard, standing, SPENT).unwrap();
     catalogue
         .record_verdict(
             number,

@@ -1,15 +1,8 @@
 use serde_json::json;
-use yonabe_dashboards::{ReportError, write_report};
-use yonabe_storage::{Severity, Stage, VerdictKind};
+use yonabe_storage::{LiveStatus, Severity, Stage, State, VerdictKind};
 
 use crate::night;
-use crate::server::Server;
-
-fn assert_shows(page: &str, texts: &[&str]) {
-    for text in texts {
-        assert!(page.contains(text), "{text:?} is not in {page}");
-    }
-}
+use crate::server::{Server, assert_shows};
 
 #[test]
 fn a_directory_without_a_run_says_so_and_stays_empty() {
@@ -26,16 +19,18 @@ fn pages_follow_the_first_generation_as_it_goes() {
     let server = Server::start(dir.path());
     assert_shows(
         &server.page("/"),
-        &["No generation has finished", "Nothing is published", "Ratings appear"],
+        &["No night has begun", "Nothing is published", "no place yet on the ladder"],
     );
     run.catalogue().begin_generation(&()).unwrap();
-    assert_shows(&server.page("/generation-1.html"), &["playing its games", "No games"]);
+    assert_shows(&server.page("/generation-1.html"), &["from its selfplay stage", "No games"]);
+    LiveStatus::new(dir.path()).report(State::Working, "").unwrap();
+    assert_shows(&server.page("/generation-1.html"), &["playing its games"]);
     run.catalogue().enter_stage(1, Stage::Train).unwrap();
     assert_shows(&server.page("/"), &["training its candidate", r#"aria-current="step">train<"#]);
 }
 
 #[test]
-fn the_overview_tells_the_night() {
+fn the_overview_tells_the_whole_run() {
     let (dir, run) = night::begin();
     let verdicts = [VerdictKind::Promoted, VerdictKind::Rejected, VerdictKind::Promoted];
     let [first, _, third] =
@@ -49,8 +44,8 @@ fn the_overview_tells_the_night() {
     night::rate(&run, &ratings);
     let server = Server::start(dir.path());
 
-    let (page, live) = (server.page("/"), format!("{third:.12}</a>, is live on site"));
-    assert_shows(&page, &["3 generations, 2 promotions, +260 ± 55 Elo", &live, "Suisho", "900k"]);
+    let page = server.page("/");
+    assert_shows(&page, &["<dd>+260 ± 55</dd>", &format!("{third:.12}</a>"), "Suisho", "900k"]);
     assert_shows(&page, &[r#"href="generation-2.html""#, ">rejected<", "+108 ± 61", "gpsusi"]);
     assert_eq!(page.matches("<circle").count(), 2 * 3);
 
@@ -74,16 +69,19 @@ fn a_generations_page_shows_every_stage() {
     let page = server.page("/generation-1.html");
     assert_shows(
         &page,
-        &["Reason: Suisho", &net.short(), "kp256", "Published to site", "Not published"],
+        &["proved stronger", &net.short(), "kp256", "Published to the run's own site"],
     );
+    assert!(!page.contains("Not published"), "the failure was mended");
+    assert_shows(&page, &["<td>gate.max_games</td><td>80</td>", "<td>gate.nodes</td><td>100</td>"]);
     assert_shows(
         &page,
-        &["in 131 moves", "Black won 52%", "290k", "130 s", "over 800", "0.5125", "412.5"],
+        &["in 131 moves", "Black won 52%", "290k", "130 s", "over 889", "0.5125", "412.5"],
     );
-    assert_shows(&page, &["50–4–26", "4, 1, 17, 3, 15", "accept", "reject", "&quot;command&quot;"]);
+    assert_shows(&page, &["50–4–26", "4, 1, 17, 3, 15", "accept", "reject", "Pairs of games"]);
     assert_eq!(page.matches("<svg").count(), 2);
 
     let view = server.json("/generation-1.json");
+    assert_eq!(view["verdict"]["reason"], "Reason: Suisho");
     assert_eq!(view["matches"][0]["pairs"], json!([4, 1, 17, 3, 15]));
     assert_eq!((&view["candidate"], &view["counts"]["games"]), (&json!(net), &json!(100)));
 }
@@ -95,8 +93,7 @@ fn an_engines_words_stay_text() {
     night::generation(&run, VerdictKind::Promoted, text);
     night::rate(&run, &[("handwritten", 0.0, 0.0), (text, 100.0, 10.0)]);
     let server = Server::start(dir.path());
-    for path in ["/", "/generation-1.html", "/events-info.html", "/nets-1.html", "/%3Cb%20id=1%3E"]
-    {
+    for path in ["/", "/generation-1.html", "/events-info.html", "/%3Cb%20id=1%3E"] {
         let page = server.request("GET", path).body;
         assert!(page.contains("&lt;b id=") && !page.contains("<b "), "{page}");
     }
@@ -157,7 +154,7 @@ fn a_stall_is_said_with_what_to_change_until_the_next_promotion() {
     assert_eq!([VerdictKind::Vetoed; 3].map(stall_after), [None, None, None]);
     assert_shows(
         &stall_after(VerdictKind::Rejected).unwrap(),
-        &["4 generations", "train.decided_share"],
+        &["4 generations", "failed a probe"],
     );
     assert_shows(&stall_after(VerdictKind::Undecided).unwrap(), &["5 generations", "stronger net"]);
     assert_shows(
@@ -188,31 +185,4 @@ fn events_are_filtered_by_severity() {
     let count =
         |least| server.json(&format!("/events-{least}.json"))["events"].as_array().unwrap().len();
     assert_eq!(["info", "news", "warning", "error"].map(count), [4, 3, 2, 1]);
-}
-
-#[test]
-fn a_report_shows_no_path_and_touches_only_its_own_files() {
-    let (_dir, run) = night::begin();
-    let out = tempfile::tempdir().unwrap();
-    let write = || write_report(run.catalogue(), out.path());
-    let first = night::generation(
-        &run,
-        VerdictKind::Rejected,
-        "/home/private/My Engines/x failed\n  | hunter2",
-    );
-    write().unwrap();
-    for entry in std::fs::read_dir(out.path()).unwrap() {
-        let path = entry.unwrap().path();
-        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
-        assert!(!["/private", "Engines", "hunter2"].iter().any(|it| text.contains(it)), "{path:?}");
-    }
-
-    let weights = out.path().join(format!("net-{first}.nnue"));
-    assert!(weights.exists());
-    std::fs::write(out.path().join("mine.html"), "").unwrap();
-    (0..10).for_each(|_| _ = night::generation(&run, VerdictKind::Rejected, "Suisho"));
-    write().unwrap();
-    assert!(!weights.exists() && out.path().join("mine.html").exists());
-    std::fs::remove_file(out.path().join("yonabe-report.txt")).unwrap();
-    assert!(matches!(write(), Err(ReportError::Occupied(_))));
 }

@@ -31,9 +31,12 @@ impl Server {
     }
 
     pub fn request(&self, method: &str, path: &str) -> Reply {
+        self.request_with("Host: localhost", method, path)
+    }
+
+    pub fn request_with(&self, headers: &str, method: &str, path: &str) -> Reply {
         let (mut stream, mut text) = (TcpStream::connect(self.address).unwrap(), String::new());
-        let request =
-            format!("{method} {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
+        let request = format!("{method} {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n");
         stream.write_all(request.as_bytes()).unwrap();
         stream.read_to_string(&mut text).unwrap();
         let (headers, body) = text.split_once("\r\n\r\n").unwrap();
@@ -52,6 +55,39 @@ impl Server {
 
     pub fn json(&self, path: &str) -> serde_json::Value {
         serde_json::from_str(&self.page(path)).unwrap()
+    }
+}
+
+#[track_caller]
+pub fn assert_shows(page: &str, texts: &[&str]) {
+    for text in texts {
+        assert!(page.contains(text), "{text:?} is not in {page}");
+    }
+}
+
+#[test]
+fn a_name_that_a_stranger_could_own_is_refused_on_every_route() {
+    let dir = tempfile::tempdir().unwrap();
+    let server = Server::start(dir.path());
+    let status = |host, path| server.request_with(&format!("Host: {host}"), "GET", path).status;
+    for host in ["localhost:8642", "127.0.0.1", "[::1]:9000", "yonabe.localhost"] {
+        assert_eq!(status(host, "/"), 200, "{host}");
+    }
+    for host in ["rebound.example", "localhost.example:8642", "127.0.0.1.example", "gpubox", ""] {
+        for path in ["/", "/index.json", "/metrics", "/site/", "/dashboards.js", "/x/y"] {
+            assert_eq!(status(host, path), 403, "{host} {path}");
+        }
+    }
+}
+
+#[test]
+fn the_front_page_is_in_the_browsers_language() {
+    let dir = tempfile::tempdir().unwrap();
+    let server = Server::start(dir.path());
+    for (accepted, tag) in [("ja-JP,en;q=0.8", "ja"), ("en-GB,ja;q=0.8", "en"), ("fr", "en")] {
+        let headers = format!("Host: localhost\r\nAccept-Language: {accepted}");
+        let page = server.request_with(&headers, "GET", "/").body;
+        assert_shows(&page, &[&format!("<html lang=\"{tag}\"")]);
     }
 }
 
