@@ -168,8 +168,8 @@ fn axes<'a, 'b>(
         true => numbers::count(x.round() as u64),
         false => show(x, x_decimals),
     };
-    // Labels with a sign are wide.
-    let x_labels = if across.start < 0.0 && !counts { 5 } else { 7 };
+    // Labels with a sign or with decimals are wide.
+    let x_labels = if counts { 7 } else { 5 };
     let mut chart = ChartBuilder::on(canvas)
         .margin_top(8)
         .margin_right(22)

@@ -78,7 +78,7 @@ test("a night that gains waits for approval and goes live, and the next night ha
   assert.doesNotMatch(await page.textContent("main"), /live on/);
   yonabe(dir, "publish");
   await lists(page, dir, []);
-  await see(page, "#story", "went live on pages");
+  await see(page, "#story", "went live on “pages”");
 
   night(dir);
   await see(page, "h1", "Last night: no gain");

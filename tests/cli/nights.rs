@@ -37,7 +37,7 @@ fn each_start_is_a_night_with_its_own_summary() {
 fn a_released_run_has_its_night_and_that_nights_gain() {
     let folder = released();
     let told = "1 generation (1 promoted); +241 ± 196 Elo in 18 direct games; \
-                077d42856e29 went live on site; 077d42856e29 went live on weights";
+                077d42856e29 is on the run's own site; 077d42856e29 went live on weights";
     assert!(folder.run("status").lines().next().unwrap().ends_with(told));
     let night = &folder.json("status --json")["night"];
     let figure = |key| night[key].as_f64().unwrap().round();

@@ -27,7 +27,8 @@ const DRAWS: [(DrawReason, &str, &str); 3] = [
 pub enum Role {
     Candidate,
     Champion,
-    EarlierChampion,
+    /// An earlier champion, or the shipped net.
+    Anchor,
     /// A net from elsewhere, which a target serves.
     Rival,
     Side(Color),
@@ -41,7 +42,7 @@ impl Role {
         let is_ours = second.parse::<EvaluatorId>().is_ok();
         match purpose {
             Purpose::Gate | Purpose::Check => [Self::Candidate, Self::Champion],
-            Purpose::Anchor if is_ours => [Self::Champion, Self::EarlierChampion],
+            Purpose::Anchor if is_ours => [Self::Champion, Self::Anchor],
             Purpose::Anchor => [Self::Champion, Self::Named(second.clone())],
             Purpose::Challenge => [Self::Champion, Self::Rival],
             Purpose::Book => [first, second].map(|name| Self::Named(name.clone())),
@@ -52,7 +53,7 @@ impl Role {
         match self {
             Self::Candidate => l.pick("Candidate", "候補"),
             Self::Champion => l.pick("Champion", "チャンピオン"),
-            Self::EarlierChampion => l.pick("Earlier champion", "過去のチャンピオン"),
+            Self::Anchor => l.pick("Anchor", "基準"),
             Self::Rival => l.pick("The target's net", "公開先の評価関数"),
             Self::Side(Color::Black) => l.pick("Black", "先手"),
             Self::Side(Color::White) => l.pick("White", "後手"),

@@ -18,6 +18,7 @@ pub fn headline(l: Language, night: &Night, is_under_way: bool) -> String {
     let promotions = plural(l, night.promotions.into(), "promotion", "回");
     let what = match (night.generations, night.promotions, night.elo) {
         (0, ..) => l.pick("no generation finished", "完了した世代なし").into(),
+        _ if night.verdicts.is_empty() => l.pick("the work broke off", "処理が中断").into(),
         (_, 0, _) => l.pick("no gain", "向上なし").into(),
         (_, _, None) => say!(l, "{promotions}", "昇格 {promotions}"),
         _ => format!("{gain}\u{a0}Elo"),
@@ -39,7 +40,7 @@ pub fn gain(l: Language, night: &Night) -> String {
 pub fn story(l: Language, night: &Night, findings: &[Finding]) -> String {
     let generations = plural(l, night.generations.into(), "generation", "世代");
     let promotions = plural(l, night.promotions.into(), "promotion", "回");
-    if night.generations == 0 {
+    if night.verdicts.is_empty() {
         return l
             .pick(
                 "No candidate has reached a verdict, so nothing new went live.",
@@ -102,12 +103,12 @@ pub fn publication<'a>(
     let has_it = |target: &&String| night.last_champion == night.went_live[*target].into();
     let (own, targets): (Vec<_>, Vec<_>) =
         night.went_live.keys().filter(has_it).partition(|name| *name == OWN_SITE);
-    let mut sentences = vec![match (own.is_empty(), l.list(&targets)) {
+    let mut sentences = vec![match (own.is_empty(), quoted(l, &targets)) {
         (_, names) if !targets.is_empty() => {
             say!(
                 l,
                 "The new champion went live on {names}.",
-                "新しいチャンピオンを {names} に公開しました。"
+                "新しいチャンピオンを{names}に公開しました。"
             )
         }
         (false, _) => l
@@ -133,10 +134,15 @@ pub fn publication<'a>(
                 .into(),
             ),
             Subject::Target | Subject::Held if !targets.contains(&name) => {
-                Some(say!(l, "It has not reached {name}.", "{name} にはまだ届いていません。"))
+                Some(say!(l, "It has not reached “{name}”.", "「{name}」にはまだ届いていません。"))
             }
             _ => None,
         }
     }));
     l.paragraph(sentences)
+}
+
+/// The names of targets, which could pass for words of the sentence.
+pub fn quoted(l: Language, names: &[&String]) -> String {
+    l.list(names.iter().map(|name| say!(l, "“{name}”", "「{name}」")))
 }

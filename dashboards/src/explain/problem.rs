@@ -88,8 +88,8 @@ pub fn next_step(l: Language, subject: Subject) -> &'static str {
             "原因を取り除き、`yonabe publish` を実行してください。",
         ),
         Subject::Target => (
-            "Check the target's address and login. The daemon keeps trying, and `yonabe publish` tries at once.",
-            "公開先のアドレスと認証情報を確認してください。デーモンは再試行を続けます。`yonabe publish` ですぐに試せます。",
+            "Check the target's address and login. A running daemon keeps trying, and `yonabe publish` tries at once.",
+            "公開先のアドレスと認証情報を確認してください。実行中のデーモンは再試行を続けます。`yonabe publish` ですぐに試せます。",
         ),
         Subject::Held => (
             "Leave it, or replace it with `yonabe publish --force`.",

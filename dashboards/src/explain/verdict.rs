@@ -7,6 +7,10 @@ use yonabe_storage::{Conclusion, Generation, Match, Probe, Purpose, Stage, Stand
 use crate::language::{Language, say};
 use crate::numbers::{count, elo, games_in, plural};
 
+/// A test that runs to its usual cap ends with an error of under half the gain that it looks for.
+/// One whose error is over this share of that gain was capped too soon.
+const WIDEST_ERROR: f64 = 0.7;
+
 /// Why a generation ended as it did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,7 +21,7 @@ pub enum Finding {
     NoGain,
     /// It was rejected without a game, as the champion's own net is.
     Unplayed,
-    /// The cap left the error wider than the gain that was looked for.
+    /// The cap left the error too wide to see the gain that was looked for.
     TooFewGames,
     OutOfOpenings,
     OutOfTime,
@@ -62,7 +66,9 @@ impl Judgement {
             Some(VerdictKind::Undecided) => match standing.and_then(|it| it.conclusion) {
                 Some(Conclusion::OutOfOpenings) => Finding::OutOfOpenings,
                 Some(Conclusion::OutOfTime) => Finding::OutOfTime,
-                _ if error.is_none() || error > sought => Finding::TooFewGames,
+                _ if error.is_none() || error > sought.map(|gain| WIDEST_ERROR * gain) => {
+                    Finding::TooFewGames
+                }
                 _ => Finding::TooClose,
             },
         };
@@ -210,8 +216,8 @@ impl Finding {
                 "`yonabe verify` を実行し、無効になった対局を確認してください。",
             ),
             Self::GivenUp => (
-                "The events say why. Fix that if it happens again.",
-                "理由はイベントに記録されています。繰り返す場合は原因を取り除いてください。",
+                "The errors on the Events page say why. Fix that if it happens again.",
+                "理由はイベントのページのエラーにあります。繰り返す場合は原因を取り除いてください。",
             ),
             _ => return None,
         };

@@ -64,7 +64,7 @@ fn history(l: Language, view: &GenerationView) -> Markup {
     html! {
         (l.pick("Started ", "")) (parts::time(generation.started))
         @match generation.finished.map(|end| numbers::duration(l, end.since(generation.started).as_secs_f64())) {
-            Some(time) => (say!(l, " and finished {time} later. ", " に開始し、{time}後に終了。")),
+            Some(time) => (say!(l, " and took {time}. ", " に開始し、{time}後に終了。")),
             None => { (l.pick(". It", " に開始。この世代")) (stage::activity(l, generation.stage, view.is_working)) (l.pick(". ", "。")) }
         }
         @for Publication { target, failure, .. } in view.publications.iter().filter(is_last) {

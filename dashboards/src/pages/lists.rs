@@ -32,28 +32,32 @@ pub fn night_table(l: Language, nights: &[Night]) -> Markup {
     html! {
         table #nights {
             thead { tr {
-                th { (l.pick("Begun", "開始")) } th { (l.pick("Generations", "世代")) }
-                th { (l.pick("Promoted", "昇格")) } th { (l.pick("Elo gained", "Elo の伸び")) }
+                th { (l.pick("Begun", "開始")) } th { (l.pick("Promoted", "昇格")) } th { (l.pick("Elo gained", "Elo の伸び")) }
             } }
-            @for night in nights {
-                @let (first, last) = (night.first_generation, night.first_generation + night.generations - 1);
-                @let targets: Vec<_> = night.went_live.keys().filter(|name| *name != OWN_SITE).collect();
-                tr {
-                    td {
-                        (parts::time(night.started))
-                        @if !targets.is_empty() { @let names = l.list(targets); small.below { (say!(l, "went live on {names}", "{names} に公開")) } }
+            @for night in nights { (night_row(l, night)) }
+        }
+    }
+}
+
+fn night_row(l: Language, night: &Night) -> Markup {
+    let Night { first_generation, generations, promotions, .. } = night;
+    let last = first_generation + generations - 1;
+    let targets: Vec<_> = night.went_live.keys().filter(|name| *name != OWN_SITE).collect();
+    let names = night::quoted(l, &targets);
+    html! {
+        tr {
+            td {
+                (parts::time(night.started))
+                @if !targets.is_empty() { small.below { (say!(l, "went live on {names}", "{names}に公開")) } }
+            }
+            td {
+                @if *generations == 0 { (NONE) } @else {
+                    a href={ (Address::Generations(Address::page_of(last)).page(l)) "#generation-" (last) } {
+                        (say!(l, "{promotions} of {generations}", "{promotions} / {generations}"))
                     }
-                    td {
-                        @if night.generations == 0 { (NONE) } @else {
-                            a href={ (Address::Generations(Address::page_of(last)).page(l)) "#generation-" (last) } {
-                                (first) @if last > first { "–" (last) }
-                            }
-                        }
-                    }
-                    td { (night.promotions) }
-                    td { (night::gain(l, night)) }
                 }
             }
+            td { (night::gain(l, night)) }
         }
     }
 }

@@ -41,7 +41,7 @@ fn latest_night(l: Language, view: &Overview, night: &Night) -> Markup {
         h1 { (night::headline(l, night, view.now.is_night_under_way())) }
         p.lead #story {
             (night::story(l, night, &findings))
-            @if night.promotions > 0 { " " (night::publication(l, night, problems)) }
+            @if night.promotions > 0 { (l.pick(" ", "")) (night::publication(l, night, problems)) }
         }
     }
 }
@@ -49,7 +49,7 @@ fn latest_night(l: Language, view: &Overview, night: &Night) -> Markup {
 fn no_night(l: Language, view: &Overview) -> Markup {
     let has_failed = view.now.daemon.as_ref().is_some_and(|it| it.problem.is_some());
     let (english, japanese) = match (&view.status, &view.now.daemon) {
-        (Some(_), _) => ("No night has begun yet", "夜間の学習はまだ始まっていません"),
+        (Some(_), _) => ("No night has begun yet", "学習はまだ始まっていません"),
         (None, _) if has_failed => ("The first start failed", "最初の起動に失敗しました"),
         (None, _) if !view.now.problems.is_empty() => ("The run cannot start", "起動できません"),
         (None, _) if view.now.is_working() => ("The run is starting", "起動中です"),

@@ -18,6 +18,10 @@ pub fn card(l: Language, view: &Overview, status: &Status, newest: u32) -> Marku
         section.broad #rating {
             h2 { (l.pick("Rating", "レーティング")) }
             @match &on_ladder {
+                Some(_) if champion.is_some_and(|it| it.ladder_error == Some(0.0)) => p { (l.pick(
+                    "The champion is the shipped net, which is 0 on the ladder that all runs share.",
+                    "チャンピオンは同梱の評価関数で、共通の尺度の基準（0）です。",
+                )) },
                 Some(elo) => p { (say!(
                     l,
                     "The champion stands at {elo}\u{a0}Elo on the ladder that all runs share, where the shipped net is 0.",

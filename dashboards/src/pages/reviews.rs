@@ -96,19 +96,15 @@ pub fn review(ReviewEntry { id, time, review }: &ReviewEntry, frame: Frame) -> M
 }
 
 fn blunder_list(l: Language, marked: &[MarkedMove]) -> Markup {
-    let whose = |turn: &ReviewedMove| match [Mark::GameBlunder, Mark::Blunder]
-        .map(|mark| turn.marks.contains(&mark))
-    {
-        [true, true] => l.pick("game and engine", "実戦とエンジン"),
-        [true, false] => l.pick("game", "実戦"),
-        [false, _] => l.pick("engine", "エンジン"),
-    };
+    let is_engines = |turn: &ReviewedMove| !turn.marks.contains(&Mark::GameBlunder);
     let count = plural(l, marked.len() as u64, "blunder", "手");
     html! {
         div #blunders {
             b { (say!(l, "{count}", "悪手 {count}")) }
             @for MarkedMove { number, turn, loss } in marked {
-                a href={ "#" (number) } { (say!(l, "Move {number}", "{number}手目")) " " (lost(*loss)) " " small { (whose(turn)) } }
+                a href={ "#" (number) } { (say!(l, "Move {number}", "{number}手目")) " " (lost(*loss))
+                    @if is_engines(turn) { " " small { (l.pick("engine", "エンジン")) } }
+                }
             }
         }
     }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use yonabe_records::{EvaluatorId, NetId};
 
 use super::column::{Id, id};
+use super::publications::OWN_SITE;
 use super::{Catalogue, Sql, all, first};
 use crate::{Result, Timestamp, VerdictKind};
 
@@ -61,9 +62,11 @@ impl fmt::Display for Night {
             Some((elo, error)) => write!(f, "; {elo:+.0} ± {error:.0} Elo in {games} direct games"),
             None => write!(f, "; the gain has not been measured"),
         }?;
-        self.went_live
-            .iter()
-            .try_for_each(|(target, net)| write!(f, "; {} went live on {target}", net.short()))
+        self.went_live.iter().try_for_each(|(target, net)| match target.as_str() {
+            // No visitor gets it from there, and it may yet wait for approval.
+            OWN_SITE => write!(f, "; {} is on the run's own site", net.short()),
+            _ => write!(f, "; {} went live on {target}", net.short()),
+        })
     }
 }
 
