@@ -52,27 +52,30 @@ async function idleDaemon(context, dir, settings = "") {
   return { child, edit };
 }
 
-/** A webhook that keeps what it hears, and answers with its `status`. */
+/** A webhook for the daemons that start from now on. It keeps what it hears, and answers with `status`. */
 async function webhook(status) {
-  const hook = { status, heard: "" };
+  const hook = { heard: "" };
   const server = http.createServer((request, response) => {
-    request.on("data", (text) => (hook.heard += text)).on("end", () => response.writeHead(hook.status).end());
+    request.on("data", (text) => (hook.heard += text)).on("end", () => response.writeHead(status).end());
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return Object.assign(hook, { setting: `publish.webhook = "http://127.0.0.1:${server.address().port}/"\n` });
+  const { port } = server.address();
+  process.env[`HOOK_${port}`] = `http://127.0.0.1:${port}/`;
+  return Object.assign(hook, { setting: `publish.webhook = "\${HOOK_${port}}"\n` });
 }
 
 test("a night that gains waits for approval and goes live, and the next night has no gain", async (context) => {
   const dir = folder();
   const settings = `${shippedTrainer()}publish.approval = true\npublish.targets = [{ name = "pages", directory = "${folder()}" }]\n`;
-  configure(dir, settings);
+  // As small as `--quick`, which would cap the gate too soon to be sure of a promotion.
+  configure(dir, `${settings}generation.games = 12\nteacher.nodes = 2000\ngate = { nodes = 300, visitor_nodes = 1000 }`);
   const page = await watch(dir);
   await see(page, "h1", "The run has not begun");
 
-  night(dir, "--from-scratch");
+  yonabe(dir, "run", "--from-scratch", "--generations", "1", "--listen", "off");
   const { generations, promotions, elo, elo_error: error } = status(dir).night;
   assert.deepEqual([generations, promotions], [1, 1]);
-  const gain = `+${Math.round(elo)} ± ${Math.round(error)}`;
+  const gain = `${elo < 0 ? "−" : "+"}${Math.abs(elo).toFixed()} ± ${error.toFixed()}`;
   await see(page, "h1", `Last night: ${gain} Elo`);
   await lists(page, dir, ["approval"]);
   assert.doesNotMatch(await page.textContent("main"), /live on/);
@@ -83,7 +86,7 @@ test("a night that gains waits for approval and goes live, and the next night ha
   night(dir);
   await see(page, "h1", "Last night: no gain");
   assert.match(await page.textContent("header"), /nothing new went live.*Nothing is wrong/);
-  assert.ok(!(await page.textContent("header")).includes(`+${Math.round(elo)}`));
+  assert.doesNotMatch(await page.textContent("header"), /Elo/);
   const gains = await page.locator("#nights td:last-child").allTextContents();
   assert.deepEqual(gains.map((it) => it.replaceAll("\u00a0", " ")), ["–", gain]);
   await page.click("#language");
@@ -130,21 +133,20 @@ test("a full disk", async () => {
   configure(dir, 'disk.min_free = "1000 PB"');
   const page = await open(await started(dir, "run", "--quick"));
   await lists(page, dir, ["disk"]);
-  yonabe(dir, "pause");
   configure(dir, "");
   await lists(page, dir, []);
   yonabe(dir, "stop");
 });
 
 test("a mended target leaves the page, and does not hide a webhook that fails", async (context) => {
-  const [dir, hook, blocked] = [publishedRun(), await webhook(404), file("www", "")];
+  const [dir, gone, sound, blocked] = [publishedRun(), await webhook(404), await webhook(204), file("www", "")];
   const [page, target] = [await watch(dir), `publish.targets = [{ name = "pages", directory = "${blocked}/shogi" }]\n`];
-  const daemon = await idleDaemon(context, dir, target + hook.setting);
+  const daemon = await idleDaemon(context, dir, target + gone.setting);
   await lists(page, dir, ["target", "webhook"]);
   fs.rmSync(blocked);
   yonabe(dir, "publish");
   await lists(page, dir, ["webhook"]);
-  daemon.edit(target + (await webhook(204)).setting);
+  daemon.edit(target + sound.setting);
   await lists(page, dir, []);
 });
 

@@ -6,6 +6,9 @@ import { after, afterEach } from "node:test";
 
 import { converse, launch, tab } from "./support.js";
 
+// Each folder is removed by a listener of its own.
+process.setMaxListeners(100);
+
 const browser = await launch();
 const children = [];
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
