@@ -14,8 +14,15 @@ use yonabe_storage::{
 use crate::explain::game::parse_ending;
 
 /// The settings whose text is yonabe's own: a word from a fixed list, a limit or a hash.
-const OWN_TEXT: [&str; 5] =
-    [".sides.book", ".sides.contestant.own", ".sides.control", ".sprt.model", ".train.shape"];
+const OWN_TEXT: [&str; 7] = [
+    ".course",
+    ".reasons",
+    ".sides.book",
+    ".sides.contestant.own",
+    ".sides.control",
+    ".sprt.model",
+    ".train.shape",
+];
 
 pub trait Public {
     fn public(self) -> Self;

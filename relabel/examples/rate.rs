@@ -1,7 +1,9 @@
 //! Measures how fast a teacher on every core labels positions from random games: through yonabe,
 //! and for static labels also when each reads a prepared file. Linux only.
 //!
-//! `cargo run --release -p yonabe-relabel --example rate -- RECORDS static|DEPTH PROGRAM`
+//! `cargo run --release -p yonabe-relabel --example rate -- RECORDS static|DEPTH PROGRAM [NET]`
+//!
+//! With a net, that then teaches in this process, for comparison.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -20,8 +22,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [count, labels, program] = &arguments[..] else {
-        return Err("usage: rate RECORDS static|DEPTH PROGRAM".into());
+    let [count, labels, program, nets @ ..] = &arguments[..] else {
+        return Err("usage: rate RECORDS static|DEPTH PROGRAM [NET]".into());
     };
     let depth = (labels != "static").then(|| labels.parse()).transpose()?;
     let command = Some(program.clone());
@@ -46,6 +48,15 @@ fn main() -> Result<()> {
         rate(seconds)
     );
 
+    for net in nets {
+        let pool = Pool::start(
+            &Settings { command: Some(net.clone()), ..settings.clone() },
+            &champion,
+            &cancel,
+        )?;
+        let own = time_on(cores, || drop(pool.label(&shard, &Silent, &cancel).expect("labels")));
+        println!("{:.0} a second from the net itself, which is {:.2}×", rate(own), seconds / own);
+    }
     if depth.is_none() {
         let piped = time_piping(program.as_ref(), &shard, cores)?;
         println!(

@@ -97,6 +97,7 @@ impl RunArgs {
         let dashboards = Listen::bind(config.listen.as_ref(), dir).inspect_err(|error| {
             journal.report(State::Stopped, &error.to_string(), Some(Subject::Stopped));
         })?;
+        let dashboards = dashboards.map(|it| it.checking_settings(super::status::settings_fault));
         output::keep_logs(&dir.join("logs"));
         journal.report(State::Working, "", None);
         if let Some(Activity { state: State::Killed, reason, .. }) = before {

@@ -25,7 +25,7 @@ pub use self::worker::Worker;
 pub enum Work {
     SelfPlay { unit: Unit, player: EvaluatorId },
     Relabel { run: PathBuf, shard: ShardId, teacher: TeacherSpec },
-    PairBatch(PairBatch),
+    PairBatch(Box<PairBatch>),
 }
 
 /// The teacher of a unit.

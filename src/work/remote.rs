@@ -130,7 +130,8 @@ impl Executor for Remote {
         cancel: &Cancel,
     ) -> Result<(), Box<dyn Error + Send + Sync>> {
         let games: Vec<_> = batches.iter().map(|batch| 2 * batch.openings.len()).collect();
-        let units: Vec<_> = batches.into_iter().map(Work::PairBatch).collect();
+        let units: Vec<_> =
+            batches.into_iter().map(|batch| Work::PairBatch(batch.into())).collect();
         self.run(
             (&units, assets),
             || Ok(cancel.check()?),

@@ -16,7 +16,6 @@ pub fn title(l: Language, Problem { subject, name, .. }: &Problem) -> String {
         Subject::Teacher => {
             ("The teacher crashes or hangs", "教師エンジンが異常終了するか、応答しません")
         }
-        Subject::Labels => ("A source of labels is refused", "使えないラベルがあります"),
         Subject::Trainer => ("Training fails", "学習に失敗しています"),
         Subject::Generation => ("A generation broke off", "世代の処理がエラーで中断しました"),
         Subject::Games => ("Self-play games end in faults", "自己対局が異常終了しています"),
@@ -66,10 +65,6 @@ pub fn next_step(l: Language, subject: Subject) -> &'static str {
         Subject::Teacher => (
             "Try it with `yonabe doctor`, and check its net, its options and the free memory.",
             "`yonabe doctor` で試し、評価関数ファイル、オプション、空きメモリを確認してください。",
-        ),
-        Subject::Labels => (
-            "Fix the source, or drop it. `yonabe sources` lists them.",
-            "そのラベルを修正するか、除外してください。`yonabe sources` で一覧できます。",
         ),
         Subject::Trainer => (
             "Check the `[train]` settings, and try them with `yonabe doctor`.",

@@ -72,8 +72,8 @@ impl Stall {
                 "1世代の規模が小さすぎます。`--quick` を付けず、`generation.games` を未設定にして実行してください。",
             ),
             Cause::NoTeacher => (
-                "The champion is teaching itself, which is slow. Give it YaneuraOu with a strong net as its teacher.",
-                "チャンピオン自身が教師なので、学習が遅くなっています。強い評価関数を載せたやねうら王を教師にしてください。",
+                "The champion is teaching itself, which is slow. Give it a stronger net as its teacher, as with `--teacher hao`.",
+                "チャンピオン自身が教師なので、学習が遅くなっています。`--teacher hao` のように、より強い評価関数を教師にしてください。",
             ),
             Cause::NoStaticLabels => (
                 "This teacher gives only search labels. YaneuraOu's static ones come a hundred times as fast.",

@@ -18,7 +18,7 @@ fn a_report_has_no_text_from_outside_and_keeps_its_own() {
     for &subject in Subject::ALL {
         run.catalogue().open_problem(subject, "", text).unwrap();
     }
-    run.catalogue().open_problem(Subject::Labels, text, text).unwrap();
+    run.catalogue().open_problem(Subject::Inbox, text, text).unwrap();
     LiveStatus::new(dir.path()).report(State::Waiting, text).unwrap();
 
     write_report(run.catalogue(), out.path()).unwrap();

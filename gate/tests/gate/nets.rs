@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use yonabe_engine::{Evaluator, Layer, Net, Position, Shape};
+use yonabe_engine::{Evaluator, Layer, Net, Position};
 use yonabe_gate::Settings;
 use yonabe_storage::{Verdict, VerdictKind};
 

@@ -225,3 +225,16 @@ fn an_impossible_setting_is_named() {
         assert!(settings.validate().unwrap_err().to_string().contains(key), "{key}");
     }
 }
+
+#[test]
+fn a_deep_learning_teacher_has_one_process_however_many_threads_ask() {
+    let (folder, cancel) = (tempfile::tempdir().unwrap(), Cancel::default());
+    let settings = mock_settings(&["eval=none", &format!("gpu={}", folder.path().display())]);
+    let mut pool = Pool::start(&settings, &handwritten(), &cancel).unwrap();
+    pool.allow_doubling(true);
+    let label = || pool.label(&random_shard(50), &Silent, &cancel).unwrap().1.search_labels;
+    std::thread::scope(|scope| {
+        [(); 4].map(|()| scope.spawn(label)).map(|it| assert_eq!(it.join().unwrap(), 50))
+    });
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}

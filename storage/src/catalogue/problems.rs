@@ -22,8 +22,6 @@ words! {
         Settings = "settings",
         /// The teacher crashes, hangs or does not start.
         Teacher = "teacher",
-        /// A source of labels, named, is refused.
-        Labels = "labels",
         /// Training fails.
         Trainer = "trainer",
         /// A generation broke off for another reason, and is tried again.

@@ -1,9 +1,11 @@
 //! The run as a whole.
 
 use serde::Serialize;
+use yonabe_records::TeacherInfo;
 
+use super::column::json;
 use super::run::{RunInfo, run};
-use super::{Catalogue, generations, publications};
+use super::{Catalogue, first, generations, publications};
 use crate::{Generation, Publication, Result};
 
 /// A run at one moment.
@@ -21,7 +23,7 @@ pub struct Status {
     pub positions: u64,
     /// The size of the shards that are kept.
     pub shard_bytes: u64,
-    /// The teacher of the newest labels.
+    /// The teacher of the newest labels, with its net.
     pub teacher: Option<String>,
     /// What each target is serving.
     pub published: Vec<Publication>,
@@ -39,10 +41,19 @@ impl Catalogue {
                                        FILTER (WHERE kind = 'labels'), 0),
                               coalesce(sum(bytes), 0),
                               (SELECT teacher FROM shards WHERE kind = 'labels' AND source = 'play'
-                    ORDER BY number DESC LIMIT 1)
+                               ORDER BY number DESC LIMIT 1)
                        FROM shards WHERE set_aside IS NULL AND NOT pruned";
-            let (generations, promotions, positions, shard_bytes, teacher) =
-                db.query_row(sql, [], |row| row.try_into())?;
+            let (generations, promotions, positions, shard_bytes, teacher): (
+                _,
+                _,
+                _,
+                _,
+                Option<String>,
+            ) = db.query_row(sql, [], |row| row.try_into())?;
+            let sql = "SELECT settings -> '$.teacher' AS teacher FROM generations
+                       WHERE settings ->> '$.teacher.name' = ? ORDER BY number DESC";
+            let known = first(db, sql, [&teacher], |row| json::<TeacherInfo>(row, "teacher"))?;
+            let teacher = known.map(|info| info.title()).or(teacher);
             Ok(Some(Status {
                 run,
                 generations,

@@ -20,6 +20,7 @@ use yonabe_usi::{Engine, EngineSpec};
 /// - `bias`: a file with a number to add to its scores, as a different net would
 /// - `times`: a factor on its scores, as another `FV_SCALE` would give
 /// - `lopsided`: its static evaluation is [`lopsided_opinion`]
+/// - `gpu`: a folder in which it leaves a file at each start, as a deep-learning engine
 /// - `replay`: a transcript to take every reply from
 pub fn spec(script: &[&str]) -> EngineSpec {
     let program = std::env::current_exe().unwrap();
@@ -80,6 +81,10 @@ fn serve() {
     let (cue, eval) = (script("cue"), script("eval").unwrap_or("e".into()));
     for line in commands() {
         let word = first_word(&line);
+        if let Some(folder) = script("gpu").filter(|_| word == "usi") {
+            std::fs::write(format!("{folder}/{}", std::process::id()), "").unwrap();
+            say("option name UCT_NodeLimit type spin default 10000000 min 10 max 1000000000");
+        }
         let reply = mock.reply(if word == eval { "evaluate" } else { word }, &line);
         let asks_about_position = word == "go" || word == eval;
         let cued = cue.as_ref().is_some_and(|cue| {
