@@ -20,7 +20,7 @@ export function result({ ending, side, start }) {
   const { winner, reason } = ending;
   const colours = language() === "ja" && handicapOf(start) ? { b: "receive", w: "give" } : { b: "black", w: "white" };
   const outcome = !winner ? say("drawn") : side ? say(winner === side ? "won" : "lost") : say("wins", say(colours[winner]));
-  return `${outcome} ${say(reason)}`;
+  return say("result", outcome, say(reason));
 }
 
 /**

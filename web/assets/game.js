@@ -74,7 +74,7 @@ export class Game {
 
   /**
    * Does the engine's part, until it is the visitor's turn or the game is over.
-   * @param {Pick<Engine, "setPosition" | "search" | "net">} engine
+   * @param {Pick<Engine, "setPosition" | "search" | "newGame" | "net">} engine
    * @param {() => void} onChange
    */
   async think(engine, onChange) {
@@ -99,6 +99,8 @@ export class Game {
       }
 
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+      // What the searches for the graph left in the hash table would make a short search stronger.
+      if (limits.nodes && !ponders) await engine.newGame();
       // A visitor who has resigned is not kept waiting.
       const { move } = await engine.search(saved.ending ? { ...limits, nodes: GRAPH_NODES } : limits);
       if (!limits.level) saved.net = engine.net.id;

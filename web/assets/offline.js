@@ -50,10 +50,11 @@ async function store(cache, manifestUrl, script, unused) {
   await Promise.all(urls.filter((url) => !url.endsWith(unused)).map(keep));
   const page = await fetch(location.pathname, { cache: "no-cache" });
   if (!page.ok) return;
+  const folder = new URL(".", manifestUrl).href;
   // A response that came by a redirect cannot answer a navigation.
-  await cache.put("./", new Response(page.body, page));
+  await cache.put(folder, new Response(page.body, page));
   await cache.put(manifestUrl, manifest);
-  const wanted = [...urls, manifestUrl.href, new URL(".", manifestUrl).href];
+  const wanted = [...urls, manifestUrl.href, folder];
   for (const { url } of await cache.keys()) {
     if (!wanted.includes(url)) await cache.delete(url);
   }

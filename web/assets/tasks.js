@@ -13,7 +13,7 @@ export class Tasks {
 
   /**
    * The engine for a new task. The calls of earlier tasks never settle, so those go no further.
-   * @returns {Pick<Engine, "net" | "setPosition" | "search">}
+   * @returns {Pick<Engine, "net" | "setPosition" | "search" | "newGame">}
    */
   start() {
     const task = ++this.#newest;
@@ -26,6 +26,7 @@ export class Tasks {
     return {
       net: this.#engine.net,
       setPosition: (position) => whileNewest(() => this.#engine.setPosition(position)),
+      newGame: () => whileNewest(() => this.#engine.newGame()),
       search: (limits) => whileNewest(() => this.#engine.search(limits)),
     };
   }

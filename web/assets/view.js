@@ -56,6 +56,8 @@ export class View {
     setText("status", status(state));
     setText("detail", failure ? cause(failure.error) : notice && say(notice));
     element("progress").hidden = Boolean(engine || failure);
+    // These come first, since the move list scrolls by the room that they leave it.
+    drawControls(state);
     if (engine && mode) {
       const { id, generation } = engine.net;
       setText("net", `${say("net")} ${id.slice(0, 12)} · ${say("generation")} ${generation} · ${say("threads")} ${engine.threads}`);
@@ -64,7 +66,6 @@ export class View {
     } else {
       this.#board.show({ position: parseSfen(START), language: language() });
     }
-    drawControls(state);
     // A control that goes must not take the keyboard's place in the page with it.
     if (focused?.closest("main [hidden]")) element("status").focus({ preventScroll: true });
   }

@@ -29,9 +29,10 @@ const handlers = {
   stop: () => undefined,
 
   async search(limits, id) {
+    // The book and the levels answer at once.
     const known = wasm.call({ begin: { ...limits, seed: Math.floor(Math.random() * 2 ** 32) } });
     if (known) return known;
-    const helping = (limits.level ? [] : helpers).map((helper, index) => ask(helper, { index }));
+    const helping = helpers.map((helper, index) => ask(helper, { index }));
     for (;;) {
       const progress = wasm.call({ resume: { slice, stop: waiting > 0 } });
       if (progress.move) return Promise.all(helping).then(() => progress);

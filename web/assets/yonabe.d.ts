@@ -53,7 +53,7 @@ export interface Limits {
   lines?: number;
   /** Whether the opening book may answer, at once and with no search. */
   book?: boolean;
-  /** From 1 to 10: play at that level, in place of the net's full strength. It needs no other limit. */
+  /** From 1 to 10: play at that level, in place of the net. It answers at once, and heeds only `book`. */
   level?: number;
 }
 

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use yonabe_engine::{
-    BookMove, Centipawns, Color, Game, Info, Limits, Move, Nodes, Repetition, Score, TimeLimit,
+    BookMove, Centipawns, Color, Game, Info, Limits, Move, Nodes, Repetition, Report, Score,
+    TimeLimit,
 };
 
 #[derive(Deserialize)]
@@ -123,6 +124,17 @@ pub(crate) struct Progress {
     pub book: bool,
 }
 
+impl Progress {
+    /// `lines` are those that the search has not told of yet. With none, the report's is given.
+    pub(crate) fn finished(report: &Report, mut lines: Vec<Line>, time: Duration) -> Self {
+        if lines.is_empty() {
+            lines.push(Line::new(report.depth, report.score, &report.pv));
+        }
+        let (choice, time) = (Some(report.choice.to_string()), time.as_millis() as u64);
+        Self { choice, lines, nodes: report.nodes.0, time, book: false }
+    }
+}
+
 impl From<BookMove> for Progress {
     fn from(BookMove { mv, score, .. }: BookMove) -> Self {
         let lines = vec![Line::new(0, score.unwrap_or_default(), &[mv])];
@@ -139,7 +151,7 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub(crate) fn new(depth: u8, score: Score, pv: &[Move]) -> Self {
+    fn new(depth: u8, score: Score, pv: &[Move]) -> Self {
         let cp = (!score.is_mate()).then(|| Centipawns::from(score).0);
         Self { depth, cp, mate: score.mate_plies(), pv: texts(pv) }
     }

@@ -53,12 +53,10 @@ pub struct Session<'a> {
     clock: fn() -> Duration,
     helpers: &'a Helpers,
     searcher: Option<Searcher>,
-    /// Made when a level first plays, since it takes 14 MB.
-    level_searcher: Option<Searcher>,
     book: Book,
     game: Game,
-    /// When the search that is under way began, and whether it is a level's.
-    began: Option<(Duration, bool)>,
+    /// When the search that is under way began.
+    began: Option<Duration>,
 }
 
 impl<'a> Session<'a> {
@@ -68,7 +66,6 @@ impl<'a> Session<'a> {
             clock,
             helpers,
             searcher: None,
-            level_searcher: None,
             book: Book::default(),
             game: Game::default(),
             began: None,
@@ -100,7 +97,6 @@ impl<'a> Session<'a> {
             }
             Request::Clear => {
                 loaded(&mut self.searcher)?.clear();
-                self.level_searcher.iter_mut().for_each(Searcher::clear);
                 self.helpers.each(Searcher::clear);
             }
             Request::Begin(search) => return self.begin(&search),
@@ -140,48 +136,33 @@ impl<'a> Session<'a> {
         if let Some(known) = self.book.choose(&self.game, seed).filter(|_| uses_book) {
             return Ok(Reply::Progress(known.into()));
         }
+        let began = (self.clock)();
         if let Some(level) = level {
-            let limits = level.restrict(self.game.position(), search.limits(), seed);
-            self.level_searcher.get_or_insert_with(Level::searcher).begin(&self.game, &limits);
-        } else {
-            loaded(&mut self.searcher)?.begin(&self.game, &search.limits());
-            self.helpers.stop.store(false, Relaxed);
-            self.helpers.each(|helper| helper.begin(&self.game, &Limits::default()));
+            let report = level.choose(&self.game, &search.limits(), seed);
+            let time = (self.clock)().saturating_sub(began);
+            return Ok(Reply::Progress(Progress::finished(&report, Vec::new(), time)));
         }
-        self.began = Some(((self.clock)(), search.level.is_some()));
+        loaded(&mut self.searcher)?.begin(&self.game, &search.limits());
+        self.helpers.stop.store(false, Relaxed);
+        self.helpers.each(|helper| helper.begin(&self.game, &Limits::default()));
+        self.began = Some(began);
         Ok(Reply::Done)
     }
 
     fn resume(&mut self, length: Option<Duration>, stop: bool) -> Result<Progress, String> {
-        let (clock, (began, is_level)) = (self.clock, self.began.ok_or("no search has begun")?);
+        let (clock, began) = (self.clock, self.began.ok_or("no search has begun")?);
         let until = length.map(|length| clock() + length);
         let slice = Slice { clock, began, until, stop, lines: RefCell::default(), nodes: 0.into() };
-        let searcher = if is_level { &mut self.level_searcher } else { &mut self.searcher };
-        let report = loaded(searcher)?.resume(&slice);
+        let report = loaded(&mut self.searcher)?.resume(&slice);
 
-        let time = slice.elapsed().as_millis() as u64;
-        let mut lines = slice.lines.into_inner();
+        let (time, lines) = (slice.elapsed(), slice.lines.into_inner());
         let Some(report) = report else {
-            return Ok(Progress {
-                choice: None,
-                lines,
-                nodes: slice.nodes.get(),
-                time,
-                book: false,
-            });
+            let (nodes, time) = (slice.nodes.get(), time.as_millis() as u64);
+            return Ok(Progress { lines, nodes, time, ..Progress::default() });
         };
         self.began = None;
         self.helpers.stop.store(true, Relaxed);
-        if lines.is_empty() {
-            lines.push(Line::new(report.depth, report.score, &report.pv));
-        }
-        Ok(Progress {
-            choice: Some(report.choice.to_string()),
-            lines,
-            nodes: report.nodes.0,
-            time,
-            book: false,
-        })
+        Ok(Progress::finished(&report, lines, time))
     }
 }
 

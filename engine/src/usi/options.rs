@@ -155,9 +155,7 @@ impl Options {
     /// What to make the searchers from. `champion` is the `EvalFile` that `RunDir` has led to.
     pub(super) fn searchers(&self, champion: Option<&str>) -> SearcherOptions {
         let mut wanted = self.searchers.clone();
-        if self.level().is_some() {
-            (wanted.eval_file, wanted.threads) = (HANDWRITTEN.into(), 1);
-        } else if let Some(file) = champion {
+        if let Some(file) = champion {
             // A run's net has its own scale.
             (wanted.eval_file, wanted.fv_scale) = (file.into(), 0);
         }

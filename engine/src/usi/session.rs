@@ -9,8 +9,8 @@ use super::command::Command;
 use super::go::{Go, Task};
 use super::options::{Options, SearcherOptions, load_book};
 use super::output::Output;
-use super::thinking::{self, Signals, Thinking};
-use crate::{Book, BookMove, Centipawns, Evaluator, Game, Level, Limits, LoadError, Searcher};
+use super::thinking::{self, Signals, Thinking, usi_score};
+use crate::{Book, BookMove, Evaluator, Game, Level, Limits, LoadError, Report, Searcher};
 
 pub(super) struct Session {
     output: Output,
@@ -180,15 +180,14 @@ impl Session {
         // The book is for playing. A search with any limit but time is somebody's analysis.
         let is_play =
             limits.time.is_some() && limits == Limits { time: limits.time, ..Limits::default() };
-        let uses_book = is_play && self.options.level().is_none_or(Level::uses_book);
+        let level = self.options.level();
+        let uses_book = is_play && level.is_none_or(Level::uses_book);
         let known = self.book()?.choose(&game, seed).filter(|_| uses_book);
         limits.declaration = declaration;
-        if let Some(level) = self.options.level() {
-            limits = level.restrict(position, limits, seed);
-        }
-        self.think(signals, move |searchers, signals| match known {
-            Some(known) => from_book(known),
-            None => thinking::best_move(searchers, &game, &limits, signals),
+        self.think(signals, move |searchers, signals| match (known, level) {
+            (Some(known), _) => from_book(known),
+            (None, Some(level)) => from_level(&level.choose(&game, &limits, seed)),
+            (None, None) => thinking::best_move(searchers, &game, &limits, signals),
         });
         Ok(())
     }
@@ -225,6 +224,13 @@ impl Session {
 
 /// A GUI draws its graph from the score.
 fn from_book(BookMove { mv, score, .. }: BookMove) -> String {
-    let line = score.map(|it| format!("info score cp {} pv {mv}\n", Centipawns::from(it).0));
+    let line = score.map(|it| format!("info score {} pv {mv}\n", usi_score(it)));
     format!("info string book\n{}bestmove {mv}", line.unwrap_or_default())
+}
+
+fn from_level(Report { choice, score, depth, nodes, pv }: &Report) -> String {
+    let score = usi_score(*score);
+    let line =
+        pv.first().map(|mv| format!("info depth {depth} score {score} nodes {nodes} pv {mv}\n"));
+    format!("{}bestmove {choice}", line.unwrap_or_default())
 }

@@ -54,7 +54,7 @@ impl Host for Signals {
 
     fn inform(&self, info: &Info) {
         let Info { rank, depth, selective_depth, score, nodes, .. } = *info;
-        let score = score_text(score);
+        let score = usi_score(score);
         let bound = match info.bound {
             Bound::Upper => " upperbound",
             Bound::Lower => " lowerbound",
@@ -72,7 +72,8 @@ impl Host for Signals {
     }
 }
 
-fn score_text(score: Score) -> String {
+/// What follows `score` in an `info` line.
+pub(super) fn usi_score(score: Score) -> String {
     if score.is_mate() { score.to_string() } else { format!("cp {}", Centipawns::from(score).0) }
 }
 
@@ -164,7 +165,7 @@ pub(super) fn best_move(
     let voters = if limits.extra_lines > 0 || limits.depth.is_some() { 1 } else { reports.len() };
     let report = Report::by_vote(&reports[..voters]).expect("there is at least one thread");
     if *report != reports[0] {
-        let (score, pv) = (score_text(report.score), spaced(&report.pv));
+        let (score, pv) = (usi_score(report.score), spaced(&report.pv));
         signals.output.line(format_args!("info depth {} score {score} pv{pv}", report.depth));
     }
     match report.pv.get(1) {

@@ -1,8 +1,6 @@
 //! Games between levels, for the tests and for `examples/levels.rs`.
 
-use yonabe_engine::{
-    Book, Choice, Color, Game, Level, Limits, Move, Position, Repetition, Searcher, Stopwatch,
-};
+use yonabe_engine::{Book, Choice, Color, Game, Level, Limits, Move, Position, Repetition};
 
 /// As on the play page.
 const MAX_PLIES: usize = 320;
@@ -10,7 +8,7 @@ const MAX_PLIES: usize = 320;
 pub enum Player {
     /// Looks one ply ahead: it mates if it can, and else takes the most material that it can.
     Greedy,
-    Level(Level, Box<Searcher>, Book),
+    Level(Level, Book),
 }
 
 impl Player {
@@ -18,10 +16,10 @@ impl Player {
     pub fn new(level: u8) -> Self {
         let Some(level) = Level::new(level) else { return Self::Greedy };
         let book = if level.uses_book() { Book::shipped() } else { Book::default() };
-        Self::Level(level, Level::searcher().into(), book)
+        Self::Level(level, book)
     }
 
-    fn choose(&mut self, game: &Game, seed: u64) -> Choice {
+    fn choose(&self, game: &Game, seed: u64) -> Choice {
         let position = game.position();
         match self {
             Self::Greedy => {
@@ -30,13 +28,10 @@ impl Player {
                 let best = moves.into_iter().max_by_key(|&mv| gain(position, mv));
                 best.map_or(Choice::Resign, Choice::Move)
             }
-            Self::Level(level, searcher, book) => {
-                if let Some(known) = book.choose(game, seed) {
-                    return Choice::Move(known.mv);
-                }
-                let limits = level.restrict(position, Limits::default(), seed);
-                searcher.search(game, &limits, &Stopwatch::start(|| false)).choice
-            }
+            Self::Level(level, book) => match book.choose(game, seed) {
+                Some(known) => Choice::Move(known.mv),
+                None => level.choose(game, &Limits::default(), seed).choice,
+            },
         }
     }
 }
@@ -53,7 +48,7 @@ fn gain(position: &Position, mv: Move) -> (bool, i32) {
 }
 
 /// The wins, draws and losses of `players[0]`, who is Black in every other game.
-pub fn duel(mut players: [Player; 2], games: usize, seed: u64) -> [usize; 3] {
+pub fn duel(players: [Player; 2], games: usize, seed: u64) -> [usize; 3] {
     let (mut rng, mut results) = (fastrand::Rng::with_seed(seed), [0; 3]);
     for round in 0..games {
         let index = |color: Color| (color.index() + round) % 2;

@@ -175,16 +175,16 @@ test("repetition, perpetual check and a win are told apart", async () => {
 
 test("the board, both stands, the graph and the buttons fit the screen together, in both languages", async () => {
   const page = await resumed("7g7f 3c3d 8h2b+ 3a2b");
-  await page.check("#shows-graph");
+  await resign(page);
   // A phone's screen, and what its browser's bars leave of it.
   const sizes = [[390, 844], [390, 664], [844, 390], [844, 340], [1280, 720]];
   for (const [width, height] of [...sizes, ...sizes]) {
     await page.setViewportSize({ width, height });
     await page.click("#language");
-    const outside = await page.$$eval(".table, .stand, #graph, #status, main .actions button", (all) => {
+    const outside = await page.$$eval(".table, .stand, #graph, #status, h1, main .actions", (all) => {
       scrollTo(0, 0);
       const fits = ({ top, left, right, bottom }) => top >= 0 && left >= 0 && right <= innerWidth && bottom <= innerHeight;
-      return all.filter((it) => !fits(it.getBoundingClientRect())).map((it) => it.id || it.className);
+      return all.filter((it) => !fits(it.getBoundingClientRect()) || (it.matches("h1, .actions") && it.scrollWidth > it.clientWidth)).map((it) => it.id || it.className);
     });
     assert.deepEqual(outside, [], `${width}×${height}`);
     assert.ok((await place(page, "5e").boundingBox()).width >= 30, `${width}×${height}`);
