@@ -23,8 +23,10 @@ function project(name) {
   return dir;
 }
 
+/** Vite sets NODE_ENV in this process, where Next.js would find it. */
+const BUILD_ENV = { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
 const run = (cwd, name, ...words) =>
-  execFileSync(path.resolve("node_modules/.bin", name), words, { cwd, encoding: "utf8", env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" } });
+  execFileSync(path.resolve("node_modules/.bin", name), words, { cwd, encoding: "utf8", env: { ...process.env, ...BUILD_ENV } });
 
 async function plays(url, threads) {
   const page = await tab(browser);

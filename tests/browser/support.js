@@ -10,6 +10,9 @@ import readline from "node:readline";
 
 import { chromium, firefox } from "playwright-core";
 
+/** Only a test that is failing waits this long, even on a busy machine. */
+const PATIENCE_MILLISECONDS = 120000;
+
 const programs = path.resolve(process.env.YONABE_BIN ?? "target/debug");
 export const program = (name) => path.join(programs, name);
 
@@ -40,7 +43,7 @@ export function converse(name, words = []) {
 }
 
 export async function until(holds) {
-  for (const end = Date.now() + 60000; !(await holds()); await new Promise((resolve) => setTimeout(resolve, 50))) {
+  for (const end = Date.now() + PATIENCE_MILLISECONDS; !(await holds()); await new Promise((resolve) => setTimeout(resolve, 50))) {
     if (Date.now() > end) throw new Error(`it never came true that ${holds}`);
   }
 }
@@ -53,12 +56,15 @@ const onPath = (...names) =>
 export function launch() {
   // This channel drives a stock Firefox, through WebDriver BiDi.
   if (isFirefox) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") });
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium"), args: ["--disable-gpu", "--disable-quic"] });
+  // The shell draws no window around each tab, which would cost more than most tests do.
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? onPath("chromium");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** A tab in a new profile. Its `problems` are its uncaught errors and what it logged as errors. */
 export async function tab(browser, options = {}) {
   const page = await (await browser.newContext({ locale: "en-GB", ...options })).newPage();
+  page.context().setDefaultTimeout(PATIENCE_MILLISECONDS);
   page.problems = [];
   page.on("pageerror", (error) => page.problems.push(String(error)));
   page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));

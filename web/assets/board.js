@@ -201,7 +201,7 @@ export class Board {
       const place = language === "ja" ? japaneseSquare(square) : digits(square);
       const parts = [place, piece && this.#name(piece), states.target && words.target];
       cell.ariaLabel = parts.filter(Boolean).join(", ");
-      cell.replaceChildren(...(piece ? [drawPiece(piece, this.#view)] : []));
+      this.#put(cell, piece);
     });
     drawArrows(this.#arrows, arrows, bottom);
     if (arrows.length > 0) this.#grid.after(this.#arrows);
@@ -224,7 +224,7 @@ export class Board {
       const [place, count] = [`${kind}*`, position.hands[side][kind]];
       const canDrop = side === position.turn && moves.some((usi) => usi.startsWith(place));
       Object.assign(button, { hidden: !count, disabled: !canDrop, ariaLabel: `${this.#name({ side, kind })} ×${count}` });
-      button.replaceChildren(...(count ? [drawPiece({ side, kind }, this.#view)] : []), count > 1 ? make("b", {}, String(count)) : "");
+      this.#put(button, count ? { side, kind } : undefined, count);
       button.classList.toggle("picked", canDrop && place === this.#picked);
       if (canDrop) button.dataset.place = place;
       else delete button.dataset.place;
@@ -233,6 +233,18 @@ export class Board {
     stand.ariaLabel = `${WORDS[language][side]} ${WORDS[language].hand}`;
     stand.classList.toggle("to-move", side === position.turn);
     stand.firstElementChild?.replaceChildren(sideMark(side));
+  }
+
+  /**
+   * A piece that has not changed is left alone, since its shadows are slow to paint.
+   * @param {HTMLElement} place
+   * @param {import("./shogi.js").Piece} [piece]
+   */
+  #put(place, piece, count = 1) {
+    const look = piece ? [piece.side, piece.kind, count, this.#view.bottom, this.#view.language].join() : "";
+    if (place.dataset.look === look) return;
+    place.dataset.look = look;
+    place.replaceChildren(...(piece ? [drawPiece(piece, this.#view)] : []), count > 1 ? make("b", {}, String(count)) : "");
   }
 
   /** @param {import("./shogi.js").Piece} piece */

@@ -119,6 +119,16 @@ test("<yonabe-board> shows a position, offers the moves that it is given, and re
   assert.deepEqual(page.problems, []);
 });
 
+test("the page in the manual plays a move and gets an answer", async () => {
+  const [, html] = fs.readFileSync("docs/embedding.md", "utf8").match(/```html\n(.*?)```/s);
+  fs.writeFileSync(path.join(site, "manual.html"), html);
+  const [page, { url }] = [await newTab(), await host(site)];
+  await page.goto(`${url}manual.html`);
+  await page.click('.movable[data-place="7g"]');
+  await page.click('[data-place="7f"]');
+  await page.waitForSelector('yonabe-board[position^="startpos moves 7g7f "] .movable');
+});
+
 test("the book answers only when it is asked to and knows the position, and a spoilt one is refused", async () => {
   const dir = publishedRun();
   const book = path.join(dir, "odd.db");

@@ -5,6 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
+import { parseSaved } from "../../../web/assets/saved.js";
 import { answer, arrows, move, moves, place, plies, resign, resumed, savedKif, site, state, status, visit } from "./visitor.js";
 
 /** Black gives up the bishop with the third move. */
@@ -36,11 +37,9 @@ test("the game and the settings that release 0.1.0 saved open whole", async () =
   const kept = await page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes(" game ")).map((key) => JSON.parse(localStorage[key])));
   assert.deepEqual(kept.map(({ side, started, scores }) => [side, started, scores.slice(0, 3)]), [["w", game.started, [41, 41, 77]]]);
 
-  for (const [level, name] of ["Level 3", "Level 8", "Net: club", "Net: expert", "Net: full strength"].entries()) {
-    const ended = await visit({ "yonabe /someone/shogi/": { game: { ...game, level, ending: { reason: "resignation", winner: "b" } } } });
-    assert.deepEqual([await status(ended), await listed(ended)], ["You lose by resignation", [`${name} · 3 moves`]]);
-    await ended.context().close();
-  }
+  const ended = await visit({ "yonabe /someone/shogi/": { game: { ...game, level: 0, ending: { reason: "resignation", winner: "b" } } } });
+  assert.deepEqual([await status(ended), await listed(ended)], ["You lose by resignation", ["Level 3 · 3 moves"]]);
+  assert.deepEqual([0, 1, 2, 3, 4].map((level) => parseSaved({ ...game, level }).opponent), ["3", "8", "club", "expert", "full"]);
 });
 
 test("a saved game that is not one is said to be unreadable", async () => {

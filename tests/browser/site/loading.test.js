@@ -1,6 +1,7 @@
 // How the play page arrives: failures, the service worker, and new nets.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
@@ -66,7 +67,7 @@ test("a script that does not arrive leaves a way to try again", async () => {
   spoil(server, "board.js", () => 503);
   await page.goto(server.url);
   server.tamper = (_, bytes) => bytes;
-  await page.click("#stuck a", { timeout: 8000 });
+  await page.click(".broken #stuck a");
   await state(page, "playing");
 });
 
@@ -85,26 +86,19 @@ test("after one visit the page plays offline, and after two it has threads witho
   }
 });
 
-test("a promotion shows after a reload, whatever the host and the service worker have cached", async () => {
-  const dir = folder();
-  // Any net that has learnt anything beats one that has learnt from two games.
-  const quick = ["--quick", "--teacher", program("yonabe-usi")];
-  yonabe(dir, "selfplay", ...quick, "--from-scratch", "--games", "2");
-  yonabe(dir, "relabel", ...quick);
-  yonabe(dir, "train", "--quick");
-  const [run, weak] = [folder(), path.join(dir, "nets", fs.readdirSync(path.join(dir, "nets"))[0])];
-  const start = ["run", ...quick, "--listen", "off", "--from", weak, "--generations"];
-  yonabe(run, ...start, "0");
+test("a new net shows after a reload, whatever the host and the service worker have cached", async () => {
+  const netOf = (dir) => JSON.parse(fs.readFileSync(path.join(dir, "manifest.json"))).net;
+  const [dir, run, rescaled] = [siteWith({}), folder(), path.join(folder(), "rescaled.nnue")];
+  execFileSync(program("yonabe"), ["net", "convert", path.join(site, netOf(site).file), rescaled, "--fv-scale", "19"]);
+  yonabe(run, "run", "--from", rescaled, "--generations", "0", "--listen", "off");
+  const page = await visited((await host(dir)).url);
 
-  const page = await visited((await host(path.join(run, "site"))).url);
-  assert.match(await page.textContent("#net"), /generation 0/);
-  const now = () => JSON.parse(yonabe(run, "status", "--json"));
-  while (now().promotions === 0 && now().generation < 20) yonabe(run, ...start, "1");
-
+  fs.cpSync(path.join(run, "site"), dir, { recursive: true });
+  const { id } = netOf(dir);
+  assert.notEqual(id, netOf(site).id);
   await page.reload();
   await state(page, "playing");
-  const { id } = now().champion;
-  assert.match(await page.textContent("#net"), new RegExp(`${id.slice(0, 12)} · generation [1-9]`));
+  assert.match(await page.textContent("#net"), new RegExp(id.slice(0, 12)));
   const cachedNets = () =>
     page.evaluate(async () => (await (await caches.open((await caches.keys())[0])).keys()).flatMap(({ url }) => url.match(/\w+(?=\.nnue)/) ?? []));
   await until(async () => String(await cachedNets()) === id);

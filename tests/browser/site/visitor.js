@@ -13,7 +13,8 @@ afterEach(() => Promise.all(browser.contexts().map((context) => context.close())
 after(() => browser.close());
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-export const newTab = (options) => tab(browser, options);
+/** With no graphics card, most of a test's time goes into painting, so the window is small. */
+export const newTab = (options) => tab(browser, { viewport: { width: 640, height: 360 }, ...options });
 export const state = (page, ...states) => page.waitForSelector(states.map((it) => `body[data-state=${it}]`).join());
 export const place = (page, name) => page.locator(`[data-place="${name}"]`);
 export const status = (page) => page.textContent("#status");
