@@ -54,8 +54,12 @@ const onPath = (...names) =>
   process.env.PATH.split(path.delimiter).flatMap((dir) => names.map((name) => path.join(dir, name))).find((it) => fs.existsSync(it));
 
 export function launch() {
-  // This channel drives a stock Firefox, through WebDriver BiDi.
-  if (isFirefox) return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") });
+  if (isFirefox) {
+    // The panel that opens after a download would take the keyboard from the page.
+    const firefoxUserPrefs = { "browser.download.alwaysOpenPanel": false, "browser.download.panel.shown": true };
+    // This channel drives a stock Firefox, through WebDriver BiDi.
+    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"), firefoxUserPrefs });
+  }
   // The shell draws no window around each tab, which would cost more than most tests do.
   const executablePath = process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? onPath("chromium");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });

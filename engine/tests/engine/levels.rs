@@ -18,7 +18,7 @@ fn the_lowest_level_loses_most_games_to_a_player_who_only_takes_material() {
 #[test]
 fn each_level_beats_the_one_three_below() {
     for level in 4..=Level::COUNT {
-        let [wins, draws, losses] = duel([level, level - 3].map(Player::new), 6, 1);
+        let [wins, draws, losses] = duel([level, level - 3].map(Player::new), 16, 1);
         assert!(wins > draws + losses, "level {level}: +{wins} ={draws} -{losses}");
     }
 }
@@ -33,7 +33,7 @@ fn the_levels_play_as_they_did_when_they_were_measured() {
         game.play(mv).unwrap();
         nodes += report.nodes.0;
     }
-    assert_eq!((game.moves().len(), nodes), (0, 0));
+    assert_eq!((game.moves().len(), nodes), (100, 3993));
 }
 
 #[test]

@@ -89,7 +89,7 @@ test("after one visit the page plays offline, and after two it has threads witho
 test("a new net shows after a reload, whatever the host and the service worker have cached", async () => {
   const netOf = (dir) => JSON.parse(fs.readFileSync(path.join(dir, "manifest.json"))).net;
   const [dir, run, rescaled] = [siteWith({}), folder(), path.join(folder(), "rescaled.nnue")];
-  execFileSync(program("yonabe"), ["net", "convert", path.join(site, netOf(site).file), rescaled, "--fv-scale", "19"]);
+  execFileSync(program("yonabe"), ["net", "convert", path.join(site, netOf(site).file), rescaled, "--to", "yonabe", "--fv-scale", "19"]);
   yonabe(run, "run", "--from", rescaled, "--generations", "0", "--listen", "off");
   const page = await visited((await host(dir)).url);
 

@@ -49,7 +49,8 @@ export async function resign(page) {
 export async function visit(storage = {}, options = {}) {
   const [page, { url }] = [await newTab(options), await host(site)];
   await page.addInitScript((storage) => {
-    if (localStorage.length === 0) Object.entries(storage).forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value)));
+    // Firefox runs this in its blank page too, which has no storage.
+    if (location.protocol === "http:" && localStorage.length === 0) Object.entries(storage).forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value)));
   }, storage);
   await page.goto(url);
   await state(page, "playing", "over");
