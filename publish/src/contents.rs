@@ -1,7 +1,7 @@
 //! What a target serves before we write to it.
 
 use serde_json::Value;
-use yonabe_engine::{Net, Weights};
+use yonabe_engine::Net;
 use yonabe_records::{BookId, NetId};
 
 use crate::manifest::MANIFEST;
@@ -66,10 +66,7 @@ impl FoundNet {
     /// The names that a net would have in a run. An `nn.bin` leaves out its scale, which may have
     /// been that of `ours`.
     pub fn ids(net: &Net, ours: Option<&Release>) -> Vec<NetId> {
-        let rescaled = |ours: &Release| {
-            Net::from_weights(Weights { scale: ours.net.scale(), ..net.weights() })
-        };
-        let rescaled = ours.and_then(|ours| rescaled(ours).ok());
+        let rescaled = ours.and_then(|ours| net.clone().with_scale(ours.net.scale()).ok());
         [net].into_iter().chain(&rescaled).map(|net| NetId::of(&net.to_bytes())).collect()
     }
 }

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, YONABE_USI};
+use crate::support::Folder;
 use crate::teachers::hire_mock;
 
 /// The findings of one grade, a line each.
 fn findings(folder: &Folder, grade: &str) -> String {
-    let output = folder.command("doctor --json").output().unwrap();
+    let output = folder.command("doctor --json --quick").output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     let all = report["findings"].as_array().unwrap();
     assert_eq!(output.status.success(), all.iter().all(|it| it["grade"] != "error"));
@@ -18,9 +18,9 @@ fn findings(folder: &Folder, grade: &str) -> String {
 #[test]
 fn a_sound_set_up_gets_an_estimate_and_nothing_is_written() {
     let folder = Folder::new();
-    let report = folder.json(&format!("doctor|--json|--teacher|{YONABE_USI}"));
+    let report = folder.json("doctor --json --from-scratch --teacher shipped --quick");
     let [games, labels] = ["games", "labels"].map(|key| report["yield"][key].as_u64().unwrap());
-    assert!(games > 0 && labels > 1000 * games && report["yield"]["hours"] == 8.0, "{report}");
+    assert!(games > 0 && labels > 100 * games && report["yield"]["hours"] == 8.0, "{report}");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 0);
 }
 

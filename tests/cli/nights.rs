@@ -77,7 +77,7 @@ fn settings_that_keep_a_run_from_beginning_are_a_problem() {
 fn a_failing_anchor_is_a_problem_whose_command_stays_out_of_the_report() {
     let folder = Folder::new();
     folder.configure(
-        "[[gate.anchors]]\nname = 'far'\ncommand = 'false gpubox --password hunter2'\nnodes = 100",
+        "gate.anchor_share = 1.0\n[[gate.anchors]]\nname = 'far'\ncommand = 'false gpubox --password hunter2'\nnodes = 100",
     );
     folder.run(&format!("{QUICK}|--generations|1"));
     assert!(folder.run("status").contains("An anchor cannot be played: far"));

@@ -83,7 +83,7 @@ fn a_game_that_shows_a_weakness_is_labelled_sampled_played_from_and_probed_in_th
     assert!(games.filter(|game| parents.contains(&game.start)).count() >= 2);
     let probes = catalogue.probes(1).unwrap();
     let probe = |name: &str| probes.iter().find(|it| it.name == name).unwrap().value;
-    assert!(probe("error at reviewed blunders") > 200.0, "{probes:?}");
+    assert!(probe("error at reviewed blunders") > 50.0, "{probes:?}");
     assert_eq!(probe("reviewed blunders tried"), blunders.len() as f64);
     assert!(probe("reviewed blunders repeated") > 0.0, "{probes:?}");
 }

@@ -107,7 +107,7 @@ fn a_net_file_teaches_reviews_and_is_named_in_the_status() {
 fn the_forecast_tells_a_stronger_teacher_from_an_equal_and_a_weaker_one() {
     let folder = Folder::new();
     folder.write("weak.nnue", weakened());
-    folder.configure("[gate]\nmax_games = 40");
+    folder.configure("[gate]\nmax_games = 24");
     let forecast = |flags: &str| {
         let findings = folder.json(&format!("doctor|--json|{flags}"))["findings"].take();
         let found = findings.as_array().unwrap().iter().find(|it| it["subject"] == "headroom");

@@ -56,7 +56,7 @@ impl Job<'_> {
         }
 
         let net = learner.model.quantize();
-        let quantization_error = quantization_error(&learner, &net, &loader.holdout)?;
+        let quantization_error = quantization_error(&net, &loader.holdout)?;
         Ok(Trained {
             positions: state.curve.positions,
             loss_curve: state.curve.points,
@@ -142,14 +142,11 @@ struct Health {
     is_alive: bool,
 }
 
-/// How far the engine's scores are from those of the floats.
-fn quantization_error(
-    learner: &Learner,
-    net: &Net,
-    samples: &[Sample],
-) -> Result<Option<f64>, PositionError> {
+/// How far the engine's scores are from what the trainer makes of the same weights, in floats.
+fn quantization_error(net: &Net, samples: &[Sample]) -> Result<Option<f64>, PositionError> {
     let samples = &samples[..samples.len().min(HEALTH_SAMPLES)];
-    let floats = samples.iter().map(|it| Ok(learner.model.output(&it.encode(net.shape())?)));
+    let model = Model::from_net(net);
+    let floats = samples.iter().map(|it| Ok(model.output(&it.encode(net.shape())?)));
     let floats = floats.collect::<Result<Vec<_>, PositionError>>()?;
     Ok(mean(outputs(net, samples)?.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT)))
 }

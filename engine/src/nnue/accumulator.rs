@@ -116,9 +116,12 @@ impl Accumulators {
             let (earlier, sums) = self.sums.split_at_mut(to);
             let (net, before) = (&self.net, &earlier[from..]);
             match (features(change.moved), change.captured.and_then(features)) {
-                (Some(moved), Some(captured)) => net.replace(sums, before, [moved, captured]),
-                (Some(only), None) | (None, Some(only)) => net.replace(sums, before, [only]),
-                (None, None) => net.replace(sums, before, []),
+                (Some(moved), Some(captured)) => {
+                    net.replace(sums, before, moved);
+                    net.replace_too(sums, captured);
+                }
+                (Some(only), None) | (None, Some(only)) => net.replace(sums, before, only),
+                (None, None) => sums[..shape.width()].copy_from_slice(&before[..shape.width()]),
             }
             self.entries[entry].current[side] = true;
         }

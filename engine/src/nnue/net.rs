@@ -139,25 +139,21 @@ impl Net {
         }
     }
 
-    /// Sets `sums` to `before` with each `(old, new)` feature replaced.
+    /// Sets `sums` to `before` with the `old` feature replaced by the `new`.
     #[inline(always)]
-    pub(super) fn replace<const N: usize>(
-        &self,
-        sums: &mut [i16],
-        before: &[i16],
-        features: [(usize, usize); N],
-    ) {
-        let rows = features.map(|(old, new)| (self.row(old), self.row(new)));
-        let runs = self.shape.width() / RUN;
-        let (sums, before) = (&mut sums.as_chunks_mut().0[..runs], &before.as_chunks().0[..runs]);
-        for run in 0..runs {
-            let mut total: [i16; RUN] = before[run];
-            for (old, new) in rows {
-                let (old, new) = (&old[run], &new[run]);
-                (0..RUN)
-                    .for_each(|n| total[n] = total[n].wrapping_sub(old[n]).wrapping_add(new[n]));
-            }
-            sums[run] = total;
+    pub(super) fn replace(&self, sums: &mut [i16], before: &[i16], (old, new): (usize, usize)) {
+        let runs = sums.as_chunks_mut().0.iter_mut().zip(before.as_chunks().0);
+        for ((sums, &before), (old, new)) in runs.zip(self.row(old).iter().zip(self.row(new))) {
+            *sums = replaced(before, old, new);
+        }
+    }
+
+    /// The same in place.
+    #[inline(always)]
+    pub(super) fn replace_too(&self, sums: &mut [i16], (old, new): (usize, usize)) {
+        let rows = self.row(old).iter().zip(self.row(new));
+        for (sums, (old, new)) in sums.as_chunks_mut().0.iter_mut().zip(rows) {
+            *sums = replaced(*sums, old, new);
         }
     }
 
@@ -180,6 +176,14 @@ impl Net {
         // 32-bit division is several times faster, and only a damaged net overflows it.
         Score::eval(output.saturating_mul(times.into()) / i32::from(over))
     }
+}
+
+#[inline(always)]
+fn replaced(mut sums: [i16; RUN], old: &[i16; RUN], new: &[i16; RUN]) -> [i16; RUN] {
+    for n in 0..RUN {
+        sums[n] = sums[n].wrapping_sub(old[n]).wrapping_add(new[n]);
+    }
+    sums
 }
 
 struct FromScratch<'a>(&'a Net, &'a Position);

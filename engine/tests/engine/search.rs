@@ -81,7 +81,8 @@ fn time_comes_from_the_host() {
     let host = Script::default();
     let time = Some(TimeLimit::Move(Duration::from_millis(40)));
     search_with(&host, MIDDLEGAME, &Limits { time, ..Limits::default() });
-    assert_eq!(host.ticks.get(), 41);
+    // The clock is read once more if the time runs out within a look for a mate.
+    assert!((41..=42).contains(&host.ticks.get()));
 }
 
 #[test]

@@ -12,12 +12,13 @@ use crate::{Elo, Encounter, Pentanomial, fit_ratings};
 /// The nodes a move of the top step. A champion gets the same time on every step.
 pub(super) const TOP_NODES: u64 = 2_000;
 
-/// The pairs of each step against the next one down, from the top. `docs/gate.md` has the command.
+/// The pairs of each step against the next one down, from the top. `docs/gate.md` has the command,
+/// which has to be run again when the search or the shipped net changes.
 const MEASURED: [Pentanomial; 4] = [
-    Pentanomial([3, 0, 52, 2, 93]),
-    Pentanomial([6, 1, 60, 1, 82]),
-    Pentanomial([13, 0, 58, 0, 79]),
-    Pentanomial([8, 3, 57, 1, 81]),
+    Pentanomial([1, 0, 20, 1, 78]),
+    Pentanomial([3, 0, 30, 0, 67]),
+    Pentanomial([5, 1, 34, 0, 60]),
+    Pentanomial([9, 0, 39, 0, 52]),
 ];
 
 pub(super) static SHIPPED: LazyLock<EvaluatorId> = LazyLock::new(|| NetId::of(Net::SHIPPED).into());
@@ -71,7 +72,7 @@ mod tests {
 
     #[test]
     fn the_steps_were_measured_with_the_net_that_is_shipped() {
-        assert_eq!(SHIPPED.short(), "ebed0fc6b9ce", "play the steps' matches again");
+        assert_eq!(SHIPPED.short(), "ac6700f648c2", "play the steps' matches again");
     }
 
     #[test]

@@ -45,6 +45,14 @@ pub(super) fn is_ours(
             return Ok(true);
         }
     }
+    // A net that was stored in an older format has another id than it would get today.
+    let weights = net.weights();
+    for id in catalogue.published()?.into_iter().map(|it| it.net).chain(start) {
+        let stored = catalogue.store().net(id).map(|stored| stored.weights());
+        if stored.is_ok_and(|it| it.input == weights.input && it.dense == weights.dense) {
+            return Ok(true);
+        }
+    }
     Ok(false)
 }
 

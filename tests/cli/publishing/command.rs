@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use yonabe_engine::{Net, Shape};
+use yonabe_engine::{Net, Weights};
 use yonabe_stage::Seed;
 use yonabe_storage::{Catalogue, Run};
 
@@ -136,7 +136,10 @@ fn a_new_net_waits_for_the_interval_unless_the_user_asks_or_the_daemon_stops() {
 
 #[test]
 fn weights_over_25_mib_get_a_warning() {
-    let (folder, weights) = (Folder::new(), Net::random(Shape::HALFKP256, 1).to_bytes());
+    let (folder, mut weights) = (Folder::new(), Weights::zeroed("halfkp128".parse().unwrap()));
+    let mut rng = Seed(1).rng();
+    weights.input.weights.fill_with(|| rng.i16(..));
+    let weights = Net::from_weights(weights).unwrap().to_bytes();
     folder.configure("[[publish.targets]]\nname = 'web'\ncommand = 'true'\nweights = 'yonabe'");
     let run = Run::open(&folder.run_dir()).unwrap();
     run.catalogue().begin_run(Seed(1), Some(&run.store().put_net(&weights).unwrap())).unwrap();

@@ -4,9 +4,7 @@ pub(super) const MOMENTUM_DECAY: f32 = 0.9;
 pub(super) const VARIANCE_DECAY: f32 = 0.999;
 const WEIGHT_DECAY: f32 = 0.01;
 
-/// A batch's gradient that stays well below this moves its weight in proportion. Without it, Adam
-/// takes whole steps on rounding noise, and a net that is taught its own scores wanders off.
-pub(super) const EPSILON: f32 = 1e-2;
+const EPSILON: f32 = 1e-6;
 
 /// Keeps the averages of a weight that gets no gradient clear of denormals, which are slow.
 pub(super) const FLOOR: f32 = 1e-18;
