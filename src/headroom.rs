@@ -13,11 +13,13 @@ use yonabe_selfplay::Control;
 use yonabe_stage::{Cancel, Seed, Silent};
 
 /// Searches are tiny, since an engine is asked for each evaluation through a pipe.
-const NODES: Nodes = Nodes(200);
+const NODES: Nodes = Nodes(100);
 const MOST_GAMES: u32 = 1000;
 const ALLOWANCE: Allowance = Allowance { time: Duration::from_secs(30), least_pairs: 10 };
 /// A lead that is smaller than this is not worth a night.
 const LEAST_LEAD: f64 = 15.0;
+/// A lead of this is worth trying, even from too few games to prove it.
+const LIKELY_LEAD: f64 = 50.0;
 
 /// The teacher's lead over one champion.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,12 +57,22 @@ impl Headroom {
     }
 
     pub fn is_clear(self) -> bool {
-        self.elo - self.error > LEAST_LEAD
+        proves_lead(self.elo, self.error)
+    }
+
+    pub fn is_promising(self) -> bool {
+        self.is_clear() || self.elo > LIKELY_LEAD
     }
 
     pub fn is_negative(self) -> bool {
-        self.elo + self.error < -LEAST_LEAD
+        proves_lead(-self.elo, self.error)
     }
+}
+
+/// It compares shares of the points, since Elo's error bar is far too wide below a large lead.
+fn proves_lead(elo: f64, error: f64) -> bool {
+    let share = |elo: f64| 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
+    share(elo) - error * (share(elo + 0.5) - share(elo - 0.5)) > share(LEAST_LEAD)
 }
 
 /// What the night can bring, in a sentence.
@@ -72,6 +84,9 @@ impl fmt::Display for Headroom {
                 "weaker than",
                 "its labels would do harm, and any gain has to come from the run's own games",
             ),
+            _ if self.is_promising() => {
+                ("perhaps stronger than", "its first candidates will tell what a night can bring")
+            }
             _ => ("about level with", "only the small gains of the run's own games are left"),
         };
         let Self { elo, error, games, .. } = self;

@@ -109,7 +109,7 @@ impl Evidence<'_> {
             self.history.split_at(self.history.iter().take_while(|it| !it.is_promoted).count());
         let was_taught = promotion.first().map(|it| it.curriculum.course == Course::Teacher);
         let lead = match self.headroom {
-            Some(headroom) if headroom.is_clear() => headroom.to_string(),
+            Some(headroom) if headroom.is_promising() => headroom.to_string(),
             Some(headroom)
                 if !headroom.is_negative() && was_taught == Some(true) && failures.is_empty() =>
             {

@@ -3,9 +3,6 @@
 use yonabe_records::NetId;
 use yonabe_storage::{Catalogue, Generation, Purpose, VerdictKind};
 
-/// An error bar is this many standard errors.
-const ERROR_BAR: f64 = 1.96;
-
 /// The last sound weights.
 pub struct Base {
     /// `None` in a run from scratch that has no net yet.
@@ -56,9 +53,12 @@ pub(super) fn lead(catalogue: &Catalogue, generation: &Generation) -> anyhow::Re
     }
     let matches = catalogue.matches(generation.number)?;
     let gate = matches.iter().find(|it| it.pairing.purpose == Purpose::Gate);
-    let result = gate.and_then(|gate| gate.standing.elo.zip(gate.standing.elo_error));
+    let result = gate.map(|gate| (gate.standing.wins as f64, gate.standing.losses as f64));
     let descends = catalogue.ancestry(candidate)?.iter().any(|net| net.id == champion);
-    Ok(result.filter(|_| descends).map(|(elo, error)| ERROR_BAR * elo / error))
+    // Counted in games, since Elo's error bar grows without bound toward a clean sweep.
+    Ok(result
+        .filter(|_| descends)
+        .map(|(wins, losses)| (wins - losses) / (wins + losses).max(1.0).sqrt()))
 }
 
 /// How many positions the run has trained `net` on, and whether it began from an outside net.

@@ -2,7 +2,7 @@
 //!
 //! `9965837.tar.zst` has a saved match, a target's folder and a run. The run has a promotion, a
 //! checkpoint, a book, a review, imported labels and an imported game that waits, and was stopped
-//! in the middle of its second gate.
+//! in the middle of its second gate. `9965837.nnue.zst` is the net that was shipped, which the match names.
 
 use serde_json::json;
 
@@ -41,7 +41,7 @@ fn a_released_run_opens_whole() {
 #[test]
 fn a_released_run_finishes_its_generation_and_goes_on() {
     let folder = released();
-    folder.run(&format!("run|--teacher|{YONABE_USI}|--generations|2"));
+    folder.run(&format!("run|--quick|--teacher|{YONABE_USI}|--generations|2"));
     let catalogue = folder.catalogue();
     let [_, stopped, next] = catalogue.generations().unwrap().try_into().unwrap();
     assert!(stopped.verdict.is_some() && next.verdict.is_some());
@@ -57,6 +57,10 @@ fn a_released_run_finishes_its_generation_and_goes_on() {
 fn a_released_match_is_extended() {
     let folder = released();
     let first = folder.read("match/000001.kifu");
-    let result = folder.json("match shipped handwritten --games 4 --nodes 300 --out match --json");
+    folder.write(
+        "old.nnue",
+        zstd::decode_all(&include_bytes!("released/9965837.nnue.zst")[..]).unwrap(),
+    );
+    let result = folder.json("match old.nnue handwritten --games 4 --nodes 300 --out match --json");
     assert_eq!((&result["games"], folder.read("match/000001.kifu")), (&json!(4), first));
 }

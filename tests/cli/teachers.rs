@@ -119,7 +119,7 @@ fn the_forecast_tells_a_stronger_teacher_from_an_equal_and_a_weaker_one() {
         ("--teacher|weak.nnue".into(), "weaker than"),
     ] {
         let forecast = forecast(&flags);
-        assert!(forecast.contains(standing), "{forecast}");
+        assert!(forecast.contains(&format!("is {standing}")), "{forecast}");
     }
 }
 

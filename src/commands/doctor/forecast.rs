@@ -40,18 +40,22 @@ pub(super) fn headroom(
     cancel: &Cancel,
     note: Note,
 ) -> anyhow::Result<Curriculum> {
-    let headroom =
-        Headroom::measure(teachers, champion, (config.threads(), config.gate.max_games), cancel)?;
-    let evidence = Evidence {
+    let mut evidence = Evidence {
         champion: champion.evaluator.net().map(Net::shape),
         has_teacher: !teachers.is_built_in(),
         has_static_labels: teachers.has_static_labels(),
-        headroom,
         ..Evidence::default()
     };
+    // `--quick` has no time for the match.
+    if config.gate.max_games.is_none() || config.train.hindsight != Some(false) {
+        let limits = (config.threads(), config.gate.max_games);
+        evidence.headroom = Headroom::measure(teachers, champion, limits, cancel)?;
+    }
     let curriculum = Curriculum::new(config, &evidence);
-    match headroom {
-        Some(it) => note(if it.is_clear() { Grade::Ok } else { Grade::Warning }, it.to_string()),
+    match evidence.headroom {
+        Some(it) => {
+            note(if it.is_promising() { Grade::Ok } else { Grade::Warning }, it.to_string())
+        }
         None => note(Grade::Ok, format!("the run {}", curriculum.reasons[0])),
     }
     Ok(curriculum)
