@@ -146,7 +146,7 @@ fn serve(
     };
     let mut server = TcpStream::connect(("127.0.0.1", port))?;
     server.write_all(head.replace("\r\n\r\n", "\r\nconnection: close\r\n\r\n").as_bytes())?;
-    if matches!(conduct, Conduct::Cut(_)) && body.len() > 600_000 {
+    if matches!(conduct, Conduct::Cut(_)) && body.len() > 250_000 {
         server.write_all(&body[..body.len() / 2])?;
         return client.shutdown(Shutdown::Both);
     }

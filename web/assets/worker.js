@@ -18,9 +18,7 @@ const handlers = {
     wasm = await Wasm.start(module);
     wasm.call({ load: { sha256, threads, hashMiB } }, weights);
     slice = milliseconds;
-    helpers = Array.from({ length: threads - 1 }, () => new Worker(new URL("./helper.js", import.meta.url), { type: "module" }));
-    const { memory } = wasm.exports;
-    await Promise.all(helpers.map((it) => ask(it, { module, memory, address: wasm.allocateThread() })));
+    helpers = await Promise.all(Array.from({ length: threads - 1 }, () => startHelper(module)));
   },
 
   book: ({ text, sha256 }) => wasm.call({ book: sha256 }, text),
@@ -41,6 +39,20 @@ const handlers = {
     }
   },
 };
+
+/** A thread that has not started by then is replaced, until the page gives up on the whole load. */
+const START_MILLISECONDS = 8000;
+
+/** @param {WebAssembly.Module} module */
+async function startHelper(module) {
+  const message = { module, memory: wasm.exports.memory, address: wasm.allocateThread() };
+  for (;;) {
+    const helper = new Worker(new URL("./helper.js", import.meta.url), { type: "module" });
+    const silence = new Promise((resolve) => setTimeout(resolve, START_MILLISECONDS, false));
+    if (await Promise.race([ask(helper, message).then(() => true), silence])) return helper;
+    helper.terminate();
+  }
+}
 
 /**
  * @param {Worker} helper

@@ -18,7 +18,7 @@ fn intact() -> Net {
 /// The verdict on `candidate`, with the intact net as the teacher.
 fn verdict(candidate: &Net, champion: Option<&Net>) -> Verdict {
     let mut run = TestRun::new(champion);
-    run.settings = Settings::default();
+    run.settings = Settings { visitor_nodes: 2_000, ..Settings::default() };
     let generation =
         run.trained(candidate, &labelled_shards(&Evaluator::Net(Arc::new(intact())), 12));
     println!("{:?}", run.gate(&generation).probe(None).unwrap());
