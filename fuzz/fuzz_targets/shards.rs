@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use yonabe_engine::Evaluator;
 use yonabe_fuzz::{Edit, edited};
+use yonabe_records::{EvaluatorId, Shard};
 use yonabe_selfplay::{Settings, Unit, play_unit};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_records::{EvaluatorId, Shard};
 
 /// The magic, the version and the two counts.
 const HEADER: usize = 20;
