@@ -40,7 +40,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 go.read(text);
                 let limits = go.limits(Color::Black, Duration::from_millis(50));
                 match options.level() {
-                    Some(level) => search(&game, level.restrict(game.position(), limits, 1)),
+                    Some(level) => drop(level.choose(&game, &limits, 1)),
                     None => search(&game, limits),
                 }
             }

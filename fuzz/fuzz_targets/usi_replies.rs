@@ -12,7 +12,7 @@ mod text;
 
 use message::{Info, Message};
 use yonabe_engine::{Choice, Position};
-use yonabe_usi::{Bound, Estimate, Problem, Value};
+use yonabe_usi::{Bound, Estimate, MAX_LINE_BYTES, Problem, Value};
 
 fn heed(line: &str) {
     match Message::parse(line) {
