@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::features::{Place, View};
+use super::encoding::{Place, View};
 use super::forward::Scratch;
 use super::simd::{Isa, Kernel};
 use super::{Aligned, Net};

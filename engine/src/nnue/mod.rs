@@ -6,6 +6,7 @@
 mod accumulator;
 mod activation;
 mod aligned;
+mod encoding;
 mod features;
 mod format;
 mod forward;
@@ -17,7 +18,8 @@ mod weights;
 pub(crate) use accumulator::Accumulators;
 pub use activation::Activation;
 pub use aligned::Aligned;
-pub use features::{Encoded, Features};
+pub use encoding::Encoded;
+pub use features::Features;
 pub use format::NetFormat;
 pub use net::Net;
 pub use shape::{Shape, ShapeError};
