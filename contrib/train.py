@@ -113,7 +113,7 @@ def batches(path: Path, size: int) -> Iterator[tuple[Tensor, ...]]:
         while len(records := np.fromfile(file, PSV, max(CHUNK, size))):
             views = torch.from_numpy(features(records["sfen"]))
             columns = [records["score"], (records["result"] + 1) / 2, records["mark"] != NO_RESULT]
-            parts = [torch.from_numpy(it.astype(np.float32)).split(size) for it in columns]
+            parts = [torch.split(torch.from_numpy(it.astype(np.float32)), size) for it in columns]
             yield from zip(torch.split(views, size, 1), *parts, strict=True)
 
 
