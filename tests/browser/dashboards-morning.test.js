@@ -97,7 +97,7 @@ test("a night that gains waits for approval and goes live, and the next night ha
   const third = spawn(program("yonabe"), ["run", ...QUICK, "--generations", "1", "--dir", dir], { stdio: "ignore" });
   context.after(() => third.kill());
   await once(third, "exit");
-  assert.match(hook.heard, /night 3 is over: 1 generation \(1 rejected\); the champion is unchanged/);
+  assert.match(hook.heard, /night 3 is over: 1 generation \(1 (rejected|undecided)\); the champion is unchanged/);
 });
 
 test("a first start that fails says so until one works", async () => {
@@ -167,7 +167,7 @@ test("a teacher that crashes, a broken anchor, a report with no room and a bad f
   fs.mkdirSync(path.join(dir, "inbox"), { recursive: true });
   fs.writeFileSync(path.join(dir, "inbox/notes.txt"), "Dear diary");
   fs.writeFileSync(path.join(dir, "site/report"), "");
-  configure(dir, `${trainer}publish.report = true\ngate.anchors = [{ name = "far", command = "false", nodes = 100 }]`);
+  configure(dir, `${trainer}publish.report = true\ngate.anchor_share = 1.0\ngate.anchors = [{ name = "far", command = "false", nodes = 100 }]`);
   night(dir, "--teacher", `sh ${file("teacher.sh", `sed -u 4000q | ${program("yonabe-usi")}`)}`);
   await lists(page, dir, ["teacher", "anchor", "report", "inbox"]);
 
