@@ -159,7 +159,7 @@ fn hindsight_teaches_what_the_games_know_and_the_labels_do_not() {
         let scores = records.iter().map(|it| net.evaluate(&it.position.unpack().unwrap()).get());
         scores.sum::<i32>() / records.len() as i32
     });
-    assert!(with > without + TEMPO / 60, "{with} against {without}");
+    assert!(with > without + TEMPO / 30, "{with} against {without}");
 }
 
 #[test]
