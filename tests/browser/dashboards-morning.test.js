@@ -14,6 +14,8 @@ import { folder, program, publishedRun, until, yonabe } from "./support.js";
 const status = (dir) => JSON.parse(yonabe(dir, "status", "--json"));
 const night = (dir, ...words) => yonabe(dir, "run", ...QUICK, "--generations", "1", ...words);
 const watch = async (dir) => open(await started(dir, "serve"));
+const sql = (dir, text) => execFileSync("sqlite3", ["-cmd", ".timeout 10000", path.join(dir, "catalogue.sqlite"), text], { encoding: "utf8" });
+const shown = (elo, error) => `${elo < 0 ? "−" : "+"}${Math.abs(elo).toFixed()} ± ${error.toFixed()}`;
 const see = (page, selector, hasText) => page.locator(selector, { hasText }).waitFor();
 
 /** @type {(name: string, text: string) => string} */
@@ -68,15 +70,14 @@ test("a night that gains waits for approval and goes live, and the next night ha
   const dir = folder();
   const settings = `${shippedTrainer()}publish.approval = true\npublish.targets = [{ name = "pages", directory = "${folder()}" }]\n`;
   // As small as `--quick`, which would cap the gate too soon to be sure of a promotion.
-  configure(dir, `${settings}generation.games = 12\nteacher.nodes = 2000\ngate = { nodes = 300, visitor_nodes = 1000 }`);
+  configure(dir, `${settings}generation.games = 4\nselfplay = { nodes = 200, sampled_share = 0.1 }\ngate = { nodes = 200, visitor_nodes = 400 }`);
   const page = await watch(dir);
   await see(page, "h1", "The run has not begun");
 
   yonabe(dir, "run", "--from-scratch", "--generations", "1", "--listen", "off");
   const { generations, promotions, elo, elo_error: error } = status(dir).night;
   assert.deepEqual([generations, promotions], [1, 1]);
-  const gain = `${elo < 0 ? "−" : "+"}${Math.abs(elo).toFixed()} ± ${error.toFixed()}`;
-  await see(page, "h1", `Last night: ${gain} Elo`);
+  await see(page, "h1", `Last night: ${shown(elo, error)} Elo`);
   await lists(page, dir, ["approval"]);
   assert.doesNotMatch(await page.textContent("main"), /live on/);
   yonabe(dir, "publish");
@@ -87,8 +88,10 @@ test("a night that gains waits for approval and goes live, and the next night ha
   await see(page, "h1", "Last night: no gain");
   assert.match(await page.textContent("header"), /nothing new went live.*Nothing is wrong/);
   assert.doesNotMatch(await page.textContent("header"), /Elo/);
-  const gains = await page.locator("#nights td:last-child").allTextContents();
-  assert.deepEqual(gains.map((it) => it.replaceAll("\u00a0", " ")), ["–", gain]);
+  // The second night may have played more games between the first one's champions.
+  const gain = shown(...sql(dir, "SELECT elo, elo_error FROM nights WHERE number = 1").split("|").map(Number));
+  const gains = async () => (await page.locator("#nights td:last-child").allTextContents()).join().replaceAll("\u00a0", " ");
+  await until(async () => (await gains()) === `–,${gain}`);
   await page.click("#language");
   await see(page, "h1", "昨夜：向上なし");
 
@@ -193,7 +196,7 @@ test("the troubles that no user can bring about at will", async () => {
   const dir = publishedRun();
   const page = await watch(dir);
   const rows = ["generation", "games", "site"].map((subject) => `('${subject}', '', unixepoch(), 'a cause')`);
-  execFileSync("sqlite3", ["-cmd", ".timeout 10000", path.join(dir, "catalogue.sqlite"), `INSERT INTO problems VALUES ${rows}`]);
+  sql(dir, `INSERT INTO problems VALUES ${rows}`);
   await lists(page, dir, ["generation", "games", "site"]);
   configure(dir, shippedTrainer());
   night(dir);

@@ -35,12 +35,17 @@ async function startWebKit(t) {
 test("a whole game is played and reviewed in WebKit", async (t) => {
   const [send, { url }] = [await startWebKit(t), await host(path.join(publishedRun(), "site"))];
   const all = (value) => send("elements", { using: "css selector", value });
+  // Asking for handles would fail whenever the page redraws a match at that moment.
+  const has = (selector) => send("execute/sync", { script: "return document.querySelector(arguments[0]) !== null", args: [selector] });
   const text = (id) => send("execute/sync", { script: `return document.getElementById("${id}").textContent`, args: [] });
-  const reaches = (selector) => until(async () => (await all(selector)).length > 0);
-  const click = async (selector, index = 0) => {
+  const reaches = (selector) => until(() => has(selector));
+  const clickOnce = async (selector, index) => {
     const found = await all(selector);
     await send(`element/${Object.values(found[index % found.length])[0]}/click`);
+    return true;
   };
+  const unlessRedrawn = (error) => (/stale element/.test(error.message) ? false : Promise.reject(error));
+  const click = (selector, index = 0) => until(() => clickOnce(selector, index).catch(unlessRedrawn));
   const pause = () => new Promise((resolve) => setTimeout(resolve, 450));
 
   await send("url", { url });
@@ -52,10 +57,10 @@ test("a whole game is played and reviewed in WebKit", async (t) => {
   await until(async () => /club/.test(await text("level")));
   for (let turn = 0; ; turn++) {
     await reaches("body:is([data-state=playing], [data-state=over])");
-    if ((await all("body[data-state=over]")).length > 0) break;
+    if (await has("body[data-state=over]")) break;
     await click("#board .movable, .stand button:enabled", 7 * turn);
     await click("#board .target", 7 * turn);
-    if ((await all(".choice:not([hidden])")).length > 0) await pause().then(() => click(".choice button"));
+    if (await has(".choice:not([hidden])")) await pause().then(() => click(".choice button"));
   }
   assert.equal(await text("status"), "You lose by checkmate");
   await click("#next-mistake");
