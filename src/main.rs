@@ -10,6 +10,7 @@ mod intake;
 mod named_teacher;
 mod naming;
 mod output;
+mod own_scores;
 mod platform;
 mod schedule;
 mod trial;

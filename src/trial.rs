@@ -6,7 +6,7 @@ use yonabe_records::{Counts, Shard};
 use yonabe_relabel::{Champion, Pool, Settings};
 use yonabe_selfplay::{Unit, play_unit};
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_train_hook::Checkpoint;
+use yonabe_train_hook::{Checkpoint, Device};
 
 use crate::config::Config;
 use crate::daemon::curriculum::Curriculum;
@@ -61,11 +61,8 @@ impl Trial {
         let samples = per_game * train.positions(&of_labels) as f64
             + train.positions(&of_games) as f64 / games;
 
-        let start = match champion.evaluator.net() {
-            Some(net) => Checkpoint::from_net(net, 0, true),
-            None => Checkpoint::random(train.first_shape(), SEED),
-        };
-        let speed = yonabe_train_hook::speed(train, start, &labelled)?;
+        let start = first_weights(train, champion);
+        let speed = Device::choose(train, &start, cancel)?.speed(train, &start)?;
         Ok(Self {
             play,
             label: label * positions * (config.threads().get() / config.teachers()) as f64,
@@ -73,6 +70,14 @@ impl Trial {
             labels,
             bytes: shard.encode().len() as f64 / games + LABEL_BYTES * labels,
         })
+    }
+}
+
+/// Weights of the shape that the run would train.
+pub fn first_weights(train: &yonabe_train_hook::Settings, champion: &Champion) -> Checkpoint {
+    match champion.evaluator.net() {
+        Some(net) => Checkpoint::from_net(net, 0, true),
+        None => Checkpoint::random(train.first_shape(), SEED),
     }
 }
 

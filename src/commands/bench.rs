@@ -1,5 +1,7 @@
 //! `yonabe bench`.
 
+mod training;
+
 use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -45,6 +47,9 @@ pub struct Args {
     /// A USI option for that engine; may be repeated
     #[arg(long, value_name = "NAME=VALUE", requires = "against")]
     against_option: Vec<EngineOption>,
+    /// Time the trainer on the net's shape instead: the CPU, any GPU, and the loader
+    #[arg(long, conflicts_with_all = ["positions", "depth", "nodes", "simd", "against"])]
+    train: bool,
     /// Print JSON alone
     #[arg(long)]
     json: bool,
@@ -67,9 +72,12 @@ impl Total {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let net = naming::net(&args.net, &args.place.dir)?.0;
+    if args.train {
+        return training::run(net, args.json);
+    }
     let games = positions(args.positions)?;
     let simd = args.simd.unwrap_or_else(Simd::best);
-    let net = naming::net(&args.net, &args.place.dir)?.0;
     let mut searcher = Searcher::new(net.with_simd(simd).into(), HASH_MIB);
     let (depth, nodes) = (args.nodes.is_none().then_some(args.depth), args.nodes);
 

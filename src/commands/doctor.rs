@@ -77,6 +77,8 @@ fn examine(
         &checkup.check("teacher", |note| engines::teacher(config, champion, cancel, note))?;
     if let Some(command) = &config.train.command {
         checkup.check("hook", |note| hook::trial(command, dir, config, champion, cancel, note));
+    } else {
+        checkup.check("device", |note| forecast::device(config, champion, cancel, note));
     }
     let curriculum = &checkup
         .check("headroom", |note| forecast::headroom(config, champion, teachers, cancel, note))?;

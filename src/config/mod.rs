@@ -223,10 +223,10 @@ impl Config {
         // So few games teach nothing, and would displace the labels that do.
         self.train.hindsight.get_or_insert(false);
         self.selfplay.neighbours = self.selfplay.neighbours.min(10);
-        self.selfplay.sampled_share = self.selfplay.sampled_share.min(0.5);
+        self.selfplay.sampled_share = self.selfplay.sampled_share.min(0.25);
         self.teacher.nodes = self.teacher.nodes.min(2_000);
         self.train.batch = self.train.batch.min(256);
-        self.gate.nodes = self.gate.nodes.min(300);
+        self.gate.nodes = self.gate.nodes.min(200);
         self.gate.max_games = Some(24);
         self.gate.check_share = 0.0;
         self.gate.visitor_nodes = self.gate.visitor_nodes.min(2_000);

@@ -12,11 +12,13 @@ use super::stages::train::Candidate;
 use super::stages::{anchors, gate, publish, relabel, selfplay, train};
 
 /// Does the stage that `generation` is at, and records its outcome together with the stage that
-/// follows. After a kill, the run is either before this or after it.
+/// follows. After a kill, the run is either before this or after it. `goes_on` says whether
+/// another generation is to follow.
 pub(super) fn advance(
     generation: &Generation,
     planner: &Planner,
     publisher: &Publisher,
+    goes_on: bool,
 ) -> anyhow::Result<()> {
     let (cx, number, stage) = (planner.cx, generation.number, generation.stage);
     let _generation = info_span!("generation", message = number).entered();
@@ -34,7 +36,7 @@ pub(super) fn advance(
             enter(Stage::Train)
         }
         Stage::Train => {
-            let Candidate { net, parent, training, spent } = train::run(cx, generation)?;
+            let Candidate { net, parent, training, spent } = train::run(cx, generation, goes_on)?;
             Ok(cx.catalogue.record_training(number, &net, parent, &training, spent, Stage::Gate)?)
         }
         Stage::Gate => {

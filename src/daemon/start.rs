@@ -9,6 +9,7 @@ use yonabe_relabel::{Champion, Magnitude, Pool};
 use yonabe_selfplay::OpeningFile;
 use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::{Run, RunInfo, Severity, Store, Thoroughness};
+use yonabe_train_hook::Device;
 use yonabe_train_hook::Hook;
 
 use super::announce;
@@ -89,6 +90,8 @@ pub fn ignored_shape(config: &Config, champion: &Champion) -> Option<String> {
 pub(super) fn check_surroundings(config: &Config, champion: &Champion) -> anyhow::Result<()> {
     check_settings(&config.publish, shape(config, champion))?;
     config.gate.openings.as_deref().map(OpeningFile::read).transpose()?;
+    Device::check(&config.train)
+        .context("train.device is \"gpu\"; install its driver, or use \"auto\"")?;
     Ok(())
 }
 

@@ -128,7 +128,7 @@ impl Daemon {
         while generations != Some(finished) {
             self.wait_until_free(delay.take())?;
             let cancel = self.stop.child();
-            match self.attempt(&cancel) {
+            match self.attempt(generations != Some(finished + 1), &cancel) {
                 Ok(()) => {
                     publish::write_report(self.context());
                     (finished, streak) = (finished + 1, Streak::default());
@@ -166,7 +166,7 @@ impl Daemon {
         if let Step::Train { from_scratch: true } = step {
             train::reset(cx, &generation)?;
         }
-        generation::advance(&generation, &planner, &self.publisher).map(|()| done)
+        generation::advance(&generation, &planner, &self.publisher, false).map(|()| done)
     }
 
     pub fn make_book(&self, order: BookOrder) -> anyhow::Result<BookOutcome> {
@@ -217,7 +217,7 @@ impl Daemon {
     }
 
     /// Works on a generation, while another thread looks out for a reason to `cancel` it.
-    fn attempt(&mut self, cancel: &Cancel) -> anyhow::Result<()> {
+    fn attempt(&mut self, goes_on: bool, cancel: &Cancel) -> anyhow::Result<()> {
         let (conditions, over) = (self.conditions(), Cancel::default());
         let cx = self.setup.context(cancel);
         self.nights.begin(cx.journal(), &cx.config.schedule)?;
@@ -226,7 +226,7 @@ impl Daemon {
             inbox::read(cx)?;
             planner.begin_or_resume()?;
             while let Some(generation) = cx.catalogue.current_generation()? {
-                generation::advance(&generation, &planner, &self.publisher)?;
+                generation::advance(&generation, &planner, &self.publisher, goes_on)?;
             }
             Ok(())
         };

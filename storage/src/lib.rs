@@ -20,7 +20,7 @@ pub use catalogue::{
     Mark, Match, MatchId, Mistake, NetEntry, OWN_SITE, Opinion, Pairing, Probe, Pruned,
     Publication, Purpose, Rating, Recorded, Review, ReviewEntry, ReviewedMove, RunInfo, Severity,
     ShardEntry, ShardKind, ShardSource, Spent, Stage, StageTime, Standing, Status, Timestamp,
-    Training, Verdict, VerdictKind, Wanted,
+    Training, TrainingDevice, Verdict, VerdictKind, Wanted,
 };
 pub use catalogue::{LabelSource, Night, Problem, Subject};
 pub use error::{Error, Result};

@@ -8,6 +8,7 @@ mod disk;
 mod doctor;
 mod engine;
 mod exchange;
+mod gpu;
 mod hosts;
 mod kills;
 mod learning;

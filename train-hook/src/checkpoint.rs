@@ -95,7 +95,10 @@ impl Checkpoint {
 
     /// The model, and how much of `job` it has behind it.
     pub(crate) fn resume(self, job: &Job) -> (Learner, TrainingState) {
-        let is_of_job = |it: &TrainingState| it.seed == job.seed && it.settings == *job.settings;
+        let is_of_job = |it: &TrainingState| {
+            let on_any_device = Settings { device: job.settings.device, ..it.settings.clone() };
+            it.seed == job.seed && on_any_device == *job.settings
+        };
         let state = self.state.filter(is_of_job).unwrap_or_else(|| TrainingState {
             seed: job.seed,
             settings: job.settings.clone(),

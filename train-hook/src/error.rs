@@ -1,3 +1,4 @@
+use bytesize::ByteSize;
 use yonabe_engine::{LoadError, PositionError};
 use yonabe_stage::files::FileError;
 use yonabe_stage::{Cancelled, CommandLineError, ProgramError};
@@ -17,6 +18,9 @@ pub enum Error {
     /// The user's program gave no net.
     #[error("train.command gave no net: {0}")]
     Hook(HookError),
+    /// A GPU failed. A training goes on without it.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
     /// A shard could not be read, or a checkpoint kept.
     #[error(transparent)]
     Run(RunError),
@@ -29,6 +33,37 @@ pub enum Error {
     /// It was asked to stop.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+/// Why a GPU cannot train.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum GpuError {
+    /// There is no driver, or it has no device.
+    #[error("no GPU was found through Vulkan, Metal or DX12")]
+    Absent,
+    /// Its step was this many per cent away from the CPU's.
+    #[error("the GPU's step is {0:.0}% away from the CPU's; try another driver")]
+    Disagrees(f64),
+    /// A step would freeze the desktop, unless the batch is at most this.
+    #[error("a step would hold the GPU too long; set train.batch to {0} or less")]
+    LongStep(usize),
+    /// One of the arrays is beyond the device's limit.
+    #[error("the GPU takes arrays of up to {most}, and this shape and batch need {needed}")]
+    TooLarge {
+        /// The array's size.
+        needed: ByteSize,
+        /// The limit.
+        most: ByteSize,
+    },
+    /// They do not all fit.
+    #[error("the GPU has too little free memory")]
+    OutOfMemory,
+    /// It was reset or removed, or has stopped answering.
+    #[error("the GPU was lost ({0})")]
+    Lost(String),
+    /// Its driver refused something.
+    #[error("the GPU failed: {0}")]
+    Failed(String),
 }
 
 /// How the user's trainer failed.

@@ -9,9 +9,9 @@ use crate::arrange::arranged;
 use crate::checkpoint::TrainingState;
 use crate::data::{Census, Loader, Sample};
 use crate::loss::{Loss, UNIT, mean, outputs};
-use crate::net::{Backend, Cpu, Learner, Model};
+use crate::net::{Backend, Learner, Model};
 use crate::schedule::Schedule;
-use crate::{Checkpoint, Error, Job, RunError, Trained};
+use crate::{Checkpoint, Device, Error, Job, RunError, Trained};
 
 /// How many samples of a pool are tried before and after it, to see that the net has survived.
 const HEALTH_SAMPLES: usize = 8192;
@@ -27,10 +27,11 @@ impl Job<'_> {
     /// each. Given one of those as `start`, the same job does only the pools that are left.
     ///
     /// However often it is interrupted, a job gives the same net on the same number of threads and
-    /// kind of CPU.
+    /// kind of CPU. A GPU adds in no fixed order, so its nets differ by their rounding.
     pub fn train(
         &self,
         start: Checkpoint,
+        device: &Device,
         mut save: impl FnMut(&Checkpoint) -> Result<(), RunError>,
     ) -> Result<Trained, Error> {
         let loader = Loader::new(self, 1.0)?;
@@ -43,10 +44,19 @@ impl Job<'_> {
         while let Some(pool) = next {
             state.census.add(&pool.census);
             let following = state.pools + 1;
+            // A GPU leaves the cores to the loader, which needs them to keep up.
+            let threads =
+                rayon::current_num_threads().div_ceil(if device.is_gpu() { 1 } else { 4 });
             next = thread::scope(|scope| {
-                let loading = scope.spawn(|| loader.pool_in_background(following));
-                learner =
-                    self.learn(&learner, &pool.samples, (&schedule, loader.pools()), &mut state)?;
+                let loading = scope.spawn(|| loader.pool_in_background(following, threads));
+                let lesson =
+                    Lesson { pool: &pool.samples, schedule: &schedule, pools: loader.pools() };
+                let (taught, after) =
+                    device.run(&learner, |backend| self.learn(backend, &lesson, state.clone()))?;
+                if !self.has_survived(&learner, &taught, &pool.samples)? {
+                    return Err(Error::Diverged(after.curve.positions));
+                }
+                (learner, state) = (taught, after);
                 loading.join().unwrap_or_else(|panic| resume_unwind(panic))
             })?;
             state.pools = following;
@@ -87,12 +97,10 @@ impl Job<'_> {
 
     fn learn(
         &self,
-        learner: &Learner,
-        pool: &[Sample],
-        (schedule, pools): (&Schedule, usize),
-        state: &mut TrainingState,
-    ) -> Result<Learner, Error> {
-        let mut backend = Cpu::new(learner, self.loss());
+        backend: &mut dyn Backend,
+        &Lesson { pool, schedule, pools }: &Lesson,
+        mut state: TrainingState,
+    ) -> Result<(Learner, TrainingState), Error> {
         let batches = pool.chunks(self.settings.batch);
         let steps = batches.len();
         let averaged = if state.pools + 1 == pools { self.settings.average } else { 0.0 };
@@ -115,12 +123,19 @@ impl Job<'_> {
         state.curve.carry(backend.take_loss()?);
         let mut taught = backend.learner()?;
         taught.model = average.finish().unwrap_or(taught.model);
+        Ok((taught, state))
+    }
 
+    fn has_survived(
+        &self,
+        before: &Learner,
+        after: &Learner,
+        pool: &[Sample],
+    ) -> Result<bool, Error> {
         let samples = &pool[..pool.len().min(HEALTH_SAMPLES)];
-        let (before, after) = (self.examine(learner, samples)?, self.examine(&taught, samples)?);
-        let is_sound = after.loss <= (DIVERGENCE * before.loss).max(HARMLESS_LOSS)
-            && (after.is_alive || !before.is_alive);
-        is_sound.then_some(taught).ok_or(Error::Diverged(state.curve.positions))
+        let (before, after) = (self.examine(before, samples)?, self.examine(after, samples)?);
+        Ok(after.loss <= (DIVERGENCE * before.loss).max(HARMLESS_LOSS)
+            && (after.is_alive || !before.is_alive))
     }
 
     fn examine(&self, learner: &Learner, samples: &[Sample]) -> Result<Health, PositionError> {
@@ -134,6 +149,13 @@ impl Job<'_> {
     pub(crate) fn loss(&self) -> Loss {
         Loss::new(self.settings)
     }
+}
+
+/// One of a training's `pools`.
+struct Lesson<'a> {
+    pool: &'a [Sample],
+    schedule: &'a Schedule,
+    pools: usize,
 }
 
 struct Health {

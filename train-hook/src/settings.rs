@@ -27,10 +27,24 @@ pub struct Settings {
     pub learning_rate: f64,
     /// The share of the last pool over which the weights are averaged.
     pub average: f64,
+    /// What trains.
+    pub device: DeviceChoice,
     /// The user's own trainer, to be run in place of the built-in one.
     pub command: Option<String>,
     /// How long that may take over one candidate.
     pub timeout_minutes: f64,
+}
+
+/// The values of `train.device`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DeviceChoice {
+    /// A GPU, if there is one that proves faster.
+    Auto,
+    /// Never a GPU.
+    Cpu,
+    /// A GPU, however slow.
+    Gpu,
 }
 
 impl Default for Settings {
@@ -46,6 +60,7 @@ impl Default for Settings {
             batch: 2048,
             learning_rate: 0.002,
             average: 0.0,
+            device: DeviceChoice::Auto,
             command: None,
             timeout_minutes: 180.0,
         }

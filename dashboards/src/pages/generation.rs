@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use serde_json::Value;
-use yonabe_storage::{OWN_SITE, Publication, Stage};
+use yonabe_storage::{OWN_SITE, Publication, Stage, TrainingDevice};
 
 use super::frame::Frame;
 use super::parts::{self, prose};
@@ -90,7 +90,12 @@ fn players(l: Language, view: &GenerationView) -> Markup {
         ));
     }
     figures.extend(view.teachers.iter().map(|name| (l.pick("Teacher", "教師"), name.clone())));
-    parts::figures(&figures)
+    let device = view.training.as_ref().and_then(|training| training.device.as_ref());
+    let device = device.map(|TrainingDevice { name, reason }| format!("{name}: {reason}"));
+    html! {
+        (parts::figures(&figures))
+        @if let Some(device) = device { p.note #device { (l.pick("Trained on ", "学習に使った装置：")) span lang="en" { (device) "." } } }
+    }
 }
 
 fn self_play(l: Language, GenerationView { counts, sample, .. }: &GenerationView) -> Markup {

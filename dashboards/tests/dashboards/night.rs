@@ -95,6 +95,10 @@ fn training() -> Training {
         holdout_loss: Some(0.5125),
         quantization_error: None,
         bands: vec![band("0–800", 200_000, 450_000), band("over 800", 100_000, 450_000)],
+        device: Some(yonabe_storage::TrainingDevice {
+            name: "the CPU".into(),
+            reason: "no GPU was found".into(),
+        }),
     }
 }
 

@@ -65,6 +65,9 @@ static DECODE: [(Piece, u8); 128] = {
     table
 };
 
+/// So many empty squares, and the piece after them, fit in one look at the bits.
+const LONGEST_RUN: usize = 48;
+
 /// A place in the 256 bits. The padding lets any place be read as a whole word.
 struct Bits {
     bytes: [u8; 48],
@@ -137,6 +140,11 @@ impl PackedSfen {
         Color::ALL[self.0[0] as usize & 1]
     }
 
+    /// The piece whose code starts the low seven of these `bits`, and the length of that code.
+    pub fn piece_at(bits: u8) -> (Piece, u8) {
+        DECODE[usize::from(bits & 127)]
+    }
+
     /// The position, with move number 1.
     pub fn unpack(&self) -> Result<Position, PositionError> {
         let mut setup = Setup::new(self.side_to_move());
@@ -174,16 +182,18 @@ impl PackedSfen {
         // `place` counts the 79 squares that have no king.
         let [black, white] = kings.map(Square::index);
         let (low, high, mut place) = (black.min(white), black.max(white), 0);
-        while place < 79 {
+        loop {
             let ahead = bits.peek();
-            let empties = (ahead.trailing_zeros() as usize).min(48).min(79 - place);
-            bits.at += empties;
-            place += empties;
-            if empties < 48 && place < 79 {
+            let empties = (ahead | 1 << LONGEST_RUN).trailing_zeros() as usize;
+            if place + empties >= 79 {
+                bits.at += 79 - place;
+                break;
+            }
+            (bits.at, place) = (bits.at + empties, place + empties);
+            if empties < LONGEST_RUN {
                 let square = place + usize::from(place >= low) + usize::from(place + 1 >= high);
-                bits.at += 1;
-                place += 1;
-                sink(bits.read_piece(ahead >> (empties + 1)), Some(Square::at(square)))?;
+                (bits.at, place) = (bits.at + 1, place + 1);
+                sink(bits.read_piece(ahead >> empties >> 1), Some(Square::at(square)))?;
             }
         }
         while bits.at < 256 {

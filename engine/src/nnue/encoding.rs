@@ -41,7 +41,7 @@ impl View {
         let (features, squares) = (shape.features(), &SQUARES[viewer.index()]);
         let is_right = || squares[usize::from(image)][king.index()].file() < 4;
         let squares = &squares[usize::from(image ^ (shape.is_mirrored() && is_right()))];
-        let offset = features.zone(squares[king.index()]) * features.in_a_zone();
+        let offset = features.zone_start(squares[king.index()]);
         Self { layout: &LAYOUTS[features as usize][viewer.index()], squares, offset }
     }
 
@@ -104,7 +104,8 @@ struct Encoder {
 impl Encoder {
     #[inline(always)]
     fn new(shape: Shape, mover: Color, kings: [Option<Square>; 2], image: bool) -> Self {
-        let views = [mover, !mover].map(|side| View::new(shape, side, kings[side.index()], image));
+        let view = |side: Color| View::new(shape, side, kings[side.index()], image);
+        let views = [view(mover), view(!mover)];
         let encoded = Encoded { features: [[0; _]; 2], count: 0, bucket: 0 };
         Self { shape, views, encoded, missing: 38, held: 0 }
     }
@@ -118,23 +119,24 @@ impl Encoder {
                 self.held += u32::from(piece.kind() != PieceKind::Pawn);
             }
         }
-        if let [Some(ours), Some(theirs)] = self.views.map(|view| view.feature(place)) {
+        if let (Some(ours), Some(theirs)) =
+            (self.views[0].feature(place), self.views[1].feature(place))
+        {
             self.push([ours, theirs]);
         }
     }
 
     #[inline(always)]
     fn push(&mut self, features: [usize; 2]) {
-        for (list, feature) in self.encoded.features.iter_mut().zip(features) {
-            list[usize::from(self.encoded.count)] = feature as u32;
-        }
+        let n = usize::from(self.encoded.count);
+        self.encoded.features[0][n] = features[0] as u32;
+        self.encoded.features[1][n] = features[1] as u32;
         self.encoded.count += 1;
     }
 
     #[inline(always)]
     fn finish(mut self) -> Encoded {
-        // YaneuraOu gives each piece that is out of play, as in a handicap game, feature 0.
-        if self.shape.features() != Features::P {
+        if self.shape.features().marks_missing() {
             (0..self.missing).for_each(|_| self.push(self.views.map(|view| view.offset)));
         }
         Encoded { bucket: self.shape.bucket_for(self.held) as u8, ..self.encoded }
@@ -162,19 +164,23 @@ impl Shape {
         let kings = packed.kings()?.map(Some);
         let mut encoder = Encoder::new(self, packed.side_to_move(), kings, image);
         let (mut left, mut held) = (*PieceKind::IN_SET, [0; Piece::SLOTS]);
-        packed.for_each_piece(|piece, square| {
-            let left = &mut left[piece.kind().unpromoted().index()];
-            *left =
-                left.checked_sub(1).ok_or(PositionError::Malformed("it has too many pieces"))?;
-            encoder.add(match square {
-                Some(square) => Place::Board(piece, square),
-                None => {
-                    held[piece.index()] += 1;
-                    Place::Hand(piece, held[piece.index()] - 1)
-                }
-            });
-            Ok(())
-        })?;
+        packed.for_each_piece(
+            #[inline(always)]
+            |piece, square| {
+                let left = &mut left[piece.kind().unpromoted().index()];
+                *left = left
+                    .checked_sub(1)
+                    .ok_or(PositionError::Malformed("it has too many pieces"))?;
+                encoder.add(match square {
+                    Some(square) => Place::Board(piece, square),
+                    None => {
+                        held[piece.index()] += 1;
+                        Place::Hand(piece, held[piece.index()] - 1)
+                    }
+                });
+                Ok(())
+            },
+        )?;
         Ok(encoder.finish())
     }
 
@@ -190,9 +196,10 @@ impl Shape {
         }
     }
 
-    /// Pieces come into hand as a game goes on, and few positions have more than eight there.
+    /// The bucket for so many pieces other than pawns in both hands. They come into hand as a game
+    /// goes on, and few positions have more than eight there.
     #[inline]
-    fn bucket_for(self, held: u32) -> usize {
+    pub fn bucket_for(self, held: u32) -> usize {
         held.min(7) as usize * self.buckets() / 8
     }
 }

@@ -43,7 +43,7 @@ impl Features {
         if matches!(self, Self::P) { 1 } else { 2 }
     }
 
-    pub(super) const fn in_a_zone(self) -> usize {
+    const fn in_a_zone(self) -> usize {
         match self {
             Self::Kp => PIECE_FEATURES + 2 * 81,
             Self::P => 28 * 81 + 14,
@@ -51,9 +51,27 @@ impl Features {
         }
     }
 
+    /// The first feature of the copy that a viewer's `king` chooses.
     #[inline]
-    pub(super) const fn zone(self, king: Square) -> usize {
-        if matches!(self, Self::HalfKp) { king.index() } else { 0 }
+    pub const fn zone_start(self, king: Square) -> usize {
+        self.in_a_zone() * if matches!(self, Self::HalfKp) { king.index() } else { 0 }
+    }
+
+    /// Whether the second pawn in hand is another feature than the first.
+    pub const fn numbers_hands(self) -> bool {
+        !matches!(self, Self::P)
+    }
+
+    /// Whether a piece that is out of play, as in a handicap game, has feature 0. YaneuraOu's do.
+    #[inline]
+    pub const fn marks_missing(self) -> bool {
+        !matches!(self, Self::P)
+    }
+
+    /// The first feature of `piece` within a copy: on the board, if it has any there, and in hand.
+    pub fn first_of(self, piece: Piece, viewer: Color) -> (Option<u16>, u16) {
+        let layout = &LAYOUTS[self as usize][viewer.index()];
+        (layout.board[piece.index()], layout.hand[piece.index()])
     }
 }
 
@@ -73,7 +91,7 @@ impl Layout {
         const PAIRED_HAND: [[u16; 2]; 7] =
             [[1, 20], [39, 44], [49, 54], [59, 64], [79, 82], [85, 88], [69, 74]];
 
-        let hand_stride = !matches!(features, Features::P) as u32;
+        let hand_stride = features.numbers_hands() as u32;
         let mut layout = Self { board: [None; _], hand: [0; _], hand_stride };
         let mut n = 0;
         while let Some(piece) = Piece::nth(n) {

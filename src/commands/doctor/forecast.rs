@@ -8,12 +8,13 @@ use serde::Serialize;
 use yonabe_engine::Net;
 use yonabe_relabel::{Champion, Pool};
 use yonabe_stage::Cancel;
+use yonabe_train_hook::Device;
 
 use super::findings::{Grade, Note};
 use crate::config::Config;
 use crate::daemon::curriculum::{Curriculum, Evidence};
 use crate::headroom::Headroom;
-use crate::trial::Trial;
+use crate::trial::{Trial, first_weights};
 
 const USUAL_NIGHT: SignedDuration = SignedDuration::from_hours(8);
 /// About what the tests that decide promotions add to the time for learning.
@@ -30,6 +31,21 @@ pub(super) fn night(config: &Config, note: Note) -> anyhow::Result<SignedDuratio
     };
     note(Grade::Ok, format!("from {} to {}", schedule.show(start), schedule.show(end)));
     Ok(end.duration_since(start))
+}
+
+/// Says what would train, and why.
+pub(super) fn device(
+    config: &Config,
+    champion: &Champion,
+    cancel: &Cancel,
+    note: Note,
+) -> anyhow::Result<()> {
+    Device::check(&config.train)?;
+    let start = first_weights(&config.train, champion);
+    let device = config.workers()?.install(|| Device::choose(&config.train, &start, cancel))?;
+    let grade = if device.failure().is_some() { Grade::Warning } else { Grade::Ok };
+    note(grade, format!("{} trains: {}", device.name(), device.reason()));
+    Ok(())
 }
 
 /// Says what the teacher has to give, and gives what the night would begin by learning from.

@@ -1,22 +1,19 @@
 //! Training nets of other shapes, outside the loop.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
 use clap::value_parser;
-use rayon::prelude::*;
 use serde_json::json;
 use yonabe_engine::{Evaluator, Net, Shape};
 use yonabe_gate::{Assets, Contestant, Elo, Match, MatchError, Side, Terms, nodes_per_second};
-use yonabe_records::{Counts, NetId, Shard, ShardId};
-use yonabe_relabel::{Champion, Pool};
-use yonabe_selfplay::{Control, Unit, play_unit};
+use yonabe_records::{NetId, Shard, ShardId};
+use yonabe_selfplay::Control;
 use yonabe_stage::files::write_new;
-use yonabe_stage::{Cancel, Seed, Silent};
+use yonabe_stage::{Cancel, Seed};
 use yonabe_storage::Catalogue;
-use yonabe_train_hook::{Checkpoint, Job, RunError, Settings, Source, Trained, Window};
+use yonabe_train_hook::{Checkpoint, Device, Job, RunError, Settings, Trained, Window};
 
 use crate::commands::Place;
 use crate::config::{Config, ConfigFile, Overrides};
@@ -24,9 +21,9 @@ use crate::daemon::window;
 use crate::naming;
 use crate::output::Meter;
 use crate::output::console::say;
+use crate::own_scores::OwnScores;
 
 const SEED: Seed = Seed(1);
-const UNIT_GAMES: u32 = 50;
 
 /// Train a net of another shape to give this one's scores
 #[derive(Debug, clap::Args)]
@@ -71,31 +68,10 @@ impl Distil {
             "{} is there already; choose another name",
             self.output.display()
         );
-        let (net, file) = naming::net(&self.input, &self.place.dir)?;
-        let (champion, cancel) =
-            (&Champion { id: NetId::of(&file).into(), evaluator: net.into() }, &Cancel::default());
-        let teachers = Pool::start(&yonabe_relabel::Settings::anchor(), champion, cancel)?;
-        let meter = Meter::new("self-play".into(), Some(self.games.into()), "games");
-        let make = |unit: u32| {
-            let games = UNIT_GAMES.min(self.games - unit * UNIT_GAMES);
-            let unit = Unit::new(Default::default(), games, SEED.derive("unit", unit.into()));
-            let shard = play_unit(&unit, &champion.evaluator, champion.id, &meter, cancel)?;
-            let shard = teachers.label(&shard, &Silent, cancel)?.0;
-            let file = shard.encode();
-            let id = ShardId::of(&file);
-            anyhow::Ok((Source { id, counts: Counts::of(&shard) }, (id, file)))
-        };
-        let made = (0..self.games.div_ceil(UNIT_GAMES))
-            .into_par_iter()
-            .map(make)
-            .collect::<Result<Vec<_>, _>>()?;
-        drop(meter);
-
-        let (fresh, files): (_, HashMap<_, _>) = made.into_iter().unzip();
-        let window = &Window { fresh, older: Vec::new() };
-        let trained = from_scratch(self.shape, &Settings::default(), window, &|id| {
-            Ok(Shard::decode(&files[&id])?)
-        })?;
+        let (net, _) = naming::net(&self.input, &self.place.dir)?;
+        let data = OwnScores::make(net, self.games)?;
+        let trained =
+            from_scratch(self.shape, &Settings::default(), &data.window, &|id| data.read(id))?;
         write_new(&std::path::absolute(&self.output)?, &trained.net.to_bytes())?;
         say!("Wrote {}. `yonabe match` tells how near it has come.", self.output.display());
         Ok(())
@@ -169,5 +145,8 @@ fn from_scratch(
     let progress =
         &Meter::new(format!("training {shape}"), Some(window.positions(settings)), "positions");
     let job = Job { settings, read, window, seed: SEED, progress, cancel: &Cancel::default() };
-    Ok(job.train(Checkpoint::random(shape, SEED), |_| Ok(()))?)
+    let start = Checkpoint::random(shape, SEED);
+    let device = Device::choose(settings, &start, job.cancel)?;
+    tracing::info!("training on {}: {}", device.name(), device.reason());
+    Ok(job.train(start, &device, |_| Ok(()))?)
 }

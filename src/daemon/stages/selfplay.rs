@@ -4,8 +4,10 @@ use std::time::Instant;
 
 use indicatif::HumanCount;
 use yonabe_gate::Assets;
+use yonabe_records::EvaluatorId;
 use yonabe_selfplay::{Starts, Unit};
-use yonabe_storage::{Generation, Severity, Subject};
+use yonabe_stage::Silent;
+use yonabe_storage::{Generation, Severity, ShardEntry, Subject};
 
 use crate::daemon::context::Context;
 use crate::daemon::plan::Plan;
@@ -17,15 +19,9 @@ const BLUNDERS: usize = 100;
 
 /// Plays fewer games than were planned if the rest could not be learnt from within `seconds`.
 pub fn run(cx: Context, generation: &Generation, seconds: Option<f64>) -> anyhow::Result<()> {
-    let Plan { size, costs, curriculum, reviews, .. } = Plan::of(generation)?;
-    let (number, champion) = (generation.number, generation.champion);
-    let done = cx.catalogue.shards(number)?;
-    let units: Vec<_> =
-        (0..size.units).filter(|&unit| done.iter().all(|shard| shard.unit != unit)).collect();
-
-    let sfens = cx.catalogue.blunders(reviews, BLUNDERS)?.into_iter().map(|it| it.sfen);
-    let starts = Starts { sfens: sfens.collect(), share: cx.config.review.selfplay_share };
-    let seed = cx.seed.derive("selfplay", number.into());
+    let (plan, number, champion) = (Plan::of(generation)?, generation.number, generation.champion);
+    let (Plan { size, costs, .. }, done) = (&plan, cx.catalogue.shards(number)?);
+    let (units, work) = units_left(cx, &plan, (number, champion), &done)?;
     let games = units.iter().map(|&unit| u64::from(size.games_in(unit))).sum();
     let meter = cx.meter(generation, Some(games), "games");
     let (threads, started) = (cx.config.threads(), Instant::now());
@@ -33,16 +29,8 @@ pub fn run(cx: Context, generation: &Generation, seconds: Option<f64>) -> anyhow
     let allowance = costs.zip(seconds);
     let allowance = allowance.map(|(costs, time)| costs.time_for_play(time, played, threads));
     let is_in_time = || allowance.is_none_or(|allowance| started.elapsed() < allowance);
-    let work = |&unit: &u32| {
-        let usual = Unit::new(
-            curriculum.selfplay.clone(),
-            size.games_in(unit),
-            seed.derive("unit", unit.into()),
-        );
-        Work::SelfPlay { unit: Unit { starts: starts.clone(), ..usual }, player: champion }
-    };
     let left_out = Batch {
-        units: &units.iter().map(work).collect::<Vec<_>>(),
+        units: &work,
         assets: &Assets::of(champion, cx.store().evaluator(champion)?),
         teachers: None,
         progress: &meter,
@@ -71,4 +59,46 @@ pub fn run(cx: Context, generation: &Generation, seconds: Option<f64>) -> anyhow
         cx.journal().clear_problem(Subject::Games, "");
     }
     Ok(())
+}
+
+/// Plays units of the generation after this one, as this one did, for as long as the cores are idle.
+/// Their time is the training's.
+pub fn ahead(
+    cx: Context,
+    generation: &Generation,
+    is_idle: &(dyn Fn() -> bool + Sync),
+) -> anyhow::Result<()> {
+    let (next, champion) = (generation.number + 1, generation.champion);
+    let done = cx.catalogue.shards_ahead()?;
+    let (units, work) = units_left(cx, &Plan::of(generation)?, (next, champion), &done)?;
+    Batch {
+        units: &work,
+        assets: &Assets::of(champion, cx.store().evaluator(champion)?),
+        teachers: None,
+        progress: &Silent,
+        wants_more: &|has_room| has_room && is_idle(),
+        record: &|index, shard, _, _| {
+            cx.catalogue.record_positions_ahead(units[index], shard).map(drop)
+        },
+    }
+    .run(cx)
+    .map(drop)
+}
+
+/// The numbers and the work of the units of a generation that are not `done`.
+fn units_left(
+    cx: Context,
+    Plan { size, curriculum, reviews, .. }: &Plan,
+    (number, player): (u32, EvaluatorId),
+    done: &[ShardEntry],
+) -> anyhow::Result<(Vec<u32>, Vec<Work>)> {
+    let sfens = cx.catalogue.blunders(*reviews, BLUNDERS)?.into_iter().map(|it| it.sfen);
+    let starts = Starts { sfens: sfens.collect(), share: cx.config.review.selfplay_share };
+    let work = |unit: u32| {
+        let seed = cx.seed.derive("selfplay", number.into()).derive("unit", unit.into());
+        let usual = Unit::new(curriculum.selfplay.clone(), size.games_in(unit), seed);
+        (unit, Work::SelfPlay { unit: Unit { starts: starts.clone(), ..usual }, player })
+    };
+    let left = (0..size.units).filter(|&unit| done.iter().all(|shard| shard.unit != unit));
+    Ok(left.map(work).unzip())
 }

@@ -1,12 +1,15 @@
 //! From labels to a candidate.
 
+use std::thread;
 use std::time::Instant;
 
 use indicatif::HumanCount;
 use yonabe_records::NetId;
-use yonabe_storage::{Generation, Severity, Spent, Stage, StoredNet, Training};
-use yonabe_train_hook::{Checkpoint, Hook, Job, Settings, Trained};
+use yonabe_stage::Cancel;
+use yonabe_storage::{Generation, Severity, Spent, Stage, StoredNet, Training, TrainingDevice};
+use yonabe_train_hook::{Checkpoint, Device, Hook, Job, Settings, Trained};
 
+use super::selfplay;
 use crate::daemon::context::Context;
 use crate::daemon::lineage::{Base, experience};
 use crate::daemon::plan::Plan;
@@ -29,7 +32,8 @@ pub fn reset(cx: Context, generation: &Generation) -> anyhow::Result<()> {
     Ok(cx.catalogue.record_checkpoint(generation.number, id, Spent::default())?)
 }
 
-pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<Candidate> {
+/// While a GPU trains, the cores play the next generation's games, if the run `goes_on` to one.
+pub fn run(cx: Context, generation: &Generation, goes_on: bool) -> anyhow::Result<Candidate> {
     let (number, curriculum) = (generation.number, Plan::of(generation)?.curriculum);
     let (settings, catalogue) = (&curriculum.train, cx.catalogue);
     let (window, base) = &match curriculum.is_of_own_games() {
@@ -47,20 +51,32 @@ pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<Candidate> {
         cancel: cx.cancel,
     };
     let mut clock = Clock { since: Instant::now(), threads: cx.config.threads().get() as u32 };
-    let (trained, parent) = cx.workers.threads.install(|| match &settings.command {
-        Some(command) => delegate(cx, &job, command, (number, base), &mut clock),
-        None => train_here(cx, &job, curriculum.width, (number, base), &mut clock),
-    })?;
-    store(cx, number, trained, parent, settings, clock.lap())
+    let Some(command) = &settings.command else {
+        let (start, parent) = starting_point(cx, &job, curriculum.width, base)?;
+        let device = cx.workers.threads.install(|| Device::choose(settings, &start, cx.cancel))?;
+        introduce(cx, number, &device)?;
+        let train = || train_here(cx, &job, start, (number, &device), &mut clock);
+        let trained = if device.is_gpu() && goes_on && cx.workers.cluster.is_none() {
+            let threads = cx.config.workers()?;
+            while_playing_ahead(cx, generation, &device, || threads.install(train))
+        } else {
+            cx.workers.threads.install(train)
+        }?;
+        let device = TrainingDevice { name: device.name().into(), reason: device.reason() };
+        return store(cx, number, (trained, Some(device)), parent, settings, clock.lap());
+    };
+    let trained =
+        cx.workers.threads.install(|| delegate(cx, &job, command, (number, base), &mut clock))?;
+    store(cx, number, (trained, None), base.net, settings, clock.lap())
 }
 
-fn train_here(
+/// The weights to begin from, and the net that they are of.
+fn starting_point(
     cx: Context,
     job: &Job,
     width: Option<usize>,
-    (number, base): (u32, &Base),
-    clock: &mut Clock,
-) -> anyhow::Result<(Trained, Option<NetId>)> {
+    base: &Base,
+) -> anyhow::Result<(Checkpoint, Option<NetId>)> {
     let saved = cx.catalogue.checkpoint()?.map(|id| cx.store().checkpoint(id)).transpose()?;
     let saved = saved.map(|file| Checkpoint::from_bytes(&file)).transpose()?;
     let is_wanted = |it: &Checkpoint| base.is_newest || it.is_within(job) || it.is_blank(job);
@@ -74,12 +90,60 @@ fn train_here(
     };
     let parent = base.net.filter(|_| !start.is_blank(job));
     let wider = width.and_then(|width| start.shape().with_width(width));
-    let start = wider.and_then(|shape| start.widened(shape, job.seed)).unwrap_or(start);
-    let trained = job.train(start, |checkpoint| {
+    Ok((wider.and_then(|shape| start.widened(shape, job.seed)).unwrap_or(start), parent))
+}
+
+/// Says what trains, unless the last generation was trained on the same and nothing has failed.
+fn introduce(cx: Context, number: u32, device: &Device) -> anyhow::Result<()> {
+    let last = cx.catalogue.training(number - 1)?.and_then(|training| training.device);
+    let message = format!("training on {}: {}", device.name(), device.reason());
+    if device.failure().is_some() {
+        cx.announce(Severity::Warning, Some(number), &message);
+    } else if last.is_none_or(|last| last.name != device.name()) {
+        cx.announce(Severity::Info, Some(number), &message);
+    }
+    Ok(())
+}
+
+fn train_here(
+    cx: Context,
+    job: &Job,
+    start: Checkpoint,
+    (number, device): (u32, &Device),
+    clock: &mut Clock,
+) -> Result<Trained, yonabe_train_hook::Error> {
+    let mut was_gpu = device.is_gpu();
+    job.train(start, device, |checkpoint| {
+        if std::mem::replace(&mut was_gpu, device.is_gpu()) && !was_gpu {
+            let message = format!("{}, so the CPU has taken over the training", device.reason());
+            cx.announce(Severity::Warning, Some(number), &message);
+        }
+        if cfg!(debug_assertions) && std::env::var_os("YONABE_TEST_UNPLUG_GPU").is_some() {
+            device.unplug();
+        }
         let id = cx.store().put_checkpoint(&checkpoint.to_bytes())?;
         Ok(cx.catalogue.record_checkpoint(number, id, clock.lap())?)
-    })?;
-    Ok((trained, parent))
+    })
+}
+
+/// Units that have begun when `train` ends well are played to their end.
+fn while_playing_ahead<T, E>(
+    cx: Context,
+    generation: &Generation,
+    device: &Device,
+    train: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
+    let (over, cancel) = (Cancel::default(), &cx.cancel.child());
+    let is_idle = || device.is_gpu() && !over.is_cancelled();
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            // The candidate must not be lost over this, and the next self-play will meet it again.
+            if let Err(error) = selfplay::ahead(Context { cancel, ..cx }, generation, &is_idle) {
+                tracing::debug!("stopped playing ahead: {error:#}");
+            }
+        });
+        over.cancel_after(train).inspect_err(|_| cancel.cancel())
+    })
 }
 
 fn delegate(
@@ -88,9 +152,8 @@ fn delegate(
     command: &str,
     (number, base): (u32, &Base),
     clock: &mut Clock,
-) -> anyhow::Result<(Trained, Option<NetId>)> {
-    let parent = base.net;
-    let start = parent.map(|id| cx.store().net(id)).transpose()?;
+) -> anyhow::Result<Trained> {
+    let start = base.net.map(|id| cx.store().net(id)).transpose()?;
     let (start, threads) = (start.as_ref(), cx.config.threads().get());
     let (here, room) = (cx.store().dir(), cx.disk().room()?);
     let trained =
@@ -98,13 +161,13 @@ fn delegate(
     cx.catalogue.add_time(number, clock.lap())?;
     let trained = trained?;
     cx.catalogue.forget_checkpoint()?;
-    Ok((trained, parent))
+    Ok(trained)
 }
 
 fn store(
     cx: Context,
     number: u32,
-    trained: Trained,
+    (trained, device): (Trained, Option<TrainingDevice>),
     parent: Option<NetId>,
     settings: &Settings,
     spent: Spent,
@@ -114,8 +177,15 @@ fn store(
     let before = times.iter().find(|time| time.stage == Stage::Train);
     let seconds = spent.wall.as_secs_f64() + before.map_or(0.0, |time| time.wall_seconds);
     let Trained { positions, loss_curve, holdout_loss, quantization_error, bands, .. } = trained;
-    let training =
-        Training { positions, seconds, loss_curve, holdout_loss, quantization_error, bands };
+    let training = Training {
+        positions,
+        seconds,
+        loss_curve,
+        holdout_loss,
+        quantization_error,
+        bands,
+        device,
+    };
 
     let loss = holdout_loss.map(|loss| format!("; holdout loss {loss:.5}")).unwrap_or_default();
     let (id, positions) = (net.id.short(), HumanCount(positions));

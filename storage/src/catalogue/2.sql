@@ -25,6 +25,8 @@ ALTER TABLE deliveries ADD COLUMN requests INTEGER NOT NULL DEFAULT 0;
 -- The target was found without the net that was last published there.
 ALTER TABLE deliveries ADD COLUMN lost INTEGER NOT NULL DEFAULT FALSE;
 
+ALTER TABLE trainings ADD COLUMN device TEXT NOT NULL DEFAULT 'null'; -- its name and the reason, as JSON
+
 CREATE TABLE problems (
     subject TEXT NOT NULL,
     name    TEXT NOT NULL, -- of the target, the anchor or the file; empty if there is only one

@@ -8,6 +8,7 @@ use serde::Serialize;
 use yonabe_records::{EvaluatorId, NetId};
 
 use super::column::{Id, Json, id, json, words};
+use super::shards::IS_AHEAD;
 use super::{Abort, Catalogue, Sql, all, first, run};
 use crate::{Result, Timestamp};
 
@@ -98,7 +99,8 @@ pub struct StageTime {
 }
 
 impl Catalogue {
-    /// Begins the next generation, in [`Stage::SelfPlay`]. The last one must have finished.
+    /// Begins the next generation, in [`Stage::SelfPlay`] and with any units that were played
+    /// ahead. The last one must have finished.
     pub fn begin_generation(&self, settings: &impl Serialize) -> Result<Generation> {
         self.write(|db| {
             if let Some(Generation { number, .. }) = current(db)? {
@@ -112,7 +114,10 @@ impl Catalogue {
             ];
             let sql = "INSERT INTO generations (stage, settings, champion, started)
                        VALUES (?, ?, ?, ?) RETURNING *";
-            Ok(db.query_row(sql, values, read)?)
+            let generation = db.query_row(sql, values, read)?;
+            let adopt = format!("UPDATE shards SET generation = ? WHERE {IS_AHEAD} AND NOT pruned");
+            db.execute(&adopt, [generation.number])?;
+            Ok(generation)
         })
     }
 

@@ -48,7 +48,7 @@ pub(crate) use schema::DRAFT;
 pub use shards::{MatchId, Recorded, ShardEntry, ShardKind, ShardSource};
 pub use sources::LabelSource;
 pub use status::Status;
-pub use trainings::{Probe, Training};
+pub use trainings::{Probe, Training, TrainingDevice};
 use yonabe_stage::files;
 
 use crate::{Error, Result, Store};

@@ -66,6 +66,9 @@ pub enum Recorded {
     Before,
 }
 
+/// Holds for the shards of a generation that has not begun.
+pub(super) const IS_AHEAD: &str = "generation IS NULL AND match_id IS NULL AND source = 'play'";
+
 /// The work that a unit is numbered within.
 #[derive(Clone, Copy)]
 pub(super) enum Owner {
@@ -85,18 +88,22 @@ impl Catalogue {
         spent: Spent,
     ) -> Result<Recorded> {
         self.record(shard, |db| {
-            let adopt = "UPDATE OR IGNORE shards
-                SET generation = ?, unit = ?, source = 'play', taken_back = FALSE
-                WHERE games_id = ? AND taken_back AND set_aside IS NULL AND NOT pruned AND dropped IS NULL";
-            let recorded = match db.execute(adopt, (generation, unit, Id(shard.games_id)))? {
-                0 => insert(db, Owner::Generation(generation), unit, shard)?,
-                _ => Recorded::Now,
-            };
+            let recorded = insert_positions(db, Some(generation), unit, shard)?;
             if recorded == Recorded::Now {
                 generations::charge(db, generation, spent)?;
             }
             Ok((recorded, None))
         })
+    }
+
+    /// Records the result of a self-play unit of the next generation, which has not begun.
+    pub fn record_positions_ahead(&self, unit: u32, shard: &StoredShard) -> Result<Recorded> {
+        self.record(shard, |db| Ok((insert_positions(db, None, unit, shard)?, None)))
+    }
+
+    /// The shards that have been played ahead. The next generation to begin gets them.
+    pub fn shards_ahead(&self) -> Result<Vec<ShardEntry>> {
+        self.read(|db| kept(db, IS_AHEAD, []))
     }
 
     /// Puts a unit's labelled shard in the place of its positions, whose file is then deleted.
@@ -205,6 +212,22 @@ impl Catalogue {
             discard(&self.store.shard_path(id));
         }
         Ok(recorded)
+    }
+}
+
+fn insert_positions(
+    db: &Connection,
+    generation: Option<u32>,
+    unit: u32,
+    shard: &StoredShard,
+) -> Sql<Recorded> {
+    let adopt = "UPDATE OR IGNORE shards
+        SET generation = ?, unit = ?, source = 'play', taken_back = FALSE
+        WHERE games_id = ? AND taken_back AND set_aside IS NULL AND NOT pruned AND dropped IS NULL";
+    let owner = generation.map_or(Owner::Nobody(ShardSource::Play), Owner::Generation);
+    match db.execute(adopt, (generation, unit, Id(shard.games_id)))? {
+        0 => insert(db, owner, unit, shard),
+        _ => Ok(Recorded::Now),
     }
 }
 

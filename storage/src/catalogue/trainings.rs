@@ -1,7 +1,7 @@
 //! How each candidate was trained, and what the probes found in it.
 
 use rusqlite::{Connection, params};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use yonabe_records::{Band, CheckpointId, LossPoint, NetId};
 
 use super::column::{Id, Json, id, json, real};
@@ -23,6 +23,17 @@ pub struct Training {
     pub quantization_error: Option<f64>,
     /// The window and the sample, by score.
     pub bands: Vec<Band>,
+    /// What trained it, unless that was a hook or is not known.
+    pub device: Option<TrainingDevice>,
+}
+
+/// The CPU or a GPU.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TrainingDevice {
+    /// Which.
+    pub name: String,
+    /// Why.
+    pub reason: String,
 }
 
 /// One measurement of a candidate.
@@ -51,13 +62,20 @@ impl Catalogue {
         spent: Spent,
         next: Stage,
     ) -> Result<()> {
-        let Training { positions, seconds, loss_curve, holdout_loss, quantization_error, bands } =
-            training;
+        let Training {
+            positions,
+            seconds,
+            loss_curve,
+            holdout_loss,
+            quantization_error,
+            bands,
+            device,
+        } = training;
         self.write(|db| {
             generations::in_stage(db, generation, Stage::Train)?;
             nets::insert(db, net, parent, Some(generation))?;
             db.execute(
-                "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO trainings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     generation,
                     Id(net.id),
@@ -67,6 +85,7 @@ impl Catalogue {
                     holdout_loss,
                     quantization_error,
                     Json(bands),
+                    Json(device),
                 ],
             )?;
             db.execute(
@@ -115,6 +134,7 @@ impl Catalogue {
                     holdout_loss: row.get("holdout_loss")?,
                     quantization_error: row.get("quantization_error")?,
                     bands: json(row, "bands")?,
+                    device: json(row, "device")?,
                 })
             })
         })

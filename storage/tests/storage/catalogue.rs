@@ -143,6 +143,10 @@ fn a_training_is_kept_whole_but_only_the_latest_checkpoint() {
         holdout_loss: Some(0.25),
         quantization_error: Some(3.5),
         bands: vec![Band { name: "0–300".into(), stored: 7, sampled: 5 }],
+        device: Some(yonabe_storage::TrainingDevice {
+            name: "the CPU".into(),
+            reason: "it is set".into(),
+        }),
     };
     catalogue.enter_stage(3, Stage::Train).unwrap();
     catalogue.record_training(3, &put_net(&run, 3), None, &training, SPENT, Stage::Gate).unwrap();

@@ -23,7 +23,6 @@ pub(crate) struct Loader<'a> {
     job: Job<'a>,
     plan: Plan,
     weights: Weights,
-    background_threads: usize,
     /// Samples of held-out games, from the shards that were surveyed.
     pub(crate) holdout: Vec<Sample>,
 }
@@ -52,8 +51,7 @@ impl<'a> Loader<'a> {
         let target = settings.saturation.then_some(settings.decided_share);
         let weights = Weights::toward(target, &usable, records);
         let plan = Plan::new(window, part, settings, job.seed);
-        let background_threads = rayon::current_num_threads().div_ceil(4);
-        Ok(Self { job: *job, plan, weights, background_threads, holdout })
+        Ok(Self { job: *job, plan, weights, holdout })
     }
 
     pub(crate) fn pools(&self) -> usize {
@@ -80,9 +78,13 @@ impl<'a> Loader<'a> {
         Ok(Some(pool))
     }
 
-    /// The same on a few threads of its own. On the trainer's, each step would wait for a shard.
-    pub(crate) fn pool_in_background(&self, index: usize) -> Result<Option<Pool>, Error> {
-        let threads = ThreadPoolBuilder::new().num_threads(self.background_threads).build();
+    /// The same on `threads` of its own. On the trainer's, each step would wait for a shard.
+    pub(crate) fn pool_in_background(
+        &self,
+        index: usize,
+        threads: usize,
+    ) -> Result<Option<Pool>, Error> {
+        let threads = ThreadPoolBuilder::new().num_threads(threads).build();
         threads.map_err(|error| Error::Run(error.into()))?.install(|| self.pool(index))
     }
 
@@ -91,7 +93,9 @@ impl<'a> Loader<'a> {
     fn draw(&self, visit: &Visit) -> Result<(Vec<Sample>, Histogram), Error> {
         let shard = (self.job.read)(visit.shard).map_err(Error::Run)?;
         let mut rng = visit.seed.rng();
-        let (mut samples, mut stored) = (Vec::new(), Histogram::default());
+        let expected = (visit.span.end - visit.span.start) * shard.records.len() as f64;
+        let (mut samples, mut stored) =
+            (Vec::with_capacity(expected as usize), Histogram::default());
         let mut take = |sample: Sample, weight: f64, period: u32| {
             stored.count(sample.example.score, 1);
             let phase = f64::from(period) * rng.f64();

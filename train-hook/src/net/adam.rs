@@ -4,7 +4,7 @@ pub(super) const MOMENTUM_DECAY: f32 = 0.9;
 pub(super) const VARIANCE_DECAY: f32 = 0.999;
 const WEIGHT_DECAY: f32 = 0.01;
 
-const EPSILON: f32 = 1e-6;
+pub(super) const EPSILON: f32 = 1e-6;
 
 /// Keeps the averages of a weight that gets no gradient clear of denormals, which are slow.
 pub(super) const FLOOR: f32 = 1e-18;

@@ -1,4 +1,4 @@
-use yonabe_engine::{Layer, Net, Position, Score, Shape};
+use yonabe_engine::{Layer, Net, Score, Shape};
 use yonabe_records::Example;
 use yonabe_stage::Seed;
 
@@ -7,22 +7,14 @@ use super::layout::ACTIVATION;
 use super::*;
 use crate::data::Sample;
 use crate::loss::{Loss, UNIT};
+use crate::trial::random_samples;
 
 const LOSS: Loss = Loss { huber_weight: 0.02 };
 
 fn samples(count: usize) -> Vec<Sample> {
-    let mut rng = Seed(1).rng();
-    let mut position = Position::start();
-    let sample = |_| {
-        let moves = position.legal_moves();
-        let tries = (0..6).filter_map(|_| rng.choice(moves.iter().copied()));
-        let mv = tries.max_by_key(|&mv| position.is_capture(mv));
-        position = mv.map_or_else(Position::start, |mv| position.after(mv));
-        let (position, score) = (position.pack().unwrap(), Score::eval(2500));
-        let example = Example { position, score, best: None, ply: 1, result: None };
-        Sample { example, mirrored: rng.bool() }
-    };
-    (0..count).map(sample).collect()
+    let won =
+        |it: Sample| Sample { example: Example { score: Score::eval(2500), ..it.example }, ..it };
+    random_samples().map(won).take(count).collect()
 }
 
 /// A model whose weights need no rounding.

@@ -102,15 +102,18 @@ fn the_pytorch_example_learns_and_goes_on_from_its_own_net() {
     let python = std::env::var("PYTHON").unwrap_or("python3".into());
     let command =
         &format!("'{python}' '{}/../contrib/train.py' --batch 256", env!("CARGO_MANIFEST_DIR"));
-    let (data, settings) = (random_games(600, 100), Settings { reuse: 2.0, ..brief() });
+    let data = random_games(400, 100);
     let hook = |start| Hook { command, here: data.dir.path(), start, room: u64::MAX, threads: 1 };
+    for shape in [Shape::KP256, Shape::P256] {
+        let settings = Settings { shape: Some(shape), ..brief() };
+        let first = delegate(data.job(&settings), &data, hook(None)).unwrap();
+        let (loss, built_in) =
+            (first.holdout_loss, crate::trained(&data, &settings, 1).holdout_loss);
+        assert_eq!(first.net.shape(), shape);
+        assert!(loss.unwrap() < 2.0 * built_in.unwrap(), "{shape}: {loss:?}, {built_in:?}");
 
-    let first = delegate(data.job(&settings), &data, hook(None)).unwrap();
-    let built_in = crate::trained(&data, &settings, 1).holdout_loss.unwrap();
-    assert_eq!(first.net.shape(), Shape::KP256);
-    assert!(first.holdout_loss.unwrap() < 2.0 * built_in, "{:?}, {built_in}", first.holdout_loss);
-
-    let little = Settings { reuse: 0.1, ..brief() };
-    let second = delegate(data.job(&little), &data, hook(Some(&first.net))).unwrap();
-    assert!(second.holdout_loss.unwrap() < 1.5 * first.holdout_loss.unwrap());
+        let (little, start) = (Settings { reuse: 0.1, ..settings }, Some(&first.net));
+        let second = delegate(data.job(&little), &data, Hook { start, ..hook(None) }).unwrap();
+        assert!(second.holdout_loss.unwrap() < 1.5 * loss.unwrap(), "{shape}");
+    }
 }

@@ -1,5 +1,6 @@
 //! Whole trainings, with the hand-written evaluation as teacher.
 
+mod gpu;
 #[cfg(unix)]
 mod hook;
 
@@ -13,7 +14,9 @@ use yonabe_records::{
     ShardId,
 };
 use yonabe_stage::{Cancel, Seed, Silent};
-use yonabe_train_hook::{Checkpoint, Error, Job, RunError, Settings, Source, Trained, Window};
+use yonabe_train_hook::{
+    Checkpoint, Device, DeviceChoice, Error, Job, RunError, Settings, Source, Trained, Window,
+};
 
 struct Data {
     dir: TempDir,
@@ -84,7 +87,9 @@ fn try_train(job: Job, start: Option<&[u8]>) -> (Result<Trained, Error>, Vec<Vec
         files.push(checkpoint.to_bytes());
         Ok(())
     };
-    (threads.install(|| job.train(start, save)), files)
+    let device = Device::choose(job.settings, &start, job.cancel).unwrap();
+    assert_eq!(device.is_gpu(), job.settings.device == DeviceChoice::Gpu, "{}", device.reason());
+    (threads.install(|| job.train(start, &device, save)), files)
 }
 
 fn trained(data: &Data, settings: &Settings, seed: u64) -> Trained {
@@ -92,7 +97,11 @@ fn trained(data: &Data, settings: &Settings, seed: u64) -> Trained {
 }
 
 fn brief() -> Settings {
-    Settings { reuse: 1.0, batch: 256, ..Settings::default() }
+    Settings { reuse: 1.0, batch: 256, ..on_cpu() }
+}
+
+fn on_cpu() -> Settings {
+    Settings { device: DeviceChoice::Cpu, ..Settings::default() }
 }
 
 #[test]
@@ -166,7 +175,7 @@ fn hindsight_teaches_what_the_games_know_and_the_labels_do_not() {
 fn a_little_data_hardly_moves_a_strong_net() {
     let (data, shipped) = (random_games(100, 100), Net::shipped());
     let start = Checkpoint::from_net(&shipped, 0, true).to_bytes();
-    let net = try_train(data.job(&Settings::default()), Some(&start)).0.unwrap().net;
+    let net = try_train(data.job(&on_cpu()), Some(&start)).0.unwrap().net;
     let records = &data.records;
     let distance = |other: &dyn Fn(&Position) -> Score| -> i32 {
         let positions = records.iter().map(|record| record.position.unpack().unwrap());
@@ -186,8 +195,7 @@ fn a_net_that_is_taught_its_own_scores_stays_as_it_was() {
         }
         Ok(shard)
     };
-    let (start, settings) =
-        (Checkpoint::from_net(&shipped, 0, true).to_bytes(), Settings::default());
+    let (start, settings) = (Checkpoint::from_net(&shipped, 0, true).to_bytes(), on_cpu());
     let net = try_train(Job { read: &read, ..data.job(&settings) }, Some(&start)).0.unwrap().net;
     let positions = data.records.iter().map(|record| record.position.unpack().unwrap());
     let moved: i32 =
