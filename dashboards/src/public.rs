@@ -8,19 +8,20 @@ use serde_json::Value;
 use yonabe_records::{Ending, Fault, GameRecord};
 use yonabe_storage::{
     Activity, Generation, Match, Problem, Publication, Review, ReviewEntry, Status, Subject,
-    Verdict,
+    Training, Verdict,
 };
 
 use crate::explain::game::parse_ending;
 
 /// The settings whose text is yonabe's own: a word from a fixed list, a limit or a hash.
-const OWN_TEXT: [&str; 7] = [
+const OWN_TEXT: [&str; 8] = [
     ".course",
     ".reasons",
     ".sides.book",
     ".sides.contestant.own",
     ".sides.control",
     ".sprt.model",
+    ".train.device",
     ".train.shape",
 ];
 
@@ -86,6 +87,20 @@ impl Public for Generation {
             verdict: self.verdict.map(|it| Verdict { kind: it.kind, reason: String::new() }),
             started: self.started,
             finished: self.finished,
+        }
+    }
+}
+
+impl Public for Training {
+    fn public(self) -> Self {
+        Self {
+            positions: self.positions,
+            seconds: self.seconds,
+            loss_curve: self.loss_curve,
+            holdout_loss: self.holdout_loss,
+            quantization_error: self.quantization_error,
+            bands: self.bands,
+            device: None,
         }
     }
 }

@@ -19,7 +19,8 @@ pub fn of_labels(catalogue: &Catalogue) -> anyhow::Result<Window> {
 }
 
 /// All that the champion has not learnt from: its games, those of its gates, and what has been
-/// imported or reviewed meanwhile. So each candidate that fails leaves the next one more.
+/// imported or reviewed meanwhile. So each candidate that fails leaves the next one more, until
+/// the oldest generations have to leave to keep to `train.window`.
 pub(super) fn of_own_games(
     catalogue: &Catalogue,
     generation: &Generation,
@@ -27,7 +28,20 @@ pub(super) fn of_own_games(
     let generations = catalogue.generations()?;
     let reign = generations.iter().rev().take_while(|it| it.champion == generation.champion);
     let (mut fresh, mut first) = (Vec::new(), generation.number);
-    for earlier in reign {
+    let (labelled, room) =
+        (catalogue.labelled_shards()?, Plan::of(generation)?.curriculum.train.window);
+    let since = |first: u32| {
+        let is_wanted = move |shard: &&ShardEntry| {
+            shard.generation >= Some(first)
+                && (is_anchor(shard) || shard.source != ShardSource::Play)
+        };
+        labelled.iter().filter(is_wanted)
+    };
+    let fits = |earlier: &&Generation| {
+        let labels: u64 = since(earlier.number).map(|shard| shard.counts.labels()).sum();
+        earlier.number == generation.number || labels <= room
+    };
+    for earlier in reign.take_while(fits) {
         first = earlier.number;
         // A candidate of a teacher's labels may have played far worse than the champion.
         if Plan::of(earlier)?.curriculum.is_of_own_games() {
@@ -37,10 +51,7 @@ pub(super) fn of_own_games(
             }
         }
     }
-    let is_wanted = |shard: &&ShardEntry| {
-        shard.generation >= Some(first) && (is_anchor(shard) || shard.source != ShardSource::Play)
-    };
-    fresh.extend(catalogue.labelled_shards()?.iter().filter(is_wanted).map(source));
+    fresh.extend(since(first).map(source));
     Ok(Window { fresh, older: Vec::new() })
 }
 

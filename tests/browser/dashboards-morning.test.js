@@ -171,7 +171,8 @@ test("a teacher that crashes, a broken anchor, a report with no room and a bad f
   fs.writeFileSync(path.join(dir, "inbox/notes.txt"), "Dear diary");
   fs.writeFileSync(path.join(dir, "site/report"), "");
   configure(dir, `${trainer}publish.report = true\ngate.anchor_share = 1.0\ngate.anchors = [{ name = "far", command = "false", nodes = 100 }]`);
-  night(dir, "--teacher", `sh ${file("teacher.sh", `sed -u 4000q | ${program("yonabe-usi")}`)}`);
+  // The teacher dies after 4,000 lines, and on one thread it is sent more.
+  night(dir, "--threads", "1", "--teacher", `sh ${file("teacher.sh", `sed -u 4000q | ${program("yonabe-usi")}`)}`);
   await lists(page, dir, ["teacher", "anchor", "report", "inbox"]);
 
   ["inbox/failed/notes.txt", "site/report"].forEach((name) => fs.rmSync(path.join(dir, name)));

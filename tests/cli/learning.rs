@@ -120,6 +120,11 @@ fn with_no_teacher_each_candidate_learns_from_all_the_games_since_the_last_promo
             .all(|it| Some(it) == catalogue.champion().unwrap().net())
     );
     assert_eq!(folder.json("sources --json")[0]["name"], "the champion");
+
+    let settings = String::from_utf8(folder.read("yonabe-run/yonabe.toml")).unwrap();
+    folder.configure(&format!("train.window = 1\n{settings}"));
+    folder.run("run --listen off --threads 2 --generations 1");
+    assert!(catalogue.training(3).unwrap().unwrap().positions < second);
 }
 
 #[test]

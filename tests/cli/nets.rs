@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use yonabe_engine::{Net, Shape};
+use yonabe_engine::{Centipawns, Limits, Net, Nodes, Report, Searcher, Shape, Stopwatch};
 
 use crate::support::{Folder, Process, shared};
 
@@ -35,6 +35,37 @@ fn a_conversion_that_cannot_be_made_says_why_and_writes_nothing() {
         assert!(error.contains(cause), "{error}");
     }
     assert!(!folder.path("out").exists() && folder.read("page") == b"<html>");
+}
+
+/// A search takes another course as soon as one of its evaluations differs.
+#[test]
+#[ignore = "needs Node"]
+fn wasm_searches_as_we_do_with_a_net_of_any_shape() {
+    const POSITIONS: [&str; 3] = [
+        "startpos",
+        "startpos moves 7g7f 3c3d 8h2b+ 3a2b 5i4h 5a6b 4h3h 6b7b",
+        "sfen l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1",
+    ];
+    let (folder, root) = (Folder::new(), env!("CARGO_MANIFEST_DIR"));
+    for (seed, module) in (0..24).zip(["engine", "threads"].repeat(12)) {
+        let net = Net::random(Shape::random(seed), seed);
+        folder.write("net", net.to_bytes());
+        let mut node = Command::new("node");
+        node.arg(format!("{root}/tests/cli/wasm_search.js"));
+        node.args([&format!("{root}/web/assets/{module}.bin"), "1500"]).arg(folder.path("net"));
+        let output = node.args(POSITIONS).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+
+        let ours = POSITIONS.map(|position| {
+            let (game, limits) = (position.parse().unwrap(), Limits::nodes(Nodes(1500)));
+            let mut searcher = Searcher::new(net.clone().into(), 1);
+            let Report { choice, nodes, score, .. } =
+                searcher.search(&game, &limits, &Stopwatch::start(|| false));
+            let cp = (!score.is_mate()).then(|| Centipawns::from(score).0);
+            format!("{choice} {} {}\n", nodes.0, serde_json::json!(cp))
+        });
+        assert_eq!(String::from_utf8_lossy(&output.stdout), ours.concat(), "{}", net.shape());
+    }
 }
 
 fn yaneuraou_agrees(variable: &str, net: &Net) {

@@ -18,7 +18,7 @@ pub fn headline(l: Language, night: &Night, is_under_way: bool) -> String {
     let promotions = plural(l, night.promotions.into(), "promotion", "回");
     let what = match (night.generations, night.promotions, night.elo) {
         (0, ..) => l.pick("no generation finished", "完了した世代なし").into(),
-        _ if night.verdicts.is_empty() => l.pick("the work broke off", "処理が中断").into(),
+        _ if night.verdicts.is_empty() => l.pick("the work failed", "エラーで中断").into(),
         (_, 0, _) => l.pick("no gain", "向上なし").into(),
         (_, _, None) => say!(l, "{promotions}", "昇格 {promotions}"),
         _ => format!("{gain}\u{a0}Elo"),
@@ -43,8 +43,8 @@ pub fn story(l: Language, night: &Night, findings: &[Finding]) -> String {
     if night.verdicts.is_empty() {
         return l
             .pick(
-                "No candidate has reached a verdict, so nothing new went live.",
-                "判定まで進んだ候補がないため、新たに公開したものはありません。",
+                "No candidate has reached a verdict, so your site keeps the engine that it had.",
+                "判定まで進んだ候補がないため、サイトのエンジンは以前のままです。",
             )
             .into();
     }
@@ -52,8 +52,8 @@ pub fn story(l: Language, night: &Night, findings: &[Finding]) -> String {
         let reasons = reasons(l, night, findings);
         return say!(
             l,
-            "In {generations} no candidate beat the champion, so nothing new went live. {reasons}",
-            "{generations}を終えましたが、チャンピオンを上回る候補がなく、新たに公開したものはありません。{reasons}",
+            "In {generations} no candidate proved stronger than the champion, so nothing new went live. {reasons}",
+            "{generations}を終えましたが、チャンピオンより強いと確認できた候補がなく、新たに公開したものはありません。{reasons}",
         );
     }
     let games = plural(l, night.games, "direct game", "局");
@@ -75,9 +75,19 @@ pub fn story(l: Language, night: &Night, findings: &[Finding]) -> String {
             )
             .into(),
     });
-    if night.elo.is_some() && night.elo <= night.elo_error {
-        sentences
-            .push(l.pick("So far it is within its error.", "現時点では誤差の範囲内です。").into());
+    if let Some((gain, error)) = night.elo.zip(night.elo_error) {
+        let (least, most) = (gain - error, gain + error);
+        if least <= 0.0 {
+            sentences.push(
+                l.pick("So far it is within its error.", "現時点では誤差の範囲内です。").into(),
+            );
+        } else if least < gain / 2.0 {
+            sentences.push(say!(
+                l,
+                "The engine is stronger, by anything from {least:.0} to {most:.0} Elo.",
+                "強くなったのは確かですが、伸び幅は {least:.0}〜{most:.0} Elo と不確かです。",
+            ));
+        }
     }
     l.paragraph(sentences)
 }
@@ -85,7 +95,8 @@ pub fn story(l: Language, night: &Night, findings: &[Finding]) -> String {
 fn reasons(l: Language, night: &Night, findings: &[Finding]) -> String {
     let mut counts = BTreeMap::<_, u32>::new();
     findings.iter().for_each(|it| *counts.entry(it.label(l)).or_default() += 1);
-    let each = counts.iter().map(|(label, count)| say!(l, "{label} ({count})", "{label} {count}"));
+    let each =
+        counts.iter().map(|(label, count)| say!(l, "{count} × {label}", "{label} {count} 件"));
     let (each, known) = (each.collect::<Vec<_>>().join(l.pick(", ", "、")), findings.len());
     if known < night.generations as usize {
         say!(l, "The last {known}: {each}.", "直近 {known} 世代の内訳：{each}。")

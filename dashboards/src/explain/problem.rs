@@ -59,8 +59,8 @@ pub fn next_step(l: Language, subject: Subject) -> &'static str {
             "空きを作るか、`disk.budget` または `disk.min_free` を変更してください。自動で再開します。",
         ),
         Subject::Settings => (
-            "Fix `yonabe.toml`. Until then a running daemon keeps its old settings, and a new one cannot start.",
-            "`yonabe.toml` を修正してください。それまで、実行中のデーモンは以前の設定で動き、新たな起動はできません。",
+            "Fix `yonabe.toml`. Until then its edits have no effect, and `yonabe run` cannot start.",
+            "`yonabe.toml` を修正してください。それまで変更は反映されず、`yonabe run` も起動できません。",
         ),
         Subject::Teacher => (
             "Try it with `yonabe doctor`, and check its net, its options and the free memory.",
@@ -83,8 +83,8 @@ pub fn next_step(l: Language, subject: Subject) -> &'static str {
             "原因を取り除き、`yonabe publish` を実行してください。",
         ),
         Subject::Target => (
-            "Check the target's address and login. A running daemon keeps trying, and `yonabe publish` tries at once.",
-            "公開先のアドレスと認証情報を確認してください。実行中のデーモンは再試行を続けます。`yonabe publish` ですぐに試せます。",
+            "Fix the cause, or the target in `yonabe.toml`. Then `yonabe publish` tries at once; a run also tries by itself.",
+            "原因を取り除くか、`yonabe.toml` の公開先を修正してください。`yonabe publish` ですぐに試せます。学習中は自動でも再試行します。",
         ),
         Subject::Held => (
             "Leave it, or replace it with `yonabe publish --force`.",

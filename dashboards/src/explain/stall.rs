@@ -48,8 +48,8 @@ impl Stall {
         let count = self.generations;
         say!(
             l,
-            "Gains have stalled: {count} generations in a row brought no promotion",
-            "伸びが止まっています：{count} 世代続けて昇格がありません",
+            "{count} generations in a row brought no promotion",
+            "{count} 世代続けて昇格がありません",
         )
     }
 

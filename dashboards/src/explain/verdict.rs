@@ -204,8 +204,8 @@ impl Finding {
     pub fn remedy(self, l: Language) -> Option<&'static str> {
         let (english, japanese) = match self {
             Self::TooFewGames => (
-                "Raise or remove `gate.max_games`, and run without `--quick`.",
-                "`gate.max_games` を増やすか削除し、`--quick` を付けずに実行してください。",
+                "Remove `gate.max_games` from `yonabe.toml`, and run without `--quick`.",
+                "`yonabe.toml` から `gate.max_games` を削除し、`--quick` を付けずに実行してください。",
             ),
             Self::OutOfOpenings => (
                 "Add openings to the file, or remove `gate.openings`.",

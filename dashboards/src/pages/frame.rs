@@ -27,7 +27,7 @@ impl Frame {
     pub(super) fn around(self, title: &str, content: Markup) -> Markup {
         let (l, page) = (self.language, Address::page_of(self.newest));
         let sections = [
-            (l.pick("Nights", "夜ごと"), Address::Nights(Address::page_of(self.newest_night))),
+            (l.pick("Nights", "学習履歴"), Address::Nights(Address::page_of(self.newest_night))),
             (l.pick("Generations", "世代"), Address::Generations(page)),
             (l.pick("Nets", "評価関数"), Address::Nets(page)),
             (l.pick("Reviews", "棋譜検討"), Address::Reviews),

@@ -13,7 +13,7 @@ use crate::views::lists::{EventList, GenerationList, GenerationRow, NetList, Net
 
 pub fn nights(view: &NightList, frame: Frame) -> Markup {
     let l = frame.language;
-    let title = l.pick("Nights", "夜ごとの結果");
+    let title = l.pick("Nights", "学習履歴");
     frame.around(title, html! {
         h1 { (title) }
         p.lead { (l.pick(

@@ -49,7 +49,7 @@ fn latest_night(l: Language, view: &Overview, night: &Night) -> Markup {
 fn no_night(l: Language, view: &Overview) -> Markup {
     let has_failed = view.now.daemon.as_ref().is_some_and(|it| it.problem.is_some());
     let (english, japanese) = match (&view.status, &view.now.daemon) {
-        (Some(_), _) => ("No night has begun yet", "学習はまだ始まっていません"),
+        (Some(_), _) => ("Nothing has been trained yet", "まだ学習していません"),
         (None, _) if has_failed => ("The first start failed", "最初の起動に失敗しました"),
         (None, _) if !view.now.problems.is_empty() => ("The run cannot start", "起動できません"),
         (None, _) if view.now.is_working() => ("The run is starting", "起動中です"),
@@ -61,14 +61,24 @@ fn no_night(l: Language, view: &Overview) -> Markup {
 /// The open problems and any advice, or that there is neither.
 fn to_do(l: Language, view: &Overview) -> Markup {
     let problems = &view.now.problems;
+    let calm = match view.now.daemon.as_ref().map_or(State::Stopped, |daemon| daemon.state) {
+        State::Stopped => l.pick(
+            "Nothing is wrong, but yonabe is stopped.",
+            "エラーはありませんが、yonabe は停止中です。",
+        ),
+        _ => l.pick("Nothing is wrong.", "問題はありません。"),
+    };
     html! {
+        @if let count @ 2.. = problems.len() {
+            p { b { (say!(l, "{count} things need your attention.", "要対応が {count} 件あります。")) } }
+        }
         @if !problems.is_empty() {
             ul #problems { @for open in problems { (open_problem(l, &open.problem)) } }
         }
         @if let Some((title, remedy)) = view.advice(l) {
             div.alert #advice { b { (title) } p { (prose(&remedy)) } }
         } @else if problems.is_empty() && view.status.is_some() {
-            div.alert.calm { b { (l.pick("Nothing is wrong.", "問題はありません。")) } }
+            div.alert.calm { b { (calm) } }
         }
     }
 }
@@ -109,7 +119,7 @@ pub fn now(view: &Now, frame: Frame) -> Markup {
                 }
                 @if state == State::Paused { (prose(l.pick("`yonabe resume` goes on. ", "`yonabe resume` で再開します。"))) }
                 @if state == State::Stopped && view.problems.is_empty() && frame.is_live {
-                    (prose(l.pick("`yonabe run` starts the next night. ", "`yonabe run` で次の学習を始められます。")))
+                    (prose(l.pick("Nothing will be trained until you type `yonabe run`. ", "`yonabe run` を実行するまで学習は行われません。")))
                 }
                 @if let Some((number, stage)) = view.generation {
                     (parts::generation_link(l, number)) (stage::activity(l, stage, view.is_working()))

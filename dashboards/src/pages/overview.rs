@@ -18,7 +18,7 @@ pub fn overview(view: &Overview, frame: Frame) -> Markup {
         @if let Some(status) = &view.status {
             div.cards {
                 @if !view.nights.is_empty() {
-                    section { h2 { (l.pick("Latest nights", "最近の夜")) } (lists::night_table(l, &view.nights)) }
+                    section { h2 { (l.pick("Latest nights", "最近の学習")) } (lists::night_table(l, &view.nights)) }
                 }
                 (whole_run(l, view, status))
                 (ratings::card(l, view, status, frame.newest))
@@ -46,7 +46,7 @@ fn whole_run(l: Language, view: &Overview, status: &Status) -> Markup {
     }));
     let start = match status.run.start {
         EvaluatorId::Handwritten => {
-            l.pick("the hand-written evaluation", "手書きの評価関数").into()
+            l.pick("the hand-written evaluation", "手作りの評価関数").into()
         }
         EvaluatorId::Net(id) => id.short(),
     };
@@ -60,7 +60,7 @@ fn whole_run(l: Language, view: &Overview, status: &Status) -> Markup {
                     thead { tr { th { (l.pick("Site", "公開先")) } th { (l.pick("Serves", "公開中の評価関数")) } } }
                     @for live in &status.published {
                         tr {
-                            td { @if live.target == OWN_SITE { (l.pick("The run's own", "ローカル")) } @else { (live.target) } }
+                            td { @if live.target == OWN_SITE { (l.pick("Local", "ローカル")) } @else { (live.target) } }
                             td {
                                 @if status.run.champion == live.net.into() { span.badge.current { (l.pick("champion", "チャンピオン")) } }
                                 @else { span.badge { (l.pick("not the champion", "チャンピオン以外")) } }

@@ -19,7 +19,7 @@ pub fn card(l: Language, view: &Overview, status: &Status, newest: u32) -> Marku
             h2 { (l.pick("Rating", "レーティング")) }
             @match &on_ladder {
                 Some(_) if champion.is_some_and(|it| it.ladder_error == Some(0.0)) => p { (l.pick(
-                    "The champion is the shipped net, which is 0 on the ladder that all runs share.",
+                    "The champion is the net that came with yonabe. The ladder that all runs share counts it as 0.",
                     "チャンピオンは同梱の評価関数で、共通の尺度の基準（0）です。",
                 )) },
                 Some(elo) => p { (say!(

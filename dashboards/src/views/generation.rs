@@ -106,7 +106,7 @@ impl GenerationView {
             counts: catalogue.generation_counts(number)?,
             sample: GameSample::of(first, &first_games(source, first)?),
             stage_times: catalogue.stage_times(Some(number))?,
-            training: catalogue.training(number)?,
+            training: source.show(catalogue.training(number)?),
             probes: catalogue.probes(number)?,
             comparison: catalogue.comparison(number)?,
             matches: matches.collect::<Result<_>>()?,

@@ -35,14 +35,19 @@ fn a_night_with_no_gain_is_not_told_with_the_gain_of_the_one_before() {
     catalogue
         .record_gain(&catalogue.champions_night().unwrap().unwrap(), 823.0, 495.0, 12)
         .unwrap();
-    let told = ["Last night: +823 ± 495 Elo", "12 direct games", "went live on “pages”"];
+    let told = [
+        "Last night: +823 ± 495 Elo",
+        "12 direct games",
+        "from 328 to 1318 Elo",
+        "went live on “pages”",
+    ];
     assert_shows(&first_screen(&server, "/"), &told);
 
     let weaker = standing([10, 0, 30], -190.0, Some(90.0));
     spend_night(&run, || _ = night::generation_with(&run, Rejected, "Suisho", &weaker));
     let page = first_screen(&server, "/");
-    assert_shows(&page, &["Last night: no gain", "nothing new went live", "weaker (1)"]);
-    assert!(!page.contains("823"), "{page}");
+    assert_shows(&page, &["Last night: no gain", "nothing new went live", "1 × weaker"]);
+    assert!(!page.contains("+823"), "{page}");
     assert_shows(&first_screen(&server, "/index.ja.html"), &["昨夜：向上なし", "より弱い 1"]);
     assert_shows(&server.page("/nights-1.html"), &["+823 ± 495", "went live on “pages”"]);
     assert_shows(&server.page("/metrics"), &["\nyonabe_night_elo 0\n"]);
@@ -56,7 +61,7 @@ fn a_night_that_judged_nothing_does_not_blame_its_candidates() {
         run.catalogue().enter_stage(1, Stage::Done).unwrap();
     });
     let page = first_screen(&Server::start(dir.path()), "/");
-    assert_shows(&page, &["the work broke off", "No candidate has reached a verdict"]);
+    assert_shows(&page, &["the work failed", "No candidate has reached a verdict"]);
 }
 
 #[test]

@@ -54,7 +54,7 @@ pub fn generation_with(run: &Run, kind: VerdictKind, text: &str, standing: &Stan
     let net = run.store().put_net(&Net::random(Shape::KP256, number.into()).to_bytes()).unwrap();
     catalogue.enter_stage(number, Stage::Train).unwrap();
     catalogue
-        .record_training(number, &net, champion.net(), &training(), SPENT, Stage::Gate)
+        .record_training(number, &net, champion.net(), &training(text), SPENT, Stage::Gate)
         .unwrap();
     let probe =
         Probe { name: "sibling spread".into(), value: 412.5, limit: Some(60.0), passed: true };
@@ -82,7 +82,7 @@ pub fn generation_with(run: &Run, kind: VerdictKind, text: &str, standing: &Stan
     net.id
 }
 
-fn training() -> Training {
+fn training(reason: &str) -> Training {
     let point = |step: u32| LossPoint {
         positions: (step * 45_000).into(),
         loss: 0.5 + 0.1 / f64::from(step),
@@ -97,7 +97,7 @@ fn training() -> Training {
         bands: vec![band("0–800", 200_000, 450_000), band("over 800", 100_000, 450_000)],
         device: Some(yonabe_storage::TrainingDevice {
             name: "the CPU".into(),
-            reason: "no GPU was found".into(),
+            reason: reason.into(),
         }),
     }
 }

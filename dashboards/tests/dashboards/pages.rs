@@ -19,7 +19,7 @@ fn pages_follow_the_first_generation_as_it_goes() {
     let server = Server::start(dir.path());
     assert_shows(
         &server.page("/"),
-        &["No night has begun", "Nothing is published", "no place yet on the ladder"],
+        &["Nothing has been trained", "Nothing is published", "no place yet on the ladder"],
     );
     run.catalogue().begin_generation(&()).unwrap();
     assert_shows(&server.page("/generation-1.html"), &["from its selfplay stage", "No games"]);
@@ -71,6 +71,7 @@ fn a_generations_page_shows_every_stage() {
         &page,
         &["proved stronger", &net.short(), "kp256", "Published to the run's own site"],
     );
+    assert_shows(&page, &["Trained on", "the CPU: Suisho"]);
     assert!(!page.contains("Not published"), "the failure was mended");
     assert_shows(&page, &["<td>gate.max_games</td><td>80</td>", "<td>gate.nodes</td><td>100</td>"]);
     assert_shows(

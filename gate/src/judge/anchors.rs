@@ -1,6 +1,5 @@
 //! Rates champions by games that had no say in their promotion.
 
-use std::array;
 use std::time::Duration;
 
 use yonabe_engine::Nodes;
@@ -13,7 +12,7 @@ use super::arena::usable_pairs;
 use super::gate::own_side;
 use super::rating_ladder::{SHIPPED, Step, TOP_NODES, ladder_ratings, links};
 use super::{Gate, GateError, Ledger, OutsideAnchor};
-use crate::{Contestant, Elo, Encounter, MatchError, Pentanomial, Side, Terms, fit_ratings};
+use crate::{Contestant, Elo, Encounter, MatchError, Side, Terms, fit_ratings};
 
 /// An anchor is not worth starting on for fewer pairs than this.
 const MIN_PAIRS: f64 = 6.0;
@@ -74,15 +73,18 @@ pub fn ratings(ledger: Ledger) -> storage::Result<Vec<Rating>> {
     Ok(fit.into_iter().map(rating).filter(|it| it.games > 0 || it.player == zero).collect())
 }
 
-/// All the anchor games of a champion against an earlier one, if they have met.
+/// A champion's lead in all its anchor games against an earlier one, and their number, if they
+/// have met. It is fitted as [`ratings`] are, so the same games give the same figure in both.
 pub fn direct_result(
     ledger: Ledger,
     champions: [EvaluatorId; 2],
-) -> storage::Result<Option<Pentanomial>> {
+) -> storage::Result<Option<(Elo, u64)>> {
     let players = champions.map(|id| id.to_string());
-    let theirs = encounters(ledger)?.into_iter().filter(|it| it.players == players);
-    let add = |a: Pentanomial, b: Pentanomial| Pentanomial(array::from_fn(|n| a.0[n] + b.0[n]));
-    Ok(theirs.map(|it| it.pairs).reduce(add).filter(|pairs| pairs.pairs() > 0))
+    let theirs: Vec<_> =
+        encounters(ledger)?.into_iter().filter(|it| it.players == players).collect();
+    let games = theirs.iter().map(|it| 2 * it.pairs.pairs()).sum();
+    let lead = fit_ratings(&theirs, &players[1]).get(&players[0]).copied();
+    Ok(lead.filter(|_| games > 0).map(|lead| (lead, games)))
 }
 
 fn encounters(ledger: Ledger) -> storage::Result<Vec<Encounter<String>>> {

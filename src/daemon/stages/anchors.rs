@@ -26,10 +26,10 @@ pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<()> {
 
 fn record_gain(cx: Context, ledger: Ledger) -> anyhow::Result<()> {
     if let Some(night) = cx.catalogue.champions_night()?
-        && let Some(pairs) = direct_result(ledger, [night.last_champion, night.first_champion])?
+        && let Some((Elo { value, error }, games)) =
+            direct_result(ledger, [night.last_champion, night.first_champion])?
     {
-        let Elo { value, error } = pairs.elo();
-        cx.catalogue.record_gain(&night, value, error, 2 * pairs.pairs())?;
+        cx.catalogue.record_gain(&night, value, error, games)?;
     }
     Ok(())
 }

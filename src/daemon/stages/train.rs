@@ -51,23 +51,25 @@ pub fn run(cx: Context, generation: &Generation, goes_on: bool) -> anyhow::Resul
         cancel: cx.cancel,
     };
     let mut clock = Clock { since: Instant::now(), threads: cx.config.threads().get() as u32 };
-    let Some(command) = &settings.command else {
-        let (start, parent) = starting_point(cx, &job, curriculum.width, base)?;
-        let device = cx.workers.threads.install(|| Device::choose(settings, &start, cx.cancel))?;
-        introduce(cx, number, &device)?;
-        let train = || train_here(cx, &job, start, (number, &device), &mut clock);
-        let trained = if device.is_gpu() && goes_on && cx.workers.cluster.is_none() {
-            let threads = cx.config.workers()?;
-            while_playing_ahead(cx, generation, &device, || threads.install(train))
-        } else {
-            cx.workers.threads.install(train)
-        }?;
-        let device = TrainingDevice { name: device.name().into(), reason: device.reason() };
-        return store(cx, number, (trained, Some(device)), parent, settings, clock.lap());
-    };
-    let trained =
-        cx.workers.threads.install(|| delegate(cx, &job, command, (number, base), &mut clock))?;
-    store(cx, number, (trained, None), base.net, settings, clock.lap())
+    if let Some(command) = &settings.command {
+        let delegate = || delegate(cx, &job, command, (number, base), &mut clock);
+        let trained = cx.workers.threads.install(delegate)?;
+        return store(cx, number, (trained, None), base.net, settings, clock.lap());
+    }
+
+    let (start, parent) = starting_point(cx, &job, curriculum.width, base)?;
+    let device = cx.workers.threads.install(|| Device::choose(settings, &start, cx.cancel))?;
+    introduce(cx, number, &device)?;
+    let train = || train_here(cx, &job, start, (number, &device), &mut clock);
+    let trained = if device.is_gpu() && goes_on && cx.workers.cluster.is_none() {
+        // Self-play takes every one of the usual threads, so the loader gets others.
+        let threads = cx.config.workers()?;
+        while_playing_ahead(cx, generation, &device, || threads.install(train))
+    } else {
+        cx.workers.threads.install(train)
+    }?;
+    let device = TrainingDevice { name: device.name().into(), reason: device.reason() };
+    store(cx, number, (trained, Some(device)), parent, settings, clock.lap())
 }
 
 /// The weights to begin from, and the net that they are of.
