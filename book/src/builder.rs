@@ -9,14 +9,15 @@ use yonabe_engine::{
     Book, BookMove, Game, Host, Info, Limits, Move, Nodes, Position, Score, Searcher,
 };
 use yonabe_relabel::{Champion, Pool, RelabelError};
-use yonabe_selfplay::{Starts, Unit, UnitError, play_unit};
+use yonabe_selfplay::{Focus, Starts, Unit, UnitError, play_unit};
 use yonabe_stage::{Cancel, Progress, Seed, Silent};
 
 use crate::frontier::Frontier;
+use crate::results::LAST_PLY;
 use crate::{Results, Settings};
 
 /// Positions that go to the teacher together.
-const ROUND: usize = 24;
+pub(crate) const ROUND: usize = 24;
 /// The moves that are considered: the teacher's, the champion's best few, and the most played.
 const SEARCHED_CANDIDATES: usize = 5;
 const PLAYED_CANDIDATES: usize = 2;
@@ -30,7 +31,7 @@ const TEMPERATURE: f64 = 25.0;
 /// The chance that a visitor prefers any of the candidates to the book's moves.
 const DEVIATION: f64 = 0.4;
 /// A move's weight is how often it would come in this many games, so that positions compare too.
-const GAMES: f64 = 1e6;
+pub(crate) const GAMES: f64 = 1e6;
 
 /// Why no book was built.
 #[derive(Debug, thiserror::Error)]
@@ -70,7 +71,8 @@ impl Builder<'_> {
     pub fn build(&self, mut results: Results) -> Result<Book, BuildError> {
         let analysis = self.teacher.0.for_analysis(Nodes(self.settings.nodes));
         let teachers = Pool::start(&analysis, self.champion, self.cancel)?;
-        let (mut book, mut frontier) = (Book::default(), Frontier::new(Position::start()));
+        let (mut book, mut frontier) = (Book::default(), Frontier::until(LAST_PLY));
+        frontier.offer(Position::start(), 1.0);
         // A teacher that sees no balance anywhere must not keep this going for ever.
         for _ in 0..4 * (self.settings.positions.div_ceil(ROUND) + 1) {
             let (positions, chances): (Vec<_>, Vec<_>) =
@@ -140,22 +142,23 @@ impl Builder<'_> {
         played.sort_by_cached_key(|mv| Reverse(games(mv)));
         played.truncate(PLAYED_CANDIDATES);
 
-        let limits = Limits {
-            extra_lines: SEARCHED_CANDIDATES - 1,
-            ..Limits::nodes(Nodes(self.settings.nodes))
-        };
+        let mut moves = self.shortlist(position, Nodes(self.settings.nodes));
+        moves.extend(teachers.into_iter().chain(played));
+        moves.sort_by_key(|mv| mv.bits());
+        moves.dedup();
+        moves
+    }
+
+    /// The champion's best few moves.
+    pub(crate) fn shortlist(&self, position: &Position, nodes: Nodes) -> Vec<Move> {
+        let limits = Limits { extra_lines: SEARCHED_CANDIDATES - 1, ..Limits::nodes(nodes) };
         let shortlist = Shortlist { moves: RefCell::default(), cancel: self.cancel };
         Searcher::new(self.champion.evaluator.clone(), 2).search(
             &Game::new(*position),
             &limits,
             &shortlist,
         );
-
-        let mut moves: Vec<_> =
-            shortlist.moves.take().into_iter().flatten().chain(teachers).chain(played).collect();
-        moves.sort_by_key(|mv| mv.bits());
-        moves.dedup();
-        moves
+        shortlist.moves.take().into_iter().flatten().collect()
     }
 
     /// Has the champion play on from each sound move that has too few games.
@@ -177,6 +180,7 @@ impl Builder<'_> {
             settings: settings.clone(),
             games: self.settings.games.saturating_sub(results.of(&child).games),
             starts: Starts { sfens: vec![child.to_string()], share: 1.0 },
+            focus: Focus::default(),
             seed: self.seed.derive("games", child.key()),
         };
         let units: Vec<_> = children.map(unit).filter(|unit| unit.games > 0).collect();

@@ -5,22 +5,22 @@ use std::collections::{HashMap, HashSet};
 use yonabe_engine::Position;
 use yonabe_records::SymmetricKey;
 
-use crate::results::LAST_PLY;
-
 /// Positions with the chance that a game reaches them, summed over the ways that it could.
 pub(crate) struct Frontier {
     open: HashMap<SymmetricKey, (Position, f64)>,
     closed: HashSet<SymmetricKey>,
+    last_ply: u16,
 }
 
 impl Frontier {
-    pub(crate) fn new(root: Position) -> Self {
-        Self { open: [(SymmetricKey::of(&root), (root, 1.0))].into(), closed: HashSet::new() }
+    /// An empty one, which takes no position after this move.
+    pub(crate) fn until(last_ply: u16) -> Self {
+        Self { open: HashMap::new(), closed: HashSet::new(), last_ply }
     }
 
     pub(crate) fn offer(&mut self, position: Position, chance: f64) {
         let key = SymmetricKey::of(&position);
-        if position.ply() <= LAST_PLY && !self.closed.contains(&key) {
+        if position.ply() <= self.last_ply && !self.closed.contains(&key) {
             self.open.entry(key).or_insert((position, 0.0)).1 += chance;
         }
     }

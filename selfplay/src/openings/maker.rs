@@ -18,8 +18,8 @@ const SHALLOW_SEARCH: Control = Control::Nodes(Nodes(100));
 /// Each other move is the best looking of this many random ones.
 const SHORTLIST: usize = 3;
 /// The largest lead that counts as balanced: a pawn won is 180.
-const MAX_LEAD: i32 = 150;
-const MAX_ATTEMPTS: usize = 1000;
+pub(super) const MAX_LEAD: i32 = 150;
+pub(super) const MAX_ATTEMPTS: usize = 1000;
 
 /// What an opening is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl OpeningUse {
     }
 
     /// The search that judges balance. A match pays more for a lopsided opening.
-    fn judge(self) -> Control {
+    pub(super) fn judge(self) -> Control {
         match self {
             Self::SelfPlay => Control::Nodes(Nodes(400)),
             Self::Match => Control::Nodes(Nodes(2000)),
@@ -62,9 +62,9 @@ pub enum OpeningError {
 /// on mirror images. The same evaluator, purpose and seed give the same sequence.
 pub struct Openings {
     evaluator: Evaluator,
-    player: OwnPlayer,
+    pub(super) player: OwnPlayer,
     purpose: OpeningUse,
-    rng: Rng,
+    pub(super) rng: Rng,
     used: HashSet<SymmetricKey>,
 }
 
@@ -81,7 +81,7 @@ impl Openings {
         // Drawn once, or the lengths that are balanced more often would crowd out the others.
         let plies = self.rng.usize(PLIES);
         for _ in 0..MAX_ATTEMPTS {
-            if let Some(game) = self.attempt(plies, cancel)?
+            if let Some(game) = self.play_on(Game::default(), plies, cancel)?
                 && self.is_balanced(&game, cancel)?
                 && self.used.insert(SymmetricKey::of(game.position()))
             {
@@ -91,9 +91,13 @@ impl Openings {
         Err(OpeningError::NoneBalanced)
     }
 
-    /// A line of `plies` moves that ends on a position fit for the purpose, unless it gets stuck.
-    fn attempt(&mut self, plies: usize, cancel: &Cancel) -> Result<Option<Game>, Cancelled> {
-        let mut game = Game::new(Position::start());
+    /// `game` and `plies` more moves that end on a position fit for the purpose, unless it gets stuck.
+    pub(super) fn play_on(
+        &mut self,
+        mut game: Game,
+        plies: usize,
+        cancel: &Cancel,
+    ) -> Result<Option<Game>, Cancelled> {
         for ply in 1..=plies {
             let purpose = self.purpose;
             let mv = if ply == plies {
@@ -117,7 +121,7 @@ impl Openings {
 
     /// The best looking of a few random moves that hang nothing, give no check and lead to a
     /// `wanted` position.
-    fn plausible_move(
+    pub(super) fn plausible_move(
         &mut self,
         position: &Position,
         wanted: impl Fn(&Position) -> bool,

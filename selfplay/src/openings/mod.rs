@@ -1,7 +1,9 @@
-//! Where games start: openings made from a seed, or read from the user's file.
+//! Where games start: openings made from a seed, fanned out from a line, or read from a file.
 
 mod file;
+mod line;
 mod maker;
 
 pub use file::{OpeningFile, OpeningFileError};
+pub use line::{Line, LineError};
 pub use maker::{OpeningError, OpeningUse, Openings};

@@ -10,6 +10,7 @@ use yonabe_records::Source;
 use yonabe_stage::{Cancel, Seed};
 
 use super::Settings;
+use super::focus::Emphasis;
 use super::random_move::random_move;
 use crate::{Decision, OwnPlayer, Player, PlayerError, Turn};
 
@@ -25,12 +26,20 @@ pub(super) struct Explorer<'a> {
     settings: &'a Settings,
     rng: Rng,
     pub(super) visits: Visits,
+    /// That of the game under way.
+    pub(super) emphasis: Emphasis,
 }
 
 impl<'a> Explorer<'a> {
     pub(super) fn new(evaluator: Evaluator, settings: &'a Settings, seed: Seed) -> Self {
         let player = OwnPlayer::new(evaluator, HASH_MIB);
-        Self { player, settings, rng: seed.rng(), visits: Visits::new() }
+        Self {
+            player,
+            settings,
+            rng: seed.rng(),
+            visits: Visits::new(),
+            emphasis: Emphasis::default(),
+        }
     }
 }
 
@@ -51,7 +60,8 @@ impl Player for Explorer<'_> {
         {
             return Ok(Decision::bare(Choice::Move(mv), Source::Random));
         }
-        let reservoir = Reservoir::new(self.settings.neighbours.into(), self.rng.fork()).into();
+        let size = self.emphasis.neighbours(position.ply(), self.settings);
+        let reservoir = Reservoir::new(size, self.rng.fork()).into();
         let host = Onlooker { cancel, reservoir };
         let report = self.player.search_under(&host, game, turn.own, cancel)?;
         self.visits.insert(position.ply(), host.reservoir.into_inner().kept);

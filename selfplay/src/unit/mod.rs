@@ -1,6 +1,7 @@
 //! A unit of self-play: from a description to one shard of games and unlabelled positions.
 
 mod explorer;
+mod focus;
 mod random_move;
 mod sampler;
 mod scatter;
@@ -11,11 +12,13 @@ mod starts;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use yonabe_engine::{Evaluator, Game, Nodes, PositionError};
+use yonabe_engine::{Evaluator, Game, GameError, Nodes, PositionError};
 use yonabe_records::{EvaluatorId, GameRecord, Provenance, Shard};
 use yonabe_stage::{Cancel, Cancelled, InvalidSetting, Progress, Seed};
 
 use self::explorer::Explorer;
+pub use self::focus::Focus;
+use self::focus::{Emphasis, Lines};
 use self::sampler::Sampler;
 pub use self::settings::Settings;
 pub use self::siblings::DECIDED_LEAD;
@@ -32,6 +35,9 @@ pub struct Unit {
     pub games: u32,
     /// Where some of them start.
     pub starts: Starts,
+    /// The lines that others start from.
+    #[serde(default)]
+    pub focus: Focus,
     /// The source of all chance in the unit. Give each unit its own.
     pub seed: Seed,
 }
@@ -39,7 +45,7 @@ pub struct Unit {
 impl Unit {
     /// A unit whose games all start from made openings.
     pub fn new(settings: Settings, games: u32, seed: Seed) -> Self {
-        Self { settings, games, starts: Starts::default(), seed }
+        Self { settings, games, starts: Starts::default(), focus: Focus::default(), seed }
     }
 }
 
@@ -55,6 +61,9 @@ pub enum UnitError {
     /// One of the [`Starts`] is no position.
     #[error("self-play cannot start from a {0}")]
     Start(#[from] PositionError),
+    /// One of the [`Focus`]'s lines cannot be read.
+    #[error("self-play cannot start from its line: {0}")]
+    Line(#[from] GameError),
     /// The work was called off.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
@@ -80,7 +89,7 @@ pub fn play_unit(
     progress: &dyn Progress,
     cancel: &Cancel,
 ) -> Result<Shard, UnitError> {
-    let Unit { settings, games, starts, seed } = unit;
+    let Unit { settings, games, starts, focus, seed } = unit;
     settings.validate().map_err(UnitError::Settings)?;
 
     let provenance = Provenance { player: Some(player), seed: seed.0, teacher: None };
@@ -90,14 +99,27 @@ pub fn play_unit(
     let mut players =
         [0, 1].map(|side| Explorer::new(evaluator.clone(), settings, seed.derive("player", side)));
     let mut sampler = Sampler::new(settings, seed.derive("sample", 0));
+    let lines = Lines::new(focus, cancel)?;
 
     for index in 0..*games {
         let given = starts.draw(seed.derive("start", index.into()))?;
-        let opening = given.map_or_else(|| openings.make(cancel), Ok)?;
+        let from_line = match given {
+            Some(_) => None,
+            None => lines.draw(seed.derive("line", index.into()), cancel)?,
+        };
+        let emphasis = from_line.as_ref().map(|it| Emphasis::after(it, focus)).unwrap_or_default();
+        players.iter_mut().for_each(|player| player.emphasis = emphasis);
+        let opening = given.or(from_line).map_or_else(|| openings.make(cancel), Ok)?;
         let rules = rules_for_game(settings, seed.derive("rules", index.into()));
         let game = play_untimed(&opening, &mut players, &rules, cancel)?;
         let visits = players.iter_mut().flat_map(|player| player.visits.drain()).collect();
-        sampler.sample(&game, &visits, index, shard.is_holdout(index), &mut shard.records);
+        sampler.sample(
+            &game,
+            (&visits, emphasis),
+            index,
+            shard.is_holdout(index),
+            &mut shard.records,
+        );
         shard.games.push(game);
         progress.advance(1);
     }

@@ -10,6 +10,7 @@ use yonabe_stage::Seed;
 
 use super::Settings;
 use super::explorer::Visits;
+use super::focus::Emphasis;
 use super::scatter::scatter;
 use super::siblings::families;
 
@@ -33,7 +34,7 @@ impl<'a> Sampler<'a> {
     pub(super) fn sample(
         &mut self,
         game: &GameRecord,
-        visits: &Visits,
+        (visits, emphasis): (&Visits, Emphasis),
         index: u32,
         is_holdout: bool,
         records: &mut Vec<Record>,
@@ -52,8 +53,9 @@ impl<'a> Sampler<'a> {
             let visited = visits.get(&position.ply()).filter(|visited| !visited.is_empty());
             let bases = visited.map_or(slice::from_ref(position), Vec::as_slice);
             // A net is probed on positions that it will meet.
-            let most_shifts = if is_holdout { 0 } else { self.settings.scatter };
-            for base in bases.iter().cycle().take(self.settings.neighbours.into()) {
+            let ply = position.ply();
+            let most_shifts = if is_holdout { 0 } else { emphasis.scatter(ply, self.settings) };
+            for base in bases.iter().cycle().take(emphasis.neighbours(ply, self.settings)) {
                 let neighbour = self.neighbour(base, most_shifts);
                 records.extend(neighbour.map(|it| record(&it, Origin::Neighbour)));
             }
