@@ -5,13 +5,14 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use yonabe_engine::{Book, Net, Nodes};
-use yonabe_records::{Example, ForeignGame, Format, Item, ReadError, Reader, read_book};
+use yonabe_engine::{Book, Game, Net, Nodes};
+use yonabe_records::{Example, ForeignGame, Format, Item, ReadError, Reader, Shard, read_book};
 use yonabe_relabel::{Disagreement, Magnitude, Rescaling};
 use yonabe_review::{Reviewer, Served};
+use yonabe_selfplay::Line;
 use yonabe_stage::files::paths_in;
 use yonabe_stage::{Cancel, Progress};
-use yonabe_storage::{Catalogue, Importer, LabelFile, Review, Run};
+use yonabe_storage::{Catalogue, Importer, LabelFile, Opening, Review, Run};
 
 use crate::config::Config;
 use crate::output::plural;
@@ -204,7 +205,33 @@ pub fn visible(dir: &Path) -> yonabe_storage::Result<impl Iterator<Item = PathBu
     Ok(paths_in(dir)?.into_iter().filter(|path| !name_of(path).starts_with('.')))
 }
 
-pub fn summary(number: u32, Review { file, blunders, .. }: &Review) -> String {
-    let blunders = plural(blunders.len() as u64, "blunder");
-    format!("review {number}, of {file}, found {blunders} to learn from")
+/// Stores a review with the line that it proposes, and gives its number and a sentence on it.
+pub fn keep_review(
+    catalogue: &Catalogue,
+    review: &Review,
+    lesson: &Shard,
+) -> anyhow::Result<(u32, String)> {
+    let number = catalogue.record_review(review, lesson)?;
+    let (file, moves) = (&review.file, plural(review.blunders.len() as u64, "move"));
+    let mut summary = format!("review {number}, of {file}, found {moves} to learn from");
+    if let Some(opening) = proposal(review)?
+        && let Some(line) = catalogue.propose_line(&opening, Some(number))?
+    {
+        summary += &format!(
+            ", and proposes its first {} moves as line {id}; the run takes that up if it proves \
+             weak, or if you type `yonabe line add NAME {id}`",
+            opening.moves.moves().len(),
+            id = line.id,
+        );
+    }
+    Ok((number, summary))
+}
+
+fn proposal(review: &Review) -> anyhow::Result<Option<Opening>> {
+    let Some((count, side)) = review.line_moves.zip(review.side) else { return Ok(None) };
+    let mut moves = Game::new(review.sfen.parse()?);
+    for row in &review.moves[..count] {
+        moves.play(row.played.parse()?)?;
+    }
+    Ok(Line::check(&moves, &Cancel::default()).is_ok().then_some(Opening { moves, side }))
 }

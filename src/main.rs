@@ -47,6 +47,8 @@ enum Command {
     Import(commands::import::Args),
     Sources(commands::sources::Args),
     Review(commands::review::Args),
+    #[command(subcommand)]
+    Line(commands::line::Args),
     Book(commands::book::Args),
     Export(commands::export::Args),
     Serve(commands::serve::Args),
@@ -85,6 +87,7 @@ fn main() -> ExitCode {
         Command::Import(args) => commands::import::run(args),
         Command::Sources(args) => commands::sources::run(args),
         Command::Review(args) => commands::review::run(args),
+        Command::Line(args) => commands::line::run(args),
         Command::Book(args) => commands::book::run(args),
         Command::Export(args) => commands::export::run(args),
         Command::Serve(args) => commands::serve::run(args),

@@ -1,4 +1,4 @@
-//! From the word that names a net to the net, for every command alike.
+//! From the word that names a net or a line to the thing itself, for every command alike.
 
 use std::fs;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use yonabe_engine::Net;
 use yonabe_records::{EvaluatorId, NetId};
-use yonabe_storage::Catalogue;
+use yonabe_storage::{Catalogue, Line};
 
 /// Anything shorter is a generation's number, or might be a command.
 const SHORTEST_ID: usize = 6;
@@ -65,4 +65,15 @@ pub fn net(name: &Path, dir: &Path) -> anyhow::Result<(Net, Vec<u8>)> {
         _ => return Ok((Net::load(name)?, fs::read(name)?)),
     };
     Ok((Net::from_bytes(&file)?, file))
+}
+
+/// The run's line with this name or number.
+pub fn line(text: &str, catalogue: &Catalogue) -> anyhow::Result<Line> {
+    let is_it = |line: &Line| line.name.as_deref() == Some(text) || text.parse() == Ok(line.id);
+    let line = catalogue.lines()?.into_iter().find(is_it);
+    line.with_context(|| format!("the run has no line {text}; `yonabe line list` has them all"))
+}
+
+pub fn is_line_number(text: &str) -> bool {
+    text.parse::<u32>().is_ok()
 }

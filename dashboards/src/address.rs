@@ -23,6 +23,8 @@ pub enum Address {
     Net(NetId),
     Reviews,
     Review(u32),
+    Lines,
+    Line(u32),
     Events(Severity),
 }
 
@@ -55,6 +57,8 @@ impl Address {
             ["net", id] => Self::Net(id.parse().ok()?),
             ["reviews"] => Self::Reviews,
             ["review", number] => Self::Review(number.parse().ok()?),
+            ["lines"] => Self::Lines,
+            ["line", number] => Self::Line(number.parse().ok()?),
             ["events", least] => {
                 Self::Events(*Severity::ALL.iter().find(|it| it.to_string() == least)?)
             }
@@ -104,6 +108,8 @@ impl fmt::Display for Address {
             Self::Net(id) => write!(f, "net-{id}"),
             Self::Reviews => f.write_str("reviews"),
             Self::Review(number) => write!(f, "review-{number}"),
+            Self::Lines => f.write_str("lines"),
+            Self::Line(number) => write!(f, "line-{number}"),
             Self::Events(least) => write!(f, "events-{least}"),
         }
     }

@@ -11,6 +11,7 @@ use crate::pages::{self, Frame};
 use crate::source::Source;
 use crate::views::game::GameView;
 use crate::views::generation::GenerationView;
+use crate::views::lines::{LineList, LineView};
 use crate::views::lists::{EventList, GenerationList, NetList, NightList, offered_net};
 use crate::views::now::Now;
 use crate::views::overview::Overview;
@@ -55,6 +56,8 @@ pub fn document(source: Source, name: &str) -> Result<Option<Vec<u8>>, Error> {
         Address::Net(id) => net(source, id, extension)?,
         Address::Reviews => form.show(Some(ReviewList::load(source)?), pages::reviews),
         Address::Review(number) => form.show(review(source, number)?, pages::review),
+        Address::Lines => form.show(Some(LineList::load(source)?), pages::lines),
+        Address::Line(number) => form.show(LineView::load(source, number)?, pages::line),
         Address::Events(least) => form.show(Some(EventList::load(source, least)?), pages::events),
     })
 }

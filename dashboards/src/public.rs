@@ -7,15 +7,16 @@
 use serde_json::Value;
 use yonabe_records::{Ending, Fault, GameRecord};
 use yonabe_storage::{
-    Activity, Generation, Match, Problem, Publication, Review, ReviewEntry, Status, Subject,
+    Activity, Generation, Line, Match, Problem, Publication, Review, ReviewEntry, Status, Subject,
     Training, Verdict,
 };
 
 use crate::explain::game::parse_ending;
 
-/// The settings whose text is yonabe's own: a word from a fixed list, a limit or a hash.
-const OWN_TEXT: [&str; 8] = [
+/// The settings whose text is yonabe's own: a word from a fixed list, a limit, a hash or moves.
+const OWN_TEXT: [&str; 9] = [
     ".course",
+    ".line",
     ".reasons",
     ".sides.book",
     ".sides.contestant.own",
@@ -162,7 +163,29 @@ impl Public for ReviewEntry {
             teacher: String::new(),
             moves: review.moves,
             blunders: review.blunders,
+            side: review.side,
+            slides: review.slides,
+            line_moves: review.line_moves,
         };
         Self { id, time, review }
+    }
+}
+
+impl Public for Line {
+    fn public(self) -> Self {
+        Self {
+            id: self.id,
+            name: None,
+            moves: self.moves,
+            side: self.side,
+            origin: self.origin,
+            review: self.review,
+            added: self.added,
+            after_generation: self.after_generation,
+            state: self.state,
+            is_live: self.is_live,
+            defence: self.defence,
+            scores: self.scores,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use yonabe_storage::{Catalogue, Error, Night, Result, Store};
+use yonabe_storage::{Catalogue, Error, Line, Night, Result, Store};
 
 use crate::language::Language::English;
 use crate::problems::OpenProblem;
@@ -15,6 +15,8 @@ use crate::views::overview::Overview;
 pub struct Summary {
     /// The latest night.
     pub night: Option<Night>,
+    /// The lines that there is news of.
+    pub lines: Vec<Line>,
     /// What is wrong now, the gravest first.
     pub problems: Vec<OpenProblem>,
     /// What to change, if gains have stalled or the last candidate could not be judged.
@@ -32,6 +34,6 @@ impl Summary {
             catalogue => Overview::load(Source::new(&catalogue?, reader)?)?,
         };
         let advice = view.advice(English).map(|(title, remedy)| format!("{title}. {remedy}"));
-        Ok(Self { night: view.now.night, problems: view.now.problems, advice })
+        Ok(Self { night: view.now.night, lines: view.lines, problems: view.now.problems, advice })
     }
 }

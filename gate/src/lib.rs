@@ -12,7 +12,7 @@ mod stats;
 
 pub use judge::{
     Arena, Gate, GateError, Ledger, OutsideAnchor, Settings, choose_anchors, direct_result,
-    has_beaten, longest_test, nodes_per_second, ratings,
+    has_beaten, line_result, longest_test, nodes_per_second, ratings,
 };
 pub use matches::{
     Allowance, Assets, Conclusion, Conduct, Contestant, Executor, Faults, FolderError, Match,
@@ -20,6 +20,6 @@ pub use matches::{
 };
 pub use probes::{BandError, Holdout, Lessons, Probes, Readings, Spread};
 pub use stats::{
-    Decision, Elo, Encounter, InvalidPairs, InvalidSprt, Model, Pentanomial, Rung, Sprt, Spsa,
-    Trial, Tunable, fit_ratings,
+    Decision, Elo, Encounter, InvalidPairs, InvalidSprt, LineRule, Model, Pentanomial, Rung, Sprt,
+    Spsa, Trial, Tunable, fit_ratings,
 };

@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
-use yonabe_engine::{Centipawns, Choice, Game, Move, Position, Score};
-use yonabe_records::{Ending, GameRecord, Label, Origin, Record, Shard};
-use yonabe_storage::{Blunder, Mark, Opinion, ReviewedMove};
+use yonabe_engine::{Centipawns, Choice, Color, Game, Move, Position, Score};
+use yonabe_records::{ForeignGame, GameRecord, Label, Origin, Record, Shard};
+use yonabe_storage::{Blunder, Mark, Opinion, ReviewedMove, Slide};
 
+use crate::course::{Course, LOST, Step};
 use crate::visitor::Reply;
 
 /// The run learns from this many of a game's blunders. Later ones mostly follow from the worst.
 const LESSONS: usize = 8;
+const LESSONS_OF_A_SLIDE: usize = 3;
 /// A net is saturated where the lead is beyond the first, and its moves spread less than the
 /// teacher's by the factor in the second.
 const DECIDED: i32 = 1000;
@@ -45,7 +47,7 @@ impl Turn {
             && self.spreads.is_some_and(is_flat)
     }
 
-    pub(crate) fn row(&self, blunder_loss: f64) -> ReviewedMove {
+    pub(crate) fn row(&self, blunder_loss: f64, is_in_slide: bool) -> ReviewedMove {
         let opinion = |choice: Choice, score: Score, side: usize| Opinion {
             choice: choice.to_string(),
             cp: Centipawns::from(score).0,
@@ -56,6 +58,7 @@ impl Turn {
         let marks = [
             (Mark::Blunder, engine_loss >= Some(blunder_loss)),
             (Mark::GameBlunder, played_loss >= Some(blunder_loss)),
+            (Mark::Slide, is_in_slide),
             (Mark::Saturated, self.is_saturated()),
             (Mark::Book, self.reply.is_from_book),
         ];
@@ -73,22 +76,61 @@ impl Turn {
     }
 }
 
-/// The worst of the blunders that the engine would make now, and of those that lost the game. A
-/// record seldom says which side was ours, but nobody hands over a game for its winner's sake.
+/// The engine's side, as far as a record tells: the player that the play page has named, or else
+/// the loser, since nobody hands over a game for its winner's sake.
+pub fn engines_side(ForeignGame { players, record }: &ForeignGame) -> Option<Color> {
+    match players.each_ref().map(|name| name.to_lowercase().starts_with("yonabe")) {
+        [true, false] => Some(Color::Black),
+        [false, true] => Some(Color::White),
+        _ => record.ending.winner().map(|winner| !winner),
+    }
+}
+
+/// The side that the teacher has behind after the last move that it judged.
+pub(crate) fn side_behind(turns: &[Turn]) -> Color {
+    let behind = |turn: &Turn| {
+        let worth = turn.worths.iter().find(|it| it.0 == turn.played).map(|it| it.1);
+        let (score, mover) = (worth.or(Some(turn.teacher?.score))?, turn.position.side_to_move());
+        Some(if score < Score::ZERO { mover } else { !mover })
+    };
+    turns.iter().rev().find_map(behind).unwrap_or(Color::White)
+}
+
+pub(crate) fn course(turns: &[Turn], side: Color, blunder_loss: f64) -> Course {
+    let step = |(index, turn): (usize, &Turn)| {
+        let is_blunder = turn.loss(Choice::Move(turn.played)) >= Some(blunder_loss);
+        let score = turn.teacher.filter(|_| turn.position.side_to_move() == side)?.score;
+        Some(Step { index, score, is_blunder })
+    };
+    Course { steps: turns.iter().enumerate().filter_map(step).collect(), blunder_loss }
+}
+
+/// What lost the game for `side`, the worst first: the blunders that it made or would make now
+/// before it was lost, and the dearest moves of each slide.
 pub(crate) fn worst<'a>(
     turns: &'a [Turn],
-    ending: &Ending,
+    (side, slides): (Color, &[Slide]),
     blunder_loss: f64,
 ) -> Vec<(&'a Turn, Choice)> {
+    let is_open = |turn: &&Turn| {
+        turn.position.side_to_move() == side && turn.teacher.is_some_and(|it| it.score.get() > LOST)
+    };
     let blunder = |turn: &'a Turn| {
-        let is_winner = ending.winner() == Some(turn.position.side_to_move());
-        let choices = [Some(turn.reply.choice), (!is_winner).then_some(Choice::Move(turn.played))];
-        let mut losses = choices.into_iter().flatten().filter_map(|it| Some((turn.loss(it)?, it)));
+        let choices = [turn.reply.choice, Choice::Move(turn.played)];
+        let mut losses = choices.into_iter().filter_map(|it| Some((turn.loss(it)?, it)));
         losses.find(|&(loss, _)| loss >= blunder_loss).map(|(loss, it)| (loss, turn, it))
     };
-    let mut blunders: Vec<_> = turns.iter().filter_map(blunder).collect();
-    blunders.sort_by(|a, b| b.0.total_cmp(&a.0));
-    blunders.into_iter().take(LESSONS).map(|(_, turn, choice)| (turn, choice)).collect()
+    let mut mistakes: Vec<_> = turns.iter().filter(is_open).filter_map(blunder).collect();
+    for &Slide { moves: [first, last], loss, .. } in slides {
+        let cost = |turn: &Turn| turn.loss(Choice::Move(turn.played)).unwrap_or(0.0);
+        let mut steps: Vec<_> = turns[first - 1..last].iter().filter(is_open).collect();
+        steps.retain(|&turn| cost(turn) > 0.0 && blunder(turn).is_none());
+        steps.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
+        let dearest = steps.into_iter().take(LESSONS_OF_A_SLIDE);
+        mistakes.extend(dearest.map(|turn| (loss, turn, Choice::Move(turn.played))));
+    }
+    mistakes.sort_by(|a, b| b.0.total_cmp(&a.0));
+    mistakes.into_iter().take(LESSONS).map(|(_, turn, choice)| (turn, choice)).collect()
 }
 
 pub(crate) fn blunder((turn, choice): &(&Turn, Choice)) -> Blunder {

@@ -1,12 +1,13 @@
 //! Gathering the opinions on a game.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Not;
 
-use yonabe_engine::{Choice, Move, Net, Nodes, Position, Score};
+use yonabe_engine::{Choice, Color, Move, Net, Nodes, Position, Score};
 use yonabe_records::{ForeignGame, Label, NetId, Shard};
 use yonabe_relabel::{Champion, Pool, RelabelError};
 use yonabe_stage::{Cancel, Progress, Silent};
-use yonabe_storage::Review;
+use yonabe_storage::{Review, Slide};
 use yonabe_web::Helpers;
 
 use crate::findings::{self, Turn};
@@ -60,14 +61,16 @@ impl Reviewer {
     }
 
     /// The review of a game from `file`, and a shard of the positions that the run should learn.
+    /// `side` is the engine's, if the user has said.
     /// Progress is counted in searches, of which a move takes up to four.
     pub fn review(
         &self,
         file: &str,
-        ForeignGame { players, record }: &ForeignGame,
+        (game, side): (&ForeignGame, Option<Color>),
         progress: &dyn Progress,
         cancel: &Cancel,
     ) -> Result<(Review, Shard), ReviewError> {
+        let ForeignGame { players, record } = game;
         if record.moves.is_empty() || record.start.pack().is_none() || !record.start.is_possible() {
             return Err(ReviewError::Unfit);
         }
@@ -83,7 +86,17 @@ impl Reviewer {
         }
         self.judge_moves(&mut turns, progress, cancel)?;
         self.measure_spreads(&mut turns, cancel)?;
-        let blunders = findings::worst(&turns, &record.ending, self.blunder_loss);
+        let loser =
+            record.ending.winner().map_or_else(|| findings::side_behind(&turns), Color::not);
+        let side = side.or(findings::engines_side(game)).unwrap_or(loser);
+        let course = findings::course(&turns, side, self.blunder_loss);
+        let slides = course.slides();
+        let blunders = findings::worst(&turns, (side, &slides), self.blunder_loss);
+        let row = |(number, turn): (usize, &Turn)| {
+            let has_it = |&Slide { moves: [first, last], .. }| (first..=last).contains(&number);
+            let is_engines = turn.position.side_to_move() == side;
+            turn.row(self.blunder_loss, is_engines && slides.iter().any(has_it))
+        };
         let review = Review {
             file: file.into(),
             players: players.clone(),
@@ -91,8 +104,11 @@ impl Reviewer {
             ending: record.ending.to_string(),
             net: NetId::of(&self.served.weights),
             teacher: self.deep_teachers.info().name.clone(),
-            moves: turns.iter().map(|turn| turn.row(self.blunder_loss)).collect(),
+            moves: (1..).zip(&turns).map(row).collect(),
             blunders: blunders.iter().map(findings::blunder).collect(),
+            side: Some(side.into()),
+            line_moves: course.line_moves().filter(|_| side == loser),
+            slides,
         };
         Ok((review, findings::lesson(record, &blunders)))
     }

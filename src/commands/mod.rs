@@ -8,6 +8,7 @@ pub mod doctor;
 pub mod export;
 pub mod import;
 pub mod init;
+pub mod line;
 pub mod net;
 pub mod play_match;
 pub mod publish;

@@ -14,10 +14,12 @@ use clap::value_parser;
 use yonabe_gate::{Assets, Match, MatchFolder, Notation, Side, Terms};
 use yonabe_records::Ending;
 use yonabe_stage::{Cancel, Seed, Silent};
+use yonabe_storage::Catalogue;
 use yonabe_usi::EngineOption;
 
 use super::Place;
 use super::sprt::Bounds;
+use crate::naming;
 use crate::output::console::{remark, say};
 
 /// Play two nets or USI engines against each other
@@ -53,6 +55,9 @@ pub struct Args {
     /// A file of openings, one SFEN or `startpos moves ...` a line [default: made from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    /// Play from the held-out starts of the run's line with this name or number
+    #[arg(long, value_name = "LINE", conflicts_with = "openings")]
+    line: Option<String>,
     /// Makes the openings, or shuffles the file's
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -97,7 +102,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let games = args.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 });
     let usual = Terms::new(sides, games, Seed(args.seed));
     let time_margin_ms = args.thinking.time_margin.unwrap_or(usual.time_margin_ms);
-    let terms = Terms { sprt, openings: args.openings, time_margin_ms, ..usual };
+    let mut terms = Terms { sprt, openings: args.openings, time_margin_ms, ..usual };
+    if let Some(line) = &args.line {
+        terms = terms.in_line(&naming::line(line, &Catalogue::open_read_only(dir)?)?.moves);
+    }
 
     let names = [args.a, args.b];
     let notation = match args.format {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use serde_json::json;
-use yonabe_engine::Score;
+use yonabe_engine::{Color, Score};
 use yonabe_records::ForeignGame;
 use yonabe_stage::{Cancel, Silent};
-use yonabe_storage::{Opinion, Review, ReviewedMove, Run, Severity};
+use yonabe_storage::{Opinion, Review, ReviewedMove, Run, Severity, Slide};
 
 use super::run::RunArgs;
 use crate::config::ConfigFile;
@@ -27,6 +27,9 @@ pub struct Args {
     /// Which of the file's games, from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
+    /// The side that the engine played [default: by the players' names, or else the loser]
+    #[arg(long, value_enum)]
+    side: Option<SideFlag>,
     /// Show the review, and leave the run as it is
     #[arg(long)]
     dry_run: bool,
@@ -35,7 +38,24 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(Args { file, args, game, dry_run, json }: Args) -> anyhow::Result<()> {
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(super) enum SideFlag {
+    #[value(alias = "sente")]
+    Black,
+    #[value(alias = "gote")]
+    White,
+}
+
+impl From<SideFlag> for Color {
+    fn from(side: SideFlag) -> Self {
+        match side {
+            SideFlag::Black => Self::Black,
+            SideFlag::White => Self::White,
+        }
+    }
+}
+
+pub fn run(Args { file, args, game, side, dry_run, json }: Args) -> anyhow::Result<()> {
     let (dir, cancel) = (&args.place.dir, &Cancel::default());
     let game = pick(&file, game)?;
     let config = ConfigFile::new(dir, args.overrides).load()?;
@@ -47,26 +67,29 @@ pub fn run(Args { file, args, game, dry_run, json }: Args) -> anyhow::Result<()>
         tracing::info!("no teacher is set, so the engine's own longer search judges it");
     }
     let (name, meter) = (name_of(&file), Meter::new("review".into(), None, "searches"));
+    let game = (&game, side.map(Color::from));
     let (review, lesson) =
-        intake::reviewer(&config, served, cancel)?.review(&name, &game, &meter, cancel)?;
+        intake::reviewer(&config, served, cancel)?.review(&name, game, &meter, cancel)?;
     drop(meter);
 
     let catalogue = catalogue.filter(|_| !dry_run);
-    let number = catalogue.as_ref().map(|it| it.record_review(&review, &lesson)).transpose()?;
+    let kept = catalogue.as_ref().map(|it| intake::keep_review(it, &review, &lesson));
+    let (number, summary) = kept.transpose()?.unzip();
     if json {
         let mut report = json!(review);
         report["id"] = number.into();
         say!("{report}");
     } else {
         print(&review);
+        print_course(&review);
     }
-    if let Some((catalogue, number)) = catalogue.zip(number) {
-        announce(&catalogue, Severity::Info, None, &intake::summary(number, &review));
+    if let Some((catalogue, summary)) = catalogue.zip(summary) {
+        announce(&catalogue, Severity::Info, None, &summary);
     }
     Ok(())
 }
 
-fn pick(path: &Path, wanted: Option<NonZeroUsize>) -> anyhow::Result<ForeignGame> {
+pub(super) fn pick(path: &Path, wanted: Option<NonZeroUsize>) -> anyhow::Result<ForeignGame> {
     let (mut count, mut found, file) = (0, None, path.display().to_string());
     let mut intake = Intake {
         importer: None,
@@ -113,8 +136,21 @@ fn print(Review { players: [black, white], ending, net, teacher, moves, .. }: &R
     }
 }
 
+fn print_course(Review { side, slides, line_moves, .. }: &Review) {
+    side.inspect(|side| say!("\nThe engine played {side}."));
+    for Slide { moves: [first, last], cp: [before, after], loss } in slides {
+        let (loss, [before, after]) = (100.0 * loss, [*before, *after].map(score));
+        say!("In moves {first} to {last} it slid from {before} to {after}, a loss of {loss:.0}%.");
+    }
+    line_moves.inspect(|count| say!("The first {count} moves make a line to work on."));
+}
+
+fn score(cp: i32) -> String {
+    let sign = if cp < 0 { '-' } else { '+' };
+    if cp.abs() > Score::MAX_EVAL { format!("{sign}mate") } else { format!("{cp:+}") }
+}
+
 fn opinion(Opinion { choice, cp, spread }: &Opinion) -> String {
-    let sign = if *cp < 0 { '-' } else { '+' };
-    let score = if cp.abs() > Score::MAX_EVAL { format!("{sign}mate") } else { format!("{cp:+}") };
+    let score = score(*cp);
     format!("{choice:6} {score:>6} {:>6}", spread.map_or("-".into(), |spread| spread.to_string()))
 }

@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
-    let Summary { night, problems, advice } = Summary::load(&dir, settings_fault)?;
+    let Summary { night, lines, problems, advice } = Summary::load(&dir, settings_fault)?;
     // A first start may have failed before it began the run.
     let explain = || problems.iter().for_each(|problem| remark!("{}", describe(problem)));
     let catalogue = Catalogue::open_read_only(&dir).inspect_err(|_| explain())?;
@@ -69,6 +69,7 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
             "book": book,
             "cluster": queue,
             "night": night,
+            "lines": lines,
             "problems": problems,
             "advice": advice,
             "trouble": catalogue.last_trouble()?,
@@ -80,6 +81,7 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
     if let Some(night) = night {
         say!("{:<12} from {}: {night}", format!("Night {}", night.number), night.started);
     }
+    lines.iter().for_each(|line| say!("Opening      {line}"));
     if problems.is_empty() {
         say!("Problems     none");
     }

@@ -2,6 +2,7 @@
 
 mod advice;
 mod file;
+mod lines;
 mod listen;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use yonabe_storage::Catalogue;
 use yonabe_usi::EngineOption;
 
 pub use self::file::{ConfigFile, Overrides};
+use self::lines::LineSettings;
 pub use self::listen::Listen;
 use crate::named_teacher::NamedTeacher;
 use crate::naming;
@@ -51,6 +53,7 @@ pub struct Config {
     pub gate: yonabe_gate::Settings,
     pub publish: yonabe_publish::Settings,
     pub review: yonabe_review::Settings,
+    pub lines: LineSettings,
     pub book: yonabe_book::Settings,
     pub cluster: yonabe_cluster::Settings,
     /// What `teacher.command` named, if it is now the path of that in the cache.
@@ -75,6 +78,7 @@ impl Default for Config {
             gate: Default::default(),
             publish: Default::default(),
             review: Default::default(),
+            lines: Default::default(),
             book: Default::default(),
             cluster: Default::default(),
             named_teacher: None,
@@ -210,6 +214,7 @@ impl Config {
         self.train.validate().map_err(Fault::under("train"))?;
         self.gate.validate().map_err(Fault::under("gate"))?;
         self.review.validate().map_err(Fault::under("review"))?;
+        self.lines.validate().map_err(Fault::under("lines"))?;
         self.book.validate().map_err(Fault::under("book"))?;
         self.cluster.validate().map_err(Fault::under("cluster"))?;
         self.publish.validate().map_err(Fault::under("publish"))
@@ -231,6 +236,8 @@ impl Config {
         self.gate.check_share = 0.0;
         self.gate.visitor_nodes = self.gate.visitor_nodes.min(2_000);
         self.review.nodes = self.review.nodes.min(5_000);
+        self.lines.search_share = 0.0;
+        self.lines.bouts = self.lines.bouts.min(16);
         self.book.positions = self.book.positions.min(24);
         self.book.nodes = self.book.nodes.min(1_000);
         self.book.games = self.book.games.min(2);

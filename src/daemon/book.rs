@@ -7,6 +7,8 @@ use serde::Serialize;
 use yonabe_book::{Builder, Results};
 use yonabe_engine::Book;
 use yonabe_records::BookId;
+use yonabe_relabel::Champion;
+use yonabe_stage::Progress;
 use yonabe_stage::files::write_new;
 use yonabe_storage::{Severity, ShardKind, Verdict, VerdictKind};
 
@@ -52,7 +54,8 @@ pub fn make(
     let (id, meter) =
         (cx.catalogue.add_book(&book)?, Meter::new("book, gate".into(), None, "games"));
     let is_gated = !is_forced && cx.catalogue.wanted()?.book != Some(id);
-    let verdict = is_gated.then(|| cx.arena(&meter).judge_book(id, &cx.config.gate)).transpose()?;
+    let verdict =
+        is_gated.then(|| cx.arena(&meter).judge_book(id, None, &cx.config.gate)).transpose()?;
     let adopted = verdict.as_ref().is_none_or(|verdict| verdict.kind == VerdictKind::Promoted);
     if adopted {
         cx.catalogue.adopt_book(Some(id))?;
@@ -86,14 +89,24 @@ fn build(cx: Context) -> anyhow::Result<Book> {
         cx.cancel.check()?;
         cx.store().games(shard.id)?.iter().for_each(|game| results.add(game));
     }
-    let builder = Builder {
-        settings,
-        champion: &champion(cx.catalogue)?,
+    let meter = Meter::new("book".into(), Some(settings.positions as u64), "positions");
+    let champion = champion(cx.catalogue)?;
+    let builder = builder(cx, &champion, &meter);
+    Ok(cx.workers.threads.install(|| builder.build(results))?)
+}
+
+pub fn builder<'a>(
+    cx: Context<'a>,
+    champion: &'a Champion,
+    progress: &'a dyn Progress,
+) -> Builder<'a> {
+    Builder {
+        settings: &cx.config.book,
+        champion,
         selfplay: &cx.config.selfplay,
         teacher: (&cx.config.teacher, cx.config.teachers()),
         seed: cx.seed.derive("book", 0),
-        progress: &Meter::new("book".into(), Some(settings.positions as u64), "positions"),
+        progress,
         cancel: cx.cancel,
-    };
-    Ok(cx.workers.threads.install(|| builder.build(results))?)
+    }
 }

@@ -6,10 +6,10 @@ use yonabe_storage::{Generation, Severity, Stage};
 
 use super::context::Context;
 use super::planner::Planner;
-use super::problems;
 use super::publisher::Publisher;
 use super::stages::train::Candidate;
 use super::stages::{anchors, gate, publish, relabel, selfplay, train};
+use super::{lines, problems};
 
 /// Does the stage that `generation` is at, and records its outcome together with the stage that
 /// follows. After a kill, the run is either before this or after it. `goes_on` says whether
@@ -40,6 +40,7 @@ pub(super) fn advance(
             Ok(cx.catalogue.record_training(number, &net, parent, &training, spent, Stage::Gate)?)
         }
         Stage::Gate => {
+            lines::measure_new(cx)?;
             let verdict = gate::run(cx, generation)?;
             cx.catalogue.record_verdict(number, &verdict, Stage::Publish)?;
             gate::announce(cx, number, &verdict);
@@ -50,6 +51,7 @@ pub(super) fn advance(
             enter(Stage::Anchors)
         }
         Stage::Anchors => {
+            lines::score(cx, generation)?;
             anchors::run(cx, generation)?;
             enter(Stage::Done)
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use yonabe_records::ForeignGame;
 use yonabe_review::{ReviewError, Reviewer, Served};
 use yonabe_stage::Silent;
-use yonabe_storage::{Error, Imported, Importer, LiveStatus, Severity, State, Subject};
+use yonabe_storage::{Error, Imported, Importer, LiveStatus, Severity, Subject};
 
 use super::context::Context;
 use crate::intake::{self, Intake, Labels, name_of};
@@ -48,10 +48,8 @@ pub(super) fn read(cx: Context) -> anyhow::Result<()> {
     else {
         return Ok(());
     };
-    cx.journal().report(State::Working, "reading and reviewing the inbox", None);
-    let outcome = read_files(cx, &files, served);
-    cx.journal().report(State::Working, "", None);
-    outcome
+    cx.journal()
+        .while_reporting("reading and reviewing the inbox", || read_files(cx, &files, served))
 }
 
 fn read_files(cx: Context, files: &[PathBuf], served: Served) -> anyhow::Result<()> {
@@ -130,12 +128,12 @@ fn review(
 ) -> anyhow::Result<Result<(), ReviewError>> {
     let meter = Meter::new(format!("reviewing {name}"), None, "searches")
         .reporting_to(LiveStatus::new(cx.store().dir()));
-    let (review, lesson) = match reviewer.review(name, game, &meter, cx.cancel) {
+    let (review, lesson) = match reviewer.review(name, (game, None), &meter, cx.cancel) {
         Ok(outcome) => outcome,
         Err(error) => return Ok(cx.cancel.check().map(|()| Err(error))?),
     };
-    let number = cx.catalogue.record_review(&review, &lesson)?;
-    cx.announce(Severity::News, None, &intake::summary(number, &review));
+    let (_, summary) = intake::keep_review(cx.catalogue, &review, &lesson)?;
+    cx.announce(Severity::News, None, &summary);
     Ok(Ok(()))
 }
 

@@ -48,6 +48,14 @@ impl Journal<'_> {
         }
     }
 
+    /// Does `work`, which is no stage of a generation, while `yonabe status` says `what` it is.
+    pub fn while_reporting<T>(self, what: &str, work: impl FnOnce() -> T) -> T {
+        self.report(State::Working, what, None);
+        let outcome = work();
+        self.report(State::Working, "", None);
+        outcome
+    }
+
     /// Tells `yonabe status` what the daemon is doing, and the `problem` that it stops or waits for.
     pub fn report(self, state: State, reason: &str, problem: Option<Subject>) {
         let live = LiveStatus::new(self.catalogue.store().dir());

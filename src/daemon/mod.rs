@@ -14,6 +14,7 @@ mod growth;
 mod inbox;
 mod journal;
 mod lineage;
+mod lines;
 mod night;
 mod pace;
 mod plan;

@@ -48,7 +48,13 @@ impl Nights {
 fn end_at(journal: Journal, time: Option<Timestamp>) {
     match journal.catalogue.end_night(time) {
         Ok(Some(night)) => {
-            let summary = format!("night {} is over: {night}", night.number);
+            let mut summary = format!("night {} is over: {night}", night.number);
+            match journal.catalogue.lines() {
+                Ok(lines) => summary.extend(
+                    lines.iter().filter(|it| it.is_news_in(&night)).map(|it| format!("; {it}")),
+                ),
+                Err(error) => tracing::warn!("the night's summary lacks the lines: {error}"),
+            }
             journal.announce(Severity::News, None, &summary);
         }
         Ok(None) => {}

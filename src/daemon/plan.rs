@@ -4,6 +4,7 @@ use yonabe_records::TeacherInfo;
 use yonabe_storage::Generation;
 
 use super::curriculum::Curriculum;
+use super::lines::focus::Share;
 use super::pace::{Costs, Size};
 
 /// What is recorded with a generation. It names no local path, since dashboards show it.
@@ -15,6 +16,9 @@ pub(super) struct Plan {
     pub(super) teacher: TeacherInfo,
     /// How many reviews there were, whose blunders some of its games start from.
     pub(super) reviews: u32,
+    /// The lines that others start from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) lines: Vec<Share>,
     #[serde(flatten)]
     pub(super) curriculum: Curriculum,
 }

@@ -13,6 +13,7 @@ use super::context::Context;
 use super::curriculum::{Attempt, Curriculum, Evidence};
 use super::deadline::Deadlines;
 use super::failure::Interruption;
+use super::lines::focus;
 use super::pace::{Costs, Size, Sizing};
 use super::plan::Plan;
 use super::{champion, growth, sources};
@@ -172,7 +173,8 @@ impl Planner<'_> {
             }
         };
         let reviews = self.cx.catalogue.reviews_until(u32::MAX, 1)?.pop().map_or(0, |it| it.id);
-        Ok(Plan { size, costs, teacher: self.teachers.info().clone(), reviews, curriculum })
+        let lines = focus::shares(&self.cx.catalogue.lines()?, self.cx.config.lines.selfplay_share);
+        Ok(Plan { size, costs, teacher: self.teachers.info().clone(), reviews, lines, curriculum })
     }
 
     /// The last generation's costs, if it was made as the next will be.

@@ -20,7 +20,7 @@ use super::publisher::Publisher;
 use super::stages::{publish, train};
 use super::start::{self, Start, check_surroundings};
 use super::workers::Workers;
-use super::{champion, generation, inbox, problems, teachers};
+use super::{champion, generation, inbox, lines, problems, teachers};
 use crate::config::{Config, ConfigFile, Listen};
 use crate::platform;
 use crate::schedule::Schedule;
@@ -224,6 +224,7 @@ impl Daemon {
         let mut planner = Planner { cx, teachers: &mut self.teachers, deadlines: self.deadlines };
         let work = || {
             inbox::read(cx)?;
+            lines::prepare(cx)?;
             planner.begin_or_resume()?;
             while let Some(generation) = cx.catalogue.current_generation()? {
                 generation::advance(&generation, &planner, &self.publisher, goes_on)?;

@@ -22,6 +22,7 @@ pub use catalogue::{
     ShardEntry, ShardKind, ShardSource, Spent, Stage, StageTime, Standing, Status, Timestamp,
     Training, TrainingDevice, Verdict, VerdictKind, Wanted,
 };
+pub use catalogue::{EngineSide, Estimate, Line, LineOrigin, LineScore, LineState, Opening, Slide};
 pub use catalogue::{LabelSource, Night, Problem, Subject};
 pub use error::{Error, Result};
 pub use import::{Imported, Importer, LabelFile};

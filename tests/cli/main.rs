@@ -12,6 +12,7 @@ mod gpu;
 mod hosts;
 mod kills;
 mod learning;
+mod lines;
 #[allow(dead_code)]
 #[path = "../../usi/tests/usi/mock.rs"]
 mod mock;

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use yonabe_engine::{Net, Position, Shape};
+use yonabe_engine::{Game, Limits, Net, Nodes, Position, Searcher, Shape, Stopwatch};
 use yonabe_records::{Item, Reader};
+use yonabe_storage::Blunder;
 
 use crate::daemon::QUICK;
 use crate::support::{Folder, YONABE_USI};
@@ -85,7 +86,14 @@ fn a_game_that_shows_a_weakness_is_labelled_sampled_played_from_and_probed_in_th
     let probe = |name: &str| probes.iter().find(|it| it.name == name).unwrap().value;
     assert!(probe("error at reviewed blunders") > 50.0, "{probes:?}");
     assert_eq!(probe("reviewed blunders tried"), blunders.len() as f64);
-    assert!(probe("reviewed blunders repeated") > 0.0, "{probes:?}");
+    let is_repeated = |&(blunder, parent): &(&Blunder, &Position)| {
+        let (limits, host) = (Limits::nodes(Nodes(2_000)), Stopwatch::start(|| false));
+        let report =
+            Searcher::new(generous_net().into(), 16).search(&Game::new(*parent), &limits, &host);
+        report.choice.to_string() == blunder.mv
+    };
+    let repeated = blunders.iter().zip(&parents).filter(is_repeated).count();
+    assert_eq!(probe("reviewed blunders repeated"), repeated as f64);
 }
 
 #[test]

@@ -41,9 +41,12 @@ impl Role {
     pub fn both(Pairing { purpose, first, second, .. }: &Pairing) -> [Self; 2] {
         let is_ours = second.parse::<EvaluatorId>().is_ok();
         match purpose {
-            Purpose::Gate | Purpose::Check => [Self::Candidate, Self::Champion],
+            Purpose::Gate | Purpose::Check | Purpose::Line | Purpose::Parity => {
+                [Self::Candidate, Self::Champion]
+            }
             Purpose::Anchor if is_ours => [Self::Champion, Self::Anchor],
             Purpose::Anchor => [Self::Champion, Self::Named(second.clone())],
+            Purpose::LineScore => [Self::Champion, Self::Anchor],
             Purpose::Challenge => [Self::Champion, Self::Rival],
             Purpose::Book => [first, second].map(|name| Self::Named(name.clone())),
         }
@@ -70,6 +73,9 @@ pub fn occasion(l: Language, purpose: Option<Purpose>) -> &'static str {
         Some(Purpose::Anchor) => l.pick("Anchor match", "棋力測定"),
         Some(Purpose::Challenge) => l.pick("Challenge", "入れ替え戦"),
         Some(Purpose::Book) => l.pick("Book test", "定跡の検証"),
+        Some(Purpose::Line) => l.pick("Test in a line", "戦型別の検定"),
+        Some(Purpose::Parity) => l.pick("Test of no loss in general", "全体で弱くないことの検定"),
+        Some(Purpose::LineScore) => l.pick("Score in a line", "戦型別の棋力測定"),
     }
 }
 

@@ -4,6 +4,7 @@
 use serde::Serialize;
 use yonabe_storage::{Conclusion, Generation, Match, Probe, Purpose, Stage, Standing, VerdictKind};
 
+use super::line;
 use crate::language::{Language, say};
 use crate::numbers::{count, elo, games_in, plural};
 
@@ -16,6 +17,10 @@ const WIDEST_ERROR: f64 = 0.7;
 #[serde(rename_all = "snake_case")]
 pub enum Finding {
     Stronger,
+    /// It was promoted for a gain in a line, having proved no worse in general.
+    BetterInLine,
+    /// It had such a gain, but did not prove that.
+    OnlyInLine,
     Weaker,
     /// The test found that it lacks the gain that was looked for, though it may be level or ahead.
     NoGain,
@@ -37,6 +42,10 @@ pub struct Judgement {
     pub finding: Finding,
     /// The gate's test, and the gain in Elo that it looked for.
     test: Option<(Standing, Option<f64>)>,
+    /// The line that it was better in, and the test there.
+    line: Option<(u32, Standing)>,
+    /// The test that it is no worse in general.
+    parity: Option<Standing>,
     /// The longer check, and its nodes a move.
     check: Option<(Standing, Option<u64>)>,
 }
@@ -49,10 +58,16 @@ impl Judgement {
         let sought = test.and_then(|it| it.settings["sprt"]["elo1"].as_f64());
         let standing = test.map(|it| &it.standing);
         let (lead, error) = standing.and_then(|it| it.elo.zip(it.elo_error)).unzip();
+        let line =
+            played(Purpose::Line).filter(|it| it.standing.conclusion == Some(Conclusion::Accepted));
         let finding = match generation.verdict.as_ref().map(|verdict| verdict.kind) {
             None if generation.stage == Stage::Done => Finding::GivenUp,
             None => return None,
+            Some(VerdictKind::Promoted) if line.is_some() => Finding::BetterInLine,
             Some(VerdictKind::Promoted) => Finding::Stronger,
+            Some(VerdictKind::Rejected | VerdictKind::Undecided) if line.is_some() => {
+                Finding::OnlyInLine
+            }
             Some(VerdictKind::Void) => Finding::Faults,
             Some(VerdictKind::Vetoed) if check.is_some() && probes.iter().all(|it| it.passed) => {
                 Finding::LostCheck
@@ -75,6 +90,8 @@ impl Judgement {
         Some(Self {
             finding,
             test: standing.map(|it| (it.clone(), sought)),
+            line: line.and_then(|it| Some((it.pairing.line?, it.standing.clone()))),
+            parity: played(Purpose::Parity).map(|it| it.standing.clone()),
             check: check.map(|it| (it.standing.clone(), nodes(it))),
         })
     }
@@ -100,6 +117,18 @@ impl Judgement {
                 "検定の目標は約 +{gain:.0} Elo でした。"
             )
         });
+        let line = self.line.iter().map(|(id, standing)| {
+            let (line, result) = (line::number(l, *id), result(l, standing));
+            say!(l, "In {line} it scored {result}.", "{line} での成績は {result}でした。")
+        });
+        let parity = self.parity.iter().map(|standing| {
+            let result = result(l, standing);
+            say!(
+                l,
+                "In a second test from the usual openings it scored {result}.",
+                "通常の開始局面での再検定は {result}でした。"
+            )
+        });
         let check = self.check.iter().filter(|it| it.0.elo.is_some()).map(|(standing, nodes)| {
             let result = result(l, standing);
             let at =
@@ -112,7 +141,9 @@ impl Judgement {
             )
         });
         let first = [self.finding.meaning(l).to_owned()];
-        l.paragraph(first.into_iter().chain(test).chain(sought).chain(check))
+        l.paragraph(
+            first.into_iter().chain(test).chain(sought).chain(line).chain(parity).chain(check),
+        )
     }
 }
 
@@ -128,10 +159,16 @@ pub fn nodes(played: &Match) -> Option<u64> {
 }
 
 impl Finding {
+    pub fn is_promotion(self) -> bool {
+        matches!(self, Self::Stronger | Self::BetterInLine)
+    }
+
     /// In a few words, for a list.
     pub fn label(self, l: Language) -> &'static str {
         match self {
             Self::Stronger => l.pick("stronger", "より強い"),
+            Self::BetterInLine => l.pick("better in a line", "戦型で向上"),
+            Self::OnlyInLine => l.pick("better only in a line", "戦型でのみ向上"),
             Self::Weaker => l.pick("weaker", "より弱い"),
             Self::NoGain => l.pick("no proven gain", "向上を確認できず"),
             Self::Unplayed => l.pick("not played", "対局なし"),
@@ -151,6 +188,14 @@ impl Finding {
             Self::Stronger => (
                 "The candidate proved stronger, and became the champion.",
                 "候補のほうが強いと確認され、新しいチャンピオンになりました。",
+            ),
+            Self::BetterInLine => (
+                "The candidate proved better in a line and no worse in general, and became the champion.",
+                "候補は特定の戦型で強く、全体でも弱くないと確認され、新しいチャンピオンになりました。",
+            ),
+            Self::OnlyInLine => (
+                "The candidate proved better in a line, but did not prove as strong as the champion in general.",
+                "候補は特定の戦型では強くなりましたが、全体でチャンピオンと同等以上とは確認できませんでした。",
             ),
             Self::Weaker => (
                 "The candidate is weaker than the champion.",
@@ -227,7 +272,7 @@ impl Finding {
     /// The remedy, or that there is no need for one.
     pub fn advice(self, l: Language) -> &'static str {
         self.remedy(l).unwrap_or(match self {
-            Self::Stronger => l.pick("You need do nothing.", "対応は不要です。"),
+            _ if self.is_promotion() => l.pick("You need do nothing.", "対応は不要です。"),
             _ => l.pick(
                 "You need do nothing: the champion stays, and training goes on.",
                 "対応は不要です。チャンピオンはそのままで、学習は続きます。",

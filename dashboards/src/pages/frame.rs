@@ -31,6 +31,7 @@ impl Frame {
             (l.pick("Generations", "世代"), Address::Generations(page)),
             (l.pick("Nets", "評価関数"), Address::Nets(page)),
             (l.pick("Reviews", "棋譜検討"), Address::Reviews),
+            (l.pick("Lines", "戦型"), Address::Lines),
         ];
         html! {
             (DOCTYPE)

@@ -4,14 +4,16 @@ use maud::{Markup, html};
 use yonabe_storage::{Match, Standing};
 
 use super::parts;
+use crate::address::Address;
 use crate::chart::{Chart, Line, Point};
 use crate::explain::game::{Role, occasion};
+use crate::explain::line;
 use crate::explain::verdict::conclusion;
 use crate::language::{Language, say};
 use crate::numbers;
 use crate::views::generation::MatchView;
 
-pub fn card(l: Language, MatchView { played, counts, games }: &MatchView) -> Markup {
+pub fn card(l: Language, MatchView { played, has_line, counts, games }: &MatchView) -> Markup {
     let Match { pairing, settings, standing, .. } = played;
     let Standing { wins, draws, losses, pairs, faults, duplicate_pairs, .. } = standing;
     let roles = Role::both(pairing);
@@ -21,7 +23,12 @@ pub fn card(l: Language, MatchView { played, counts, games }: &MatchView) -> Mar
     let pairs = pairs.map(|n| n.to_string()).join(", ");
     html! {
         section {
-            h2 { (occasion(l, Some(pairing.purpose))) }
+            h2 {
+                (occasion(l, Some(pairing.purpose)))
+                @if let Some(id) = pairing.line {
+                    " · " @if *has_line { a href=(Address::Line(id).page(l)) { (line::number(l, id)) } } @else { (line::number(l, id)) }
+                }
+            }
             p { (side(&roles[0], &pairing.first)) (l.pick(" against ", " 対 ")) (side(&roles[1], &pairing.second)) }
             (parts::figures(&[
                 ("Elo", numbers::elo(standing.elo, standing.elo_error)),

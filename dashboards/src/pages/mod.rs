@@ -3,6 +3,7 @@
 mod frame;
 mod game;
 mod generation;
+mod lines;
 mod lists;
 mod matches;
 mod morning;
@@ -17,6 +18,7 @@ mod viewer;
 pub use frame::{Frame, failure};
 pub use game::game;
 pub use generation::generation;
+pub use lines::{line, lines};
 pub use lists::{events, generations, nets, nights};
 pub use morning::now;
 pub use overview::overview;

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use yonabe_storage::{Night, Problem, State, Timestamp};
 
 use super::frame::Frame;
+use super::lines;
 use super::parts::{self, prose};
 use crate::explain::{night, problem, stage};
 use crate::language::{Language, say};
@@ -24,6 +25,7 @@ pub fn first_screen(view: &Overview, frame: Frame) -> Markup {
                 Some(night) => (latest_night(l, view, night)),
                 None => (no_night(l, view)),
             }
+            @if !view.lines.is_empty() { (lines::list(l, view.lines.iter())) }
             div #offline .alert hidden { (offline) }
             (to_do(l, view))
             div #now data-live[frame.is_live] { (now(&view.now, frame)) }

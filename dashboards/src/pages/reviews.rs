@@ -1,16 +1,17 @@
 //! The user's own games, with the engine's opinion of each move beside the teacher's.
 
 use maud::{Markup, html};
-use yonabe_storage::{Mark, Opinion, ReviewEntry, ReviewedMove};
+use yonabe_storage::{EngineSide, Mark, Opinion, Review, ReviewEntry, ReviewedMove, Slide};
 
 use super::frame::Frame;
 use super::parts::{self, prose};
 use super::viewer::{Row, Viewer, usi};
 use crate::address::Address;
 use crate::explain::game::{Role, ending, parse_ending};
+use crate::explain::line;
 use crate::language::{Language, say};
 use crate::numbers::{self, NONE, plural};
-use crate::views::reviews::{MarkedMove, ReviewList, blunders, worst_loss};
+use crate::views::reviews::{MarkedMove, ReviewList, ReviewView, blunders, worst_loss};
 
 pub fn reviews(view: &ReviewList, frame: Frame) -> Markup {
     let l = frame.language;
@@ -48,7 +49,8 @@ fn name(l: Language, id: u32, file: &str) -> String {
     if file.is_empty() { say!(l, "Review {id}", "検討 {id}") } else { file.into() }
 }
 
-pub fn review(ReviewEntry { id, time, review }: &ReviewEntry, frame: Frame) -> Markup {
+pub fn review(view: &ReviewView, frame: Frame) -> Markup {
+    let ReviewEntry { id, time, review } = &view.entry;
     let (l, marked) = (frame.language, blunders(review));
     let [black, white] = [0, 1].map(|side| match review.players[side].as_str() {
         "" => Role::SIDES[side].name(l).to_owned(),
@@ -59,7 +61,7 @@ pub fn review(ReviewEntry { id, time, review }: &ReviewEntry, frame: Frame) -> M
     let viewer = Viewer {
         sfen: &review.sfen,
         lines: [engine, teacher],
-        opening_move: marked.first().map_or(0, |worst| worst.number),
+        opening_move: engines_worst(review, &marked).unwrap_or(0),
         highlights: blunder_list(l, &marked),
         headings: html! {
             th.text.played { (l.pick("Played", "実戦")) } th.text.second { (teacher) } th.text.first { (engine) }
@@ -78,6 +80,7 @@ pub fn review(ReviewEntry { id, time, review }: &ReviewEntry, frame: Frame) -> M
     frame.around(&title, html! {
         h1.players { "▲" (black) (l.pick(" against ", " 対 ")) "△" (white) }
         (viewer.render(l))
+        (course(l, view))
         p.lead {
             (title) " · " (parts::time(*time)) " · " (engine) " " (net)
             @if !review.teacher.is_empty() { " · " (teacher) " " (review.teacher) }
@@ -90,9 +93,41 @@ pub fn review(ReviewEntry { id, time, review }: &ReviewEntry, frame: Frame) -> M
                 "盤面は各手の直前の局面です。赤の矢印は実戦、緑は教師、青はエンジンの手です。悪手の数値は失った勝率、\
                  ばらつきは指し手ごとの評価値の広がり（教師／エンジン）です。",
             ))
-            @if learnt > 0 { (say!(l, "The run learns from {learnt} of the blunders.", "悪手のうち {learnt} 手を学習に使います。")) }
+            @if learnt > 0 { (say!(l, "The run learns from {learnt} of the engine's moves.", "エンジンの指し手のうち {learnt} 手を学習に使います。")) }
         }
     })
+}
+
+/// The number of the move at which the engine's worst blunder or slide begins.
+fn engines_worst(review: &Review, marked: &[MarkedMove]) -> Option<usize> {
+    let is_engines = |number: usize| {
+        let is_whites = number.is_multiple_of(2) != review.sfen.contains(" w ");
+        review.side.is_none_or(|side| is_whites == (side == EngineSide::White))
+    };
+    let blunders = marked.iter().filter(|it| is_engines(it.number)).map(|it| (it.number, it.loss));
+    let slides = review.slides.iter().map(|slide| (slide.moves[0], slide.loss));
+    blunders.chain(slides).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(number, _)| number)
+}
+
+/// The engine's side, its slides, and the line that they lead to.
+fn course(l: Language, ReviewView { entry, line }: &ReviewView) -> Markup {
+    let Some(side) = entry.review.side.map(|side| Role::Side(side.color())) else {
+        return html! {};
+    };
+    let side = side.name(l);
+    html! {
+        p.lead.reason #course {
+            (say!(l, "The engine played {side}. ", "エンジンは{side}です。"))
+            @for Slide { moves: [first, last], cp, loss } in &entry.review.slides {
+                @let ([before, after], loss) = (cp.map(|it| numbers::score(l, it)), lost(*loss));
+                a href={ "#" (first) } { (say!(l, "In moves {first} to {last}", "{first}〜{last}手目")) }
+                (say!(l, " it slid from {before} to {after} ({loss}). ", "で {before} から {after} まで、じりじりと形勢を損ねました（{loss}）。"))
+            }
+            @if let Some(id) = *line {
+                (l.pick("Its opening is ", "この序盤は ")) a href=(Address::Line(id).page(l)) { (line::number(l, id)) } (l.pick(".", " です。"))
+            }
+        }
+    }
 }
 
 fn blunder_list(l: Language, marked: &[MarkedMove]) -> Markup {
@@ -139,6 +174,7 @@ fn row(l: Language, turn: &ReviewedMove, sign: i32) -> Row<'_> {
             td.text {
                 span.failed[has(Mark::GameBlunder)] { (usi(&turn.played)) }
                 @if let Some(loss) = loss { br; span.badge.failed { (l.pick("blunder ", "悪手 ")) (lost(loss)) } }
+                @if has(Mark::Slide) { small.below { (l.pick("slide", "じり貧")) } }
             }
             td.text { @match teacher { Some(it) => (opinion(it, false)), None => small { (l.pick("no answer", "応答なし")) } } }
             td.text {

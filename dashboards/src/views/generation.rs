@@ -73,6 +73,9 @@ pub struct GameSample {
 pub struct MatchView {
     #[serde(flatten)]
     pub played: Match,
+    /// Whether it is about a line that has not been removed.
+    #[serde(skip)]
+    pub has_line: bool,
     pub counts: Counts,
     pub games: Vec<GameRow>,
 }
@@ -140,7 +143,10 @@ impl MatchView {
     fn load(source: Source, first: GameId, played: Match) -> Result<Self> {
         let first = GameId { of_match: Some(played.id), ..first };
         let games = GameRow::list(first, &first_games(source, first)?);
-        Ok(Self { counts: source.catalogue.match_counts(played.id)?, games, played })
+        let line = played.pairing.line.map(|id| source.catalogue.line(id)).transpose()?;
+        let (counts, has_line) =
+            (source.catalogue.match_counts(played.id)?, line.flatten().is_some());
+        Ok(Self { played, has_line, counts, games })
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod game;
 pub mod generation;
+pub mod lines;
 pub mod lists;
 pub mod now;
 pub mod overview;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use yonabe_records::EvaluatorId;
-use yonabe_storage::{Event, Night, Rating, Result, Stage, StageTime, Status};
+use yonabe_storage::{Event, Line, Night, Rating, Result, Stage, StageTime, Status};
 
 use super::lists::GenerationRow;
 use super::now::Now;
@@ -26,6 +26,8 @@ pub struct Overview {
     pub trouble: Vec<String>,
     /// Why gains have stalled and what to change, if they have.
     pub stall: Option<Stall>,
+    /// Those that the user has named, and any others that the latest night has news of.
+    pub lines: Vec<Line>,
     /// The last few, newest first.
     pub nights: Vec<Night>,
     pub ratings: Vec<PlacedRating>,
@@ -63,7 +65,10 @@ impl Overview {
             return Ok(Self::before_the_run(now));
         };
         let generations = GenerationRow::load(source, source.newest, RECENT_GENERATIONS)?;
+        let mut lines = catalogue.lines()?;
+        lines.retain(|line| now.night.as_ref().is_none_or(|night| line.is_news_in(night)));
         Ok(Self {
+            lines: source.show(lines),
             stall: stall(source, &status, &generations)?,
             nights: catalogue.nights_until(u32::MAX, RECENT_NIGHTS)?,
             ratings: placed_ratings(source, status.run.start)?,
@@ -118,7 +123,7 @@ fn sentence(OpenProblem { problem, title, .. }: &OpenProblem) -> String {
 fn stall(source: Source, status: &Status, recent: &[GenerationRow]) -> Result<Option<Stall>> {
     let settled: Vec<_> = recent.iter().filter(|row| row.finding.is_some()).take(STALL).collect();
     let findings: Vec<_> = settled.iter().filter_map(|row| row.finding).collect();
-    if findings.len() < STALL || findings.contains(&Finding::Stronger) {
+    if findings.len() < STALL || findings.iter().any(|it| it.is_promotion()) {
         return Ok(None);
     }
     let (catalogue, last) = (source.catalogue, settled[0]);

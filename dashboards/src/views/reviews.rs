@@ -46,8 +46,19 @@ impl ReviewList {
     }
 }
 
-pub fn review(source: Source, number: u32) -> Result<Option<ReviewEntry>> {
-    Ok(source.show(source.catalogue.reviews_until(number, 1)?.pop().filter(|it| it.id == number)))
+#[derive(Serialize)]
+pub struct ReviewView {
+    #[serde(flatten)]
+    pub entry: ReviewEntry,
+    /// The line that it proposed, unless that has been removed.
+    pub line: Option<u32>,
+}
+
+pub fn review(source: Source, number: u32) -> Result<Option<ReviewView>> {
+    let entry = source.catalogue.reviews_until(number, 1)?.pop().filter(|it| it.id == number);
+    let line =
+        source.catalogue.lines()?.iter().find(|it| it.review == Some(number)).map(|it| it.id);
+    Ok(source.show(entry).map(|entry| ReviewView { entry, line }))
 }
 
 /// A move at which the game's move is a blunder, or the engine's choice, or both.

@@ -1,5 +1,6 @@
 //! The dashboards, as a browser on loopback sees them.
 
+mod lines;
 mod morning;
 mod night;
 mod pages;

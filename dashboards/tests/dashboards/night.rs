@@ -61,7 +61,8 @@ pub fn generation_with(run: &Run, kind: VerdictKind, text: &str, standing: &Stan
     catalogue.record_probes(number, &[probe]).unwrap();
 
     let (first, second) = (net.id.to_string(), champion.to_string());
-    let pairing = Pairing { generation: Some(number), purpose: Purpose::Gate, first, second };
+    let pairing =
+        Pairing { generation: Some(number), purpose: Purpose::Gate, first, second, line: None };
     let sides = json!([{ "control": "nodes 100" }, { "usi": [text] }]);
     let terms = json!({ "sides": sides, "max_games": 80, "sprt": { "elo1": 20.0 } });
     let gate = catalogue.begin_match(&pairing, &terms).unwrap();

@@ -43,8 +43,7 @@ impl Arena<'_> {
     /// One that its generation has begun keeps its own terms, and `terms` is not called.
     pub(super) fn play(
         &self,
-        (generation, purpose): (Option<u32>, Purpose),
-        [first, second]: [String; 2],
+        pairing: &Pairing,
         allowance: Option<Duration>,
         terms: impl FnOnce() -> Result<Terms, GateError>,
     ) -> Result<(Terms, Standing), GateError> {
@@ -54,8 +53,7 @@ impl Arena<'_> {
             // An executor accounts for its own cores.
             Spent { wall, core: wall * executor.map_or(self.threads.get() as u32, |_| 0) }
         };
-        let pairing = Pairing { generation, purpose, first, second };
-        let entry = self.begin(&pairing, terms)?;
+        let entry = self.begin(pairing, terms)?;
         let terms: Terms = serde_json::from_value(entry.settings)
             .map_err(|cause| GateError::Terms { id: entry.id, cause })?;
         let stored = self.ledger.games(entry.id)?;
@@ -63,7 +61,7 @@ impl Arena<'_> {
             Some(_) => Duration::MAX,
             None => thinking_time(&stored) / self.threads.get() as u32,
         };
-        let least_pairs = if purpose == Purpose::Check { MIN_CHECK_PAIRS } else { 0 };
+        let least_pairs = if pairing.purpose == Purpose::Check { MIN_CHECK_PAIRS } else { 0 };
         let mut unit = entry.units;
         let outcome = Match {
             terms: &terms,

@@ -7,20 +7,25 @@ use yonabe_storage::Purpose;
 
 use super::arena::{MIN_CHECK_PAIRS, usable_pairs};
 use super::{GateError, Ledger, Settings, speed};
-use crate::Rung;
+use crate::{LineRule, Rung};
 
 /// Speeds are measured at their best, and a match also makes openings and stores games.
 const OVERHEAD: f64 = 1.25;
 
 /// The time, summed over threads, that the next test takes if it runs to its cap, with the
-/// shortest check after it.
+/// shortest check after it. The tests in lines count at their usual length, a third of their caps.
 pub fn longest_test(
     settings: &Settings,
     ledger: Ledger,
     cancel: &Cancel,
 ) -> Result<Duration, GateError> {
     let champion = ledger.evaluator(ledger.champion()?)?;
-    let pairs = f64::from(next_rung(settings, ledger)?.max_games) / 2.0;
+    let rung = next_rung(settings, ledger)?;
+    let lines = ledger.open_lines()?.len().min(LineRule::MAX_LINES) as u32;
+    let LineRule { gain, parity } = LineRule::new(&rung, lines as usize);
+    let usual = |test: Rung| (test.max_games / 3).min(settings.max_games.unwrap_or(u32::MAX));
+    let games = rung.max_games + lines * usual(gain) + lines.min(1) * usual(parity);
+    let pairs = f64::from(games) / 2.0;
     let per_node = speed::pair_time_per_node(&champion, cancel)?;
     let check = f64::from(MIN_CHECK_PAIRS) * settings.visitor_nodes as f64;
     Ok(per_node.mul_f64(OVERHEAD * (pairs * settings.nodes as f64 + check)))

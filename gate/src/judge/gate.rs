@@ -5,7 +5,7 @@ use std::time::Duration;
 use yonabe_engine::{Evaluator, Net, Nodes};
 use yonabe_records::EvaluatorId;
 use yonabe_selfplay::Control;
-use yonabe_storage::{Generation, Purpose};
+use yonabe_storage::{Generation, Pairing, Purpose};
 
 use super::{Arena, GateError, Settings, speed};
 use crate::{Contestant, Side, Standing, Terms};
@@ -29,11 +29,13 @@ impl Gate<'_> {
     pub(super) fn play(
         &self,
         purpose: Purpose,
-        names: [String; 2],
+        [first, second]: [String; 2],
         allowance: Option<Duration>,
         terms: impl FnOnce() -> Result<Terms, GateError>,
     ) -> Result<(Terms, Standing), GateError> {
-        self.arena.play((Some(self.generation.number), purpose), names, allowance, terms)
+        let generation = Some(self.generation.number);
+        let pairing = Pairing { generation, purpose, first, second, line: None };
+        self.arena.play(&pairing, allowance, terms)
     }
 
     /// The terms of a match between two evaluators: `nodes` a move for the first, and for the

@@ -3,7 +3,8 @@
 use yonabe_engine::{Evaluator, Net};
 use yonabe_records::{BookId, EvaluatorId, GameRecord, Provenance, Record, Shard};
 use yonabe_storage::{
-    Blunder, Catalogue, Match, MatchId, Pairing, Purpose, Result, ShardSource, Spent, Standing,
+    Blunder, Catalogue, Line, Match, MatchId, Pairing, Purpose, Result, ShardSource, Spent,
+    Standing,
 };
 
 use super::rating_ladder::SHIPPED;
@@ -89,6 +90,14 @@ impl<'a> Ledger<'a> {
 
     pub(super) fn matches_for(self, purpose: Purpose) -> Result<Vec<Match>> {
         self.0.matches_for(purpose)
+    }
+
+    pub(super) fn line_matches(self, line: u32) -> Result<Vec<Match>> {
+        self.0.line_matches(line)
+    }
+
+    pub(super) fn open_lines(self) -> Result<Vec<Line>> {
+        Ok(self.0.lines()?.into_iter().filter(Line::is_open).collect())
     }
 
     pub(super) fn games(self, id: MatchId) -> Result<Vec<GameRecord>> {

@@ -1,4 +1,4 @@
-//! From a candidate to a verdict: probes, the test, the longer check.
+//! From a candidate to a verdict: probes, the test, the tests in lines, the longer check.
 
 use std::time::Duration;
 
@@ -60,8 +60,9 @@ impl Gate<'_> {
         Ok(Duration::from_secs_f64(seconds * self.settings.check_share))
     }
 
-    /// Promotes the candidate if no probe vetoes it, it passes the test at fixed nodes, and it does
-    /// not clearly lose a longer check, of six pairs and as many more as `check_allowance` holds.
+    /// Promotes the candidate if no probe vetoes it, it passes the test at fixed nodes or else the
+    /// [`LineRule`](crate::LineRule), and it does not clearly lose a longer check, of six pairs and
+    /// as many more as `check_allowance` holds.
     pub fn judge(&self, probes: &Probes, check_allowance: Duration) -> Result<Verdict, GateError> {
         if let Some(collapse) = probes.collapse() {
             return Ok(Verdict { kind: VerdictKind::Vetoed, reason: collapse });
@@ -100,7 +101,10 @@ impl Gate<'_> {
         };
         let gain = terms.sprt.map_or(0.0, |sprt| sprt.elo1);
         let reason = format!("{outcome} the test for a gain of {gain} Elo ({standing})");
-        Ok(Verdict { kind, reason })
+        match kind {
+            VerdictKind::Promoted | VerdictKind::Void => Ok(Verdict { kind, reason }),
+            _ => self.test_lines(players, Verdict { kind, reason }, &standing),
+        }
     }
 
     fn check(&self, allowance: Duration) -> Result<Verdict, GateError> {

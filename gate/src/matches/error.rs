@@ -1,3 +1,4 @@
+use yonabe_engine::GameError;
 use yonabe_selfplay::{Control, OpeningError, OpeningFileError};
 use yonabe_stage::Cancelled;
 use yonabe_usi::EngineError;
@@ -13,6 +14,9 @@ pub enum MatchError {
     /// The user's opening file is no good.
     #[error(transparent)]
     OpeningFile(#[from] OpeningFileError),
+    /// The terms' line is not a game.
+    #[error("the match's line cannot be read: {0}")]
+    Line(#[from] GameError),
     /// No opening could be made.
     #[error(transparent)]
     Opening(#[from] OpeningError),

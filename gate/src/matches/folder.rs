@@ -166,7 +166,8 @@ fn without_paths(key: &str, value: Value) -> Value {
 
 /// The first setting that has changed, in words.
 fn difference(stored: &Value, wanted: &Value) -> Option<String> {
-    let mut settings = wanted.as_object()?.iter();
-    let (key, now) = settings.find(|&(key, now)| key != "max_games" && stored[key] != *now)?;
-    Some(format!("`{key}` was {} and is now {now}", stored[key]))
+    // A setting that is not in use may be left out.
+    let mut keys = wanted.as_object()?.keys().chain(stored.as_object()?.keys());
+    let key = keys.find(|&key| key != "max_games" && stored[key] != wanted[key])?;
+    Some(format!("`{key}` was {} and is now {}", stored[key], wanted[key]))
 }

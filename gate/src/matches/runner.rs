@@ -97,7 +97,7 @@ impl Match<'_> {
             return Ok(tally.standing);
         }
 
-        let openings = Mutex::new(OpeningQueue::new(self.terms, self.assets, played)?);
+        let openings = Mutex::new(OpeningQueue::new(self.terms, self.assets, played, self.cancel)?);
         let stop = self.cancel.child();
         thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();

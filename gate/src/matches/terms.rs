@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use yonabe_engine::Game;
 use yonabe_records::{BookId, EvaluatorId};
 use yonabe_selfplay::{Control, Rules};
 use yonabe_stage::Seed;
@@ -59,6 +60,13 @@ pub struct Terms {
     /// Whether made openings follow the file's. Otherwise the match ends with the file.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tops_up_openings: bool,
+    /// A line whose held-out starts take the place of all those, as the argument of USI's `position`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<String>,
+    /// Whether games start from only those of a book's positions that the other side's lacks, or
+    /// has other moves for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_book_changes: bool,
     /// Makes the openings, or shuffles the file's.
     pub seed: Seed,
     /// The size of our own search's transposition table.
@@ -81,11 +89,18 @@ impl Terms {
             sprt: None,
             openings: None,
             tops_up_openings: false,
+            line: None,
+            only_book_changes: false,
             sides,
             max_games,
             seed,
             max_plies,
         }
+    }
+
+    /// The same match from the held-out starts of the line with these `moves`.
+    pub fn in_line(self, moves: &Game) -> Self {
+        Self { line: Some(moves.to_string()), openings: None, tops_up_openings: false, ..self }
     }
 
     /// The rules of a game in which `sides[black]` is Black.

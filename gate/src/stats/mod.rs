@@ -3,6 +3,7 @@
 mod elo;
 mod ladder;
 mod likelihood;
+mod line_rule;
 mod pentanomial;
 mod ratings;
 mod sprt;
@@ -10,6 +11,7 @@ mod spsa;
 
 pub use elo::Elo;
 pub use ladder::Rung;
+pub use line_rule::LineRule;
 pub use pentanomial::{InvalidPairs, Pentanomial};
 pub use ratings::{Encounter, fit_ratings};
 pub use sprt::{Decision, InvalidSprt, Model, Sprt};

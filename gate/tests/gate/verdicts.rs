@@ -2,8 +2,9 @@ use std::time::Duration;
 
 use yonabe_engine::{Net, Scale, Shape, Weights};
 use yonabe_gate::{Contestant, Gate, GateError, OutsideAnchor, Side, Terms, ratings};
+use yonabe_records::{Source, is_reserved};
 use yonabe_stage::{Cancel, Seed};
-use yonabe_storage::{Generation, Match, Pairing, Purpose, VerdictKind};
+use yonabe_storage::{EngineSide, Generation, Match, Opening, Pairing, Purpose, VerdictKind};
 
 use crate::fixtures::{Interrupter, handwritten};
 use crate::probes::SHARDS;
@@ -41,7 +42,8 @@ fn begin(run: &TestRun, generation: &Generation, purpose: Purpose, swapped: bool
     let [first, second] = ids.map(|id| id.to_string());
     ids.rotate_left(swapped.into());
     let sides = ids.map(|id| Side { contestant: Contestant::Own(id), ..handwritten("nodes 150") });
-    let pairing = Pairing { generation: Some(generation.number), purpose, first, second };
+    let pairing =
+        Pairing { generation: Some(generation.number), purpose, first, second, line: None };
     run.run.catalogue().begin_match(&pairing, &Terms::new(sides, games, Seed(1))).unwrap();
 }
 
@@ -186,4 +188,54 @@ fn a_check_ends_with_its_allowance_and_shows_no_loss() {
     assert_eq!(run.judge(&generation, Duration::from_millis(200)).kind, VerdictKind::Promoted);
     let check = run.matches(&generation).remove(0);
     assert_eq!(check.standing.conclusion, Some(yonabe_gate::Conclusion::OutOfTime));
+}
+
+/// A run with a line, and a far stronger candidate whose general test has `games` games.
+fn with_a_line(swapped: bool, games: u32) -> (TestRun, Generation) {
+    let mut run = TestRun::new(Some(&ignorant(1)));
+    run.settings.nodes = 50;
+    let moves = "startpos moves 2g2f 8c8d 2f2e 8d8e".parse().unwrap();
+    run.run.catalogue().add_line("相掛かり", &Opening { moves, side: EngineSide::White }).unwrap();
+    let generation = run.trained(&material(), &[]);
+    begin(&run, &generation, Purpose::Gate, swapped, games);
+    (run, generation)
+}
+
+fn purposes(run: &TestRun, generation: &Generation) -> Vec<Purpose> {
+    let mut purposes: Vec<_> =
+        run.matches(generation).iter().map(|it| it.pairing.purpose).collect();
+    purposes.sort();
+    purposes
+}
+
+#[test]
+fn a_candidate_that_is_better_in_a_line_and_no_worse_in_general_is_promoted() {
+    let (run, generation) = with_a_line(false, 2);
+    let verdict = run.judge(&generation, Duration::ZERO);
+    assert_eq!(verdict.kind, VerdictKind::Promoted);
+    assert!(verdict.reason.contains("better in line \"相掛かり\""));
+    assert_eq!(
+        purposes(&run, &generation),
+        [Purpose::Gate, Purpose::Check, Purpose::Line, Purpose::Parity]
+    );
+
+    let (catalogue, test) = (run.run.catalogue(), run.matches(&generation).remove(1));
+    let games = catalogue.store().games(catalogue.match_shards(test.id).unwrap()[0].id).unwrap();
+    for game in games {
+        let (start, _) = game.replay().find(|(_, it)| it.source != Source::Opening).unwrap();
+        assert!(is_reserved(&start) && game.moves.iter().any(|it| it.mv.to_string() == "2f2e"));
+    }
+}
+
+#[test]
+fn a_gain_in_a_line_does_not_make_up_for_a_loss_in_general() {
+    let (run, generation) = with_a_line(true, 20);
+    let verdict = run.judge(&generation, Duration::ZERO);
+    assert!(verdict.kind != VerdictKind::Promoted && verdict.reason.contains("clearly worse"));
+    assert_eq!(purposes(&run, &generation), [Purpose::Gate, Purpose::Line]);
+
+    let (run, generation) = with_a_line(false, 2);
+    begin(&run, &generation, Purpose::Parity, true, 4);
+    let verdict = run.judge(&generation, Duration::ZERO);
+    assert!(verdict.kind != VerdictKind::Promoted && verdict.reason.contains("did not prove"));
 }

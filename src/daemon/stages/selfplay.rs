@@ -10,6 +10,7 @@ use yonabe_stage::Silent;
 use yonabe_storage::{Generation, Severity, ShardEntry, Subject};
 
 use crate::daemon::context::Context;
+use crate::daemon::lines::focus;
 use crate::daemon::plan::Plan;
 use crate::daemon::units::Batch;
 use crate::work::Work;
@@ -88,16 +89,18 @@ pub fn ahead(
 /// The numbers and the work of the units of a generation that are not `done`.
 fn units_left(
     cx: Context,
-    Plan { size, curriculum, reviews, .. }: &Plan,
+    Plan { size, curriculum, reviews, lines, .. }: &Plan,
     (number, player): (u32, EvaluatorId),
     done: &[ShardEntry],
 ) -> anyhow::Result<(Vec<u32>, Vec<Work>)> {
     let sfens = cx.catalogue.blunders(*reviews, BLUNDERS)?.into_iter().map(|it| it.sfen);
     let starts = Starts { sfens: sfens.collect(), share: cx.config.review.selfplay_share };
+    let focus = focus::of(cx.catalogue, lines, curriculum)?;
     let work = |unit: u32| {
         let seed = cx.seed.derive("selfplay", number.into()).derive("unit", unit.into());
         let usual = Unit::new(curriculum.selfplay.clone(), size.games_in(unit), seed);
-        (unit, Work::SelfPlay { unit: Unit { starts: starts.clone(), ..usual }, player })
+        let (starts, focus) = (starts.clone(), focus.clone());
+        (unit, Work::SelfPlay { unit: Unit { starts, focus, ..usual }, player })
     };
     let left = (0..size.units).filter(|&unit| done.iter().all(|shard| shard.unit != unit));
     Ok(left.map(work).unzip())

@@ -102,3 +102,45 @@ WITH ends AS (
 )
 UPDATE nights SET (measured, elo, elo_error, games) = (later, longest.elo, longest.elo_error, longest.games)
 FROM longest WHERE night = number;
+
+CREATE TABLE lines (
+    id      INTEGER PRIMARY KEY,
+    name    TEXT, -- NULL unless the user has given it one
+    moves   TEXT NOT NULL, -- the argument of USI's `position`
+    side    TEXT NOT NULL, -- the engine's
+    origin  TEXT NOT NULL,
+    review  INTEGER REFERENCES reviews, -- that proposed it
+    added   INTEGER NOT NULL,
+    after_generation INTEGER NOT NULL, -- the newest when it was added
+    state   TEXT NOT NULL,
+    defence TEXT, -- the verdict of the book's gate, unless the book has been replaced since
+    removed INTEGER NOT NULL DEFAULT FALSE
+) STRICT;
+CREATE UNIQUE INDEX line_names ON lines (name) WHERE NOT removed;
+
+CREATE TABLE line_scores (
+    line        INTEGER NOT NULL REFERENCES lines,
+    champion    TEXT NOT NULL,
+    generation  INTEGER NOT NULL, -- that trained it, or 0
+    state       TEXT NOT NULL,
+    slide       REAL NOT NULL,
+    slide_error REAL NOT NULL,
+    usual       REAL NOT NULL,
+    usual_error REAL NOT NULL,
+    elo         REAL, -- over the line's first champion
+    elo_error   REAL,
+    games       INTEGER NOT NULL,
+    PRIMARY KEY (line, champion)
+) STRICT;
+
+CREATE TABLE line_searches (
+    time    INTEGER NOT NULL,
+    seconds REAL NOT NULL -- on the clock
+) STRICT;
+
+ALTER TABLE matches ADD COLUMN line INTEGER REFERENCES lines; -- whose starts it is played from
+CREATE INDEX matches_by_line ON matches (line) WHERE line NOT NULL;
+
+-- The user wants no book, so no line's defence may become one.
+ALTER TABLE run ADD COLUMN book_removed INTEGER NOT NULL DEFAULT FALSE;
+UPDATE run SET book_removed = book IS NULL AND EXISTS (SELECT * FROM books);

@@ -27,9 +27,21 @@ impl Catalogue {
         Ok(id)
     }
 
-    /// Makes a stored book the run's, or with `None` leaves the run without one.
+    /// Makes a stored book the run's, or with `None` leaves the run without one. The defences of
+    /// the lines go with the book that had them.
     pub fn adopt_book(&self, id: Option<BookId>) -> Result<()> {
-        self.write(|db| Ok(db.execute("UPDATE run SET book = ?", [Id(id)]).map(drop)?))
+        self.write(|db| {
+            let sql = "UPDATE lines SET defence = NULL WHERE (SELECT book FROM run) IS NOT ?";
+            db.execute(sql, [Id(id)])?;
+            db.execute("UPDATE run SET book = ?1, book_removed = ?1 IS NULL", [Id(id)])?;
+            Ok(())
+        })
+    }
+
+    /// Whether the user has said that the run is to play with no book.
+    pub fn is_book_removed(&self) -> Result<bool> {
+        let sql = "SELECT 1 FROM run WHERE book_removed";
+        Ok(self.read(|db| first(db, sql, [], |_| Ok(())))?.is_some())
     }
 
     /// The run's book.
@@ -44,6 +56,10 @@ impl Catalogue {
         let sql =
             "UPDATE run SET book = nullif(book, ?1), approved_book = nullif(approved_book, ?1)";
         self.write(|db| {
+            db.execute(
+                "UPDATE lines SET defence = NULL WHERE (SELECT book FROM run) = ?",
+                [Id(id)],
+            )?;
             db.execute(sql, [Id(id)])?;
             Ok(db.execute("DELETE FROM books WHERE id = ?", [Id(id)]).map(drop)?)
         })

@@ -22,6 +22,12 @@ words! {
         Challenge = "challenge",
         /// To decide whether an opening book is adopted.
         Book = "book",
+        /// To see whether a candidate is better in a line.
+        Line = "line",
+        /// To see whether such a candidate is no worse in general.
+        Parity = "parity",
+        /// To score a champion in a line.
+        LineScore = "line_score",
     }
 }
 
@@ -71,6 +77,9 @@ pub struct Pairing {
     pub first: String,
     /// Its opponent.
     pub second: String,
+    /// The line that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
 }
 
 /// How a match is going, from the first player's view.
@@ -138,15 +147,18 @@ impl Catalogue {
     /// A match that resumes keeps the settings that it began with. A match outside any generation
     /// is always new.
     pub fn begin_match(&self, pairing: &Pairing, settings: &impl Serialize) -> Result<Match> {
-        let Pairing { generation, purpose, first: a, second: b } = pairing;
+        let Pairing { generation, purpose, first: a, second: b, line } = pairing;
         self.write(|db| {
-            let sql = format!("{SELECT} WHERE (generation, purpose, first, second) = (?, ?, ?, ?)");
-            if let Some(begun) = first(db, &sql, params![generation, purpose, a, b], read)? {
+            let sql = format!(
+                "{SELECT} WHERE (generation, purpose, first, second) = (?, ?, ?, ?) AND line IS ?"
+            );
+            if let Some(begun) = first(db, &sql, params![generation, purpose, a, b, line], read)? {
                 return Ok(begun);
             }
-            let sql = "INSERT INTO matches (generation, purpose, first, second, settings, started)
-                       VALUES (?, ?, ?, ?, ?, ?) RETURNING *, 0 AS units";
-            let values = params![generation, purpose, a, b, Json(settings), Timestamp::now()];
+            let sql =
+                "INSERT INTO matches (generation, purpose, first, second, line, settings, started)
+                       VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *, 0 AS units";
+            let values = params![generation, purpose, a, b, line, Json(settings), Timestamp::now()];
             Ok(db.query_row(sql, values, read)?)
         })
     }
@@ -186,6 +198,12 @@ impl Catalogue {
     pub fn matches_for(&self, purpose: Purpose) -> Result<Vec<Match>> {
         let sql = format!("{SELECT} WHERE purpose = ? ORDER BY id");
         self.read(|db| all(db, &sql, [purpose], read))
+    }
+
+    /// All of the run's matches about one line, oldest first.
+    pub fn line_matches(&self, line: u32) -> Result<Vec<Match>> {
+        let sql = format!("{SELECT} WHERE line = ? ORDER BY id");
+        self.read(|db| all(db, &sql, [line], read))
     }
 }
 
@@ -229,6 +247,7 @@ fn read(row: &Row) -> rusqlite::Result<Match> {
             purpose: row.get("purpose")?,
             first: row.get("first")?,
             second: row.get("second")?,
+            line: row.get("line")?,
         },
         settings: json(row, "settings")?,
         started: row.get("started")?,

@@ -8,7 +8,7 @@ use yonabe_records::{Fingerprint, NetId, Shard};
 
 use super::column::{Json, json};
 use super::{Catalogue, all, imports, shards};
-use crate::{Result, ShardEntry, ShardKind, ShardSource, Timestamp};
+use crate::{EngineSide, Result, ShardEntry, ShardKind, ShardSource, Timestamp};
 
 /// What the engine and the teacher make of one game. Scores are centipawns for the mover.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,26 @@ pub struct Review {
     pub moves: Vec<ReviewedMove>,
     /// The blunders that the run learns from, the worst first.
     pub blunders: Vec<Blunder>,
+    /// The side that the engine played. A review of the first release does not say.
+    #[serde(default)]
+    pub side: Option<EngineSide>,
+    /// Where that side lost ground with no blunder, in the order of the game.
+    #[serde(default)]
+    pub slides: Vec<Slide>,
+    /// How many of the game's moves make the line that it proposes, if it does.
+    #[serde(default)]
+    pub line_moves: Option<usize>,
+}
+
+/// Some moves of the engine's that together give away as much as a blunder.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slide {
+    /// The numbers of the first and the last of them, from 1.
+    pub moves: [usize; 2],
+    /// The teacher's score for the engine before them and after them.
+    pub cp: [i32; 2],
+    /// How much of the win rate that is.
+    pub loss: f64,
 }
 
 /// One move of a [`Review`].
@@ -69,6 +89,8 @@ pub enum Mark {
     Blunder,
     /// The game's move is one.
     GameBlunder,
+    /// The game's move is part of a [`Slide`].
+    Slide,
     /// The net can hardly tell the moves apart, though the teacher can.
     Saturated,
     /// The engine's choice came from its book, with no search.
@@ -81,6 +103,7 @@ impl Mark {
         match self {
             Self::Blunder => "blunder",
             Self::GameBlunder => "game blunder",
+            Self::Slide => "slide",
             Self::Saturated => "saturated",
             Self::Book => "book",
         }

@@ -14,7 +14,13 @@ fn is_conflict<T>(result: Result<T>) -> bool {
 }
 
 fn pairing() -> Pairing {
-    Pairing { generation: Some(1), purpose: Purpose::Gate, first: "a".into(), second: "b".into() }
+    Pairing {
+        generation: Some(1),
+        purpose: Purpose::Gate,
+        first: "a".into(),
+        second: "b".into(),
+        line: None,
+    }
 }
 
 #[test]

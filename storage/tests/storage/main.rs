@@ -4,6 +4,7 @@ mod catalogue;
 mod crash;
 mod directory;
 mod import;
+mod lines;
 mod live;
 mod nights;
 mod pruning;
