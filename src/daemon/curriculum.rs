@@ -1,4 +1,4 @@
-//! What a generation learns from, and why: one policy, steered by what has been measured.
+//! What a generation learns from, and why, by what has been measured.
 //!
 //! A teacher's labels are cheap, and take a net as far as the teacher and no farther. The run's own
 //! games are dear, and have no such limit. So it learns from the teacher for as long as that leads.
@@ -61,7 +61,7 @@ pub struct Attempt {
     pub time: Duration,
 }
 
-/// What the policy goes by.
+/// What the curriculum goes by.
 #[derive(Clone, Copy, Default)]
 pub struct Evidence<'a> {
     /// `None` for the hand-written evaluation.
