@@ -2,6 +2,7 @@
 
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
+mod awake;
 mod commands;
 mod config;
 mod daemon;
@@ -13,8 +14,10 @@ mod output;
 mod own_scores;
 mod platform;
 mod schedule;
+mod service;
 mod trial;
 mod watch;
+mod welcome;
 mod work;
 
 use std::process::ExitCode;
@@ -38,6 +41,8 @@ enum Command {
     Resume(commands::Place),
     /// Stop the daemon, and wait until it has gone
     Stop(commands::Place),
+    #[command(subcommand)]
+    Service(commands::service::Args),
     Selfplay(commands::by_hand::SelfPlay),
     /// Have the teacher label the positions that `selfplay` made
     Relabel(commands::run::RunArgs),
@@ -68,8 +73,15 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let command = Command::parse();
     output::start_logging();
+    if std::env::args_os().len() > 1 {
+        perform(Command::parse())
+    } else {
+        welcome::run(|name| perform(Command::parse_from(["yonabe", name])))
+    }
+}
+
+fn perform(command: Command) -> ExitCode {
     let outcome = match command {
         Command::Run(args) => commands::run::run(args),
         Command::Status(args) => commands::status::run(args),
@@ -79,6 +91,7 @@ fn main() -> ExitCode {
         Command::Pause(place) => commands::steer::pause(place),
         Command::Resume(place) => commands::steer::resume(place),
         Command::Stop(place) => commands::steer::stop(place),
+        Command::Service(args) => commands::service::run(args),
         Command::Selfplay(args) => commands::by_hand::self_play(args),
         Command::Relabel(args) => commands::by_hand::relabel(args),
         Command::Train(args) => commands::by_hand::train(args),
@@ -100,6 +113,7 @@ fn main() -> ExitCode {
         Command::Completions { shell } => commands::completions::run(shell, Command::command()),
         Command::Work(args) => commands::work::run(args),
     };
+    platform::restore_console();
     match outcome.and(console::check()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -68,6 +68,10 @@ pub struct NamedTeacher<'a> {
 }
 
 impl NamedTeacher<'_> {
+    pub fn is_name(word: &str) -> bool {
+        LISTINGS.iter().any(|it| it.name == word)
+    }
+
     /// The net that `command` names, by its name or by the path of its archive.
     pub fn find(command: &str) -> anyhow::Result<Option<Self>> {
         let path = expand_home(command);

@@ -3,14 +3,14 @@
 use std::future::pending;
 use std::io;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use yonabe_dashboards::Dashboards;
 use yonabe_http::runtime;
-use yonabe_stage::Cancel;
+use yonabe_stage::{Cancel, Uptime};
 
 use crate::daemon::{Control, Order};
-use crate::platform::Signals;
+use crate::platform::{self, Signals};
 
 /// The exit status of a process that was ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
@@ -56,7 +56,7 @@ impl Watch {
         self,
         dashboards: Option<Dashboards>,
         control: Control,
-        end: Option<Instant>,
+        end: Option<Uptime>,
     ) -> Stop {
         let (Self { mut signals }, stop) = (self, Stop::default());
         let told = stop.clone();
@@ -70,6 +70,7 @@ impl Watch {
             told.cancel.cancel();
             tracing::info!("stopping; Ctrl-C now stops at once");
             signals.next().await;
+            platform::restore_console();
             std::process::exit(INTERRUPTED)
         };
         runtime().spawn(watch);
@@ -78,11 +79,11 @@ impl Watch {
 }
 
 /// An order is a file, which cannot wake us.
-async fn order_or_end(control: &Control, end: Option<Instant>) -> &'static str {
+async fn order_or_end(control: &Control, end: Option<Uptime>) -> &'static str {
     loop {
         if control.stands(Order::Stop) {
             return "`yonabe stop` asked for it";
-        } else if end.is_some_and(|end| Instant::now() >= end) {
+        } else if end.is_some_and(|end| end.left().is_zero()) {
             return "the time is up";
         }
         tokio::time::sleep(POLL).await;

@@ -115,6 +115,11 @@ impl Settings {
         self.texts().try_for_each(|text| expand(text).map(drop))
     }
 
+    /// The environment variables that are named.
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        self.texts().flat_map(variables)
+    }
+
     /// The webhook, if there is one.
     pub fn webhook(&self) -> Result<Option<Webhook>, Error> {
         let address = self.webhook.as_deref().map(expand).transpose()?;

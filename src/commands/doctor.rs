@@ -59,6 +59,7 @@ fn examine(
         Ok(config)
     })?;
     let night = checkup.check("schedule", |note| forecast::night(config, note));
+    checkup.check("sleep", |note| place::sleep(config, note));
     let champion =
         checkup.check("run", |note| place::run(dir, config, beginning.start(dir)?, note));
     checkup.check("site", |note| place::site(dir, note));

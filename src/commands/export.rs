@@ -11,6 +11,7 @@ use clap::ValueEnum;
 use serde_json::json;
 use yonabe_records::{Example, kif_as_shift_jis, to_csa, to_kif};
 use yonabe_stage::Progress;
+use yonabe_stage::files::put_in_place;
 use yonabe_storage::Catalogue;
 
 use self::selection::{NamedGame, Selection};
@@ -149,9 +150,7 @@ fn write_file(
     let count = write(&mut file).with_context(failure)?;
     if count > 0 {
         let file = file.into_inner().with_context(failure)?;
-        file.as_file().sync_all().with_context(failure)?;
-        let written = if may_replace { file.persist(path) } else { file.persist_noclobber(path) };
-        written.with_context(failure)?;
+        put_in_place(file, path, may_replace).with_context(failure)?;
     }
     Ok(count)
 }

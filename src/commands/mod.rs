@@ -16,6 +16,7 @@ pub mod report;
 pub mod review;
 pub mod run;
 pub mod serve;
+pub mod service;
 pub mod sources;
 pub mod sprt;
 pub mod status;
@@ -26,10 +27,13 @@ pub mod work;
 
 use std::path::PathBuf;
 
+/// Where a run is, unless `--dir` says otherwise.
+pub const USUAL_DIR: &str = "yonabe-run";
+
 // The flag that every command on a run takes.
 #[derive(Debug, clap::Args)]
 pub struct Place {
     /// The run's directory
-    #[arg(long, value_name = "DIR", default_value = "yonabe-run")]
+    #[arg(long, value_name = "DIR", default_value = USUAL_DIR)]
     dir: PathBuf,
 }

@@ -1,14 +1,16 @@
 //! `yonabe run`.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
-use yonabe_stage::Cancel;
+use yonabe_stage::{Cancel, Uptime};
 use yonabe_storage::{Activity, LiveStatus, Run, Severity, State, Subject};
 
 use super::Place;
+use crate::awake::Awake;
 use crate::config::{ConfigFile, Listen, Overrides};
 use crate::daemon::publisher::Publisher;
 use crate::daemon::{Control, Daemon, Journal, Order, Start};
@@ -25,9 +27,12 @@ pub struct Args {
     /// Stop once this many more generations have finished
     #[arg(long, value_name = "N")]
     generations: Option<u32>,
-    /// Stop after this long, such as 8h or 90m; the last generation is sized to fit
+    /// Stop after this long awake, such as 8h or 90m; the last generation is sized to fit
     #[arg(long = "for", value_name = "TIME", value_parser = humantime::parse_duration)]
     duration: Option<Duration>,
+    /// Close the window that Task Scheduler opens
+    #[arg(long, hide = true)]
+    no_console: bool,
 }
 
 // The flags of every command that works on a run.
@@ -60,9 +65,14 @@ impl Beginning {
     }
 }
 
-pub fn run(Args { args, beginning, generations, duration }: Args) -> anyhow::Result<()> {
+pub fn run(
+    Args { args, beginning, generations, duration, no_console }: Args,
+) -> anyhow::Result<()> {
+    if no_console {
+        platform::leave_console();
+    }
     ensure!(duration != Some(Duration::ZERO), "--for must be longer than nothing");
-    let end = |duration| Instant::now().checked_add(duration).context("--for is too long");
+    let end = |duration| Uptime::now().checked_add(duration).context("--for is too long");
     let end = duration.map(end).transpose()?;
     let start = beginning.start(&args.place.dir)?;
     args.with_daemon(start, end, |daemon| daemon.work(generations))
@@ -73,7 +83,7 @@ impl RunArgs {
     pub(super) fn with_daemon(
         self,
         start: Start,
-        end: Option<Instant>,
+        end: Option<Uptime>,
         work: impl FnOnce(&mut Daemon) -> anyhow::Result<&'static str>,
     ) -> anyhow::Result<()> {
         let dir = &self.place.dir;
@@ -105,9 +115,12 @@ impl RunArgs {
             journal.announce(Severity::Warning, None, &message);
         }
 
+        platform::keep_console_flowing();
+        let awake = Rc::new(Awake::default());
+        awake.set(config.stay_awake);
         let stop = watch.guard(dashboards, control, end);
         let publisher = Arc::new(Publisher::new(Arc::clone(&run), publish.clone()));
-        let shared = (Arc::clone(&run), Arc::clone(&publisher));
+        let shared = (Arc::clone(&run), Arc::clone(&publisher), Rc::clone(&awake));
         let outcome = Daemon::start(shared, (file, config), start, end, stop.cancel.clone())
             .and_then(|mut daemon| {
                 let outcome = publisher.run_beside(&stop.cancel, || work(&mut daemon));

@@ -1,7 +1,8 @@
 //! Pointing at what is wrong in the file, and guessing what was meant.
 
 use serde_json::Value;
-use toml::de::DeTable;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::Config;
 
@@ -17,7 +18,48 @@ pub(super) fn line_of(text: &str, key: &str) -> Option<usize> {
             None => return None,
         }
     }
-    Some(text[..value.span().start].matches('\n').count() + 1)
+    Some(line_at(text, value.span().start))
+}
+
+/// The number of the line that has the byte at `offset`.
+fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// The line of the first Windows path in double quotes, and what to write there. TOML refuses
+/// `"C:\shogi"`, and finds a tab and a line break in `"D:\tanuki\nn.bin"`.
+pub(super) fn misread_path(text: &str) -> Option<(usize, String)> {
+    let number = faulty_lines(text).min()?;
+    let mut lines: Vec<_> = text.lines().collect();
+    let line = lines.get_mut(number - 1)?;
+    let is_path = line.split('"').skip(1).step_by(2).any(|quoted| quoted.contains('\\'));
+    let mended = line.trim().replace('"', "'");
+    *line = &mended;
+    // A line that is wrong in single quotes too has some other fault, which TOML explains better.
+    let is_mended = faulty_lines(&lines.join("\n")).all(|faulty| faulty != number);
+    (is_path && is_mended).then_some((number, mended))
+}
+
+/// The lines that TOML refuses, and the first on which it finds a control character.
+fn faulty_lines(text: &str) -> impl Iterator<Item = usize> {
+    let (root, errors) = DeTable::parse_recoverable(text);
+    let control = root.get_ref().values().filter_map(|it| escaped_control(text, it)).min();
+    let refused = errors.into_iter().filter_map(|error| Some(error.span()?.start));
+    refused.chain(control).map(|offset| line_at(text, offset))
+}
+
+/// Where the first string in `value` is whose escapes make a control character.
+fn escaped_control(text: &str, value: &Spanned<DeValue>) -> Option<usize> {
+    match value.get_ref() {
+        DeValue::Table(table) => table.values().filter_map(|it| escaped_control(text, it)).min(),
+        DeValue::Array(items) => items.iter().find_map(|it| escaped_control(text, it)),
+        DeValue::String(string) => {
+            let source = text.get(value.span())?;
+            let is_escaped = |c: char| c.is_control() && !source.contains(c);
+            string.contains(is_escaped).then_some(value.span().start)
+        }
+        _ => None,
+    }
 }
 
 /// A guess at the key that was meant, if `error` is of an unknown one.

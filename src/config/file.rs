@@ -98,6 +98,13 @@ impl ConfigFile {
         Ok(settings)
     }
 
+    /// Whether `text` would do as a file. The error is the bare cause, with no place.
+    pub fn check(text: &str) -> anyhow::Result<()> {
+        let config: Config =
+            toml::from_str(text).map_err(|error| anyhow!("{}", error.message()))?;
+        config.validate().map_err(|fault| anyhow!("{fault}"))
+    }
+
     fn locate(&self, text: &str, check: Result<(), Fault>) -> anyhow::Result<()> {
         let Err(fault) = check else { return Ok(()) };
         match advice::line_of(text, &fault.key) {
@@ -139,6 +146,13 @@ impl ConfigFile {
     }
 
     fn parse(&self, text: &str) -> anyhow::Result<Config> {
+        if let Some((line, mended)) = advice::misread_path(text) {
+            bail!(
+                "in {}, line {line}: in double quotes a backslash begins an escape, so put a path \
+                 in single quotes:\n  {mended}",
+                self.path().display()
+            );
+        }
         let mut config: Config = toml::from_str(text).map_err(|error| {
             let guess = advice::guess(&error).unwrap_or_default();
             anyhow!("in {}: {}", self.path().display(), format!("{error}{guess}").trim_end())

@@ -40,6 +40,8 @@ pub struct Config {
     threads: Option<NonZeroUsize>,
     pub listen: Option<Listen>,
     pub low_priority: bool,
+    /// Whether the machine is kept from sleeping while there is work.
+    pub stay_awake: bool,
     /// How many times in a row a generation is tried again after a failure.
     pub retries: u32,
     /// The source of all chance in a new run. Unless set, any.
@@ -67,6 +69,7 @@ impl Default for Config {
             threads: None,
             listen: None,
             low_priority: true,
+            stay_awake: true,
             retries: 20,
             seed: None,
             schedule: Schedule::default(),

@@ -43,6 +43,31 @@ fn a_file_from_windows_is_read_and_a_tilde_is_the_home_folder() {
 }
 
 #[test]
+fn a_windows_path_in_double_quotes_is_refused_with_the_line_to_write() {
+    for path in [r"C:\Users\me\a.exe", r"D:\tanuki\nn.bin", r"C:\将棋 ソフト\", r"\\nas\shogi"]
+    {
+        let both = format!("[teacher]\r\ncommand = \"{path}\"\r\noptions = [\"EvalDir={path}\"]");
+        let error = load(&both).unwrap_err();
+        assert!(
+            error.contains("line 2") && error.ends_with(&format!("command = '{path}'")),
+            "{error}"
+        );
+
+        let error = load(&both.replacen('"', "'", 2)).unwrap_err();
+        assert!(error.ends_with(&format!("options = ['EvalDir={path}']")), "{error}");
+        assert_eq!(load(&both.replace('"', "'")).unwrap().teacher.command.unwrap(), path);
+    }
+}
+
+#[test]
+fn escapes_that_are_meant_are_left_alone() {
+    let config = load(r#"teacher.command = "\"C:\\new engine.exe\" \u5c06""#).unwrap();
+    assert_eq!(config.teacher.command.unwrap(), r#""C:\new engine.exe" 将"#);
+    let error = load(r#"teacher.command "C:\\a.exe""#).unwrap_err();
+    assert!(!error.contains("single quotes"), "{error}");
+}
+
+#[test]
 fn an_unknown_key_gets_its_line_and_a_guess() {
     for (line, guess) in [
         ("[gate]\nnode = 5", "did you mean `nodes`?"),

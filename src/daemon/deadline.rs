@@ -1,8 +1,9 @@
 //! When work has to end, or may go on.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use jiff::Timestamp;
+use yonabe_stage::Uptime;
 
 use crate::schedule::Schedule;
 
@@ -10,8 +11,8 @@ use crate::schedule::Schedule;
 pub(super) enum Deadline {
     /// A time of day, which follows the wall clock.
     Window(Timestamp),
-    /// The end of a length of time, which no change of the clock moves.
-    Timer(Instant),
+    /// The end of a length of time awake, which no change of the clock moves.
+    Timer(Uptime),
 }
 
 impl Deadline {
@@ -20,7 +21,7 @@ impl Deadline {
             Self::Window(end) => {
                 end.duration_since(Timestamp::now()).try_into().unwrap_or_default()
             }
-            Self::Timer(end) => end.saturating_duration_since(Instant::now()),
+            Self::Timer(end) => end.left(),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use yonabe_records::ForeignGame;
 use yonabe_review::{ReviewError, Reviewer, Served};
 use yonabe_stage::Silent;
+use yonabe_stage::files::is_in_use;
 use yonabe_storage::{Error, Imported, Importer, LiveStatus, Severity, Subject};
 
 use super::context::Context;
@@ -17,7 +18,7 @@ use crate::output::{Meter, plural};
 /// been reviewed, its other games are only imported. Once as many of all the files have, the other
 /// files wait for the next generation.
 const ALLOWANCE: Reviewed = Reviewed { games: 10, moves: 1500 };
-/// A file counts as whole once it has been left alone this long.
+/// A file counts as whole once it has been left alone this long, and no program holds it.
 const SETTLED: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Default)]
@@ -70,7 +71,7 @@ fn has_settled(cx: Context, path: &Path) -> anyhow::Result<bool> {
     let before = modified();
     let age = before.and_then(|time| time.elapsed().ok()).unwrap_or_default();
     cx.cancel.sleep(SETTLED.saturating_sub(age))?;
-    Ok(before.is_some() && modified() == before)
+    Ok(before.is_some() && modified() == before && !is_in_use(path))
 }
 
 /// Whether the file had no fault.

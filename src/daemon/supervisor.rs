@@ -1,12 +1,13 @@
 //! Keeping the loop going: waiting while it may not work, and trying again when it breaks off.
 
+use std::rc::Rc;
 use std::sync::Arc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::ensure;
 use yonabe_relabel::Pool;
-use yonabe_stage::{Backoff, Cancel, Cancelled, Seed};
+use yonabe_stage::{Backoff, Cancel, Cancelled, Seed, Uptime};
 use yonabe_storage::{Run, Severity, Stage, State, Subject, Thoroughness};
 
 use super::book::{self, BookOrder, BookOutcome};
@@ -21,12 +22,15 @@ use super::stages::{publish, train};
 use super::start::{self, Start, check_surroundings};
 use super::workers::Workers;
 use super::{champion, generation, inbox, lines, problems, teachers};
+use crate::awake::Awake;
 use crate::config::{Config, ConfigFile, Listen};
 use crate::platform;
 use crate::schedule::Schedule;
 
 /// Between looks at the orders, the settings file, the clock and the disk, none of which can wake us.
 const POLL: Duration = Duration::from_millis(100);
+/// The longest that the machine is kept awake for the publisher, once work has had to stop.
+const LINGER: Duration = Duration::from_secs(15 * 60);
 const BACKOFF: Backoff = Backoff::seconds(1, 600);
 
 /// A run at work. All that it needs in order to resume is in the catalogue, and none of it here.
@@ -34,6 +38,7 @@ pub struct Daemon {
     setup: Setup,
     teachers: Pool,
     publisher: Arc<Publisher>,
+    awake: Rc<Awake>,
     deadlines: Deadlines,
     nights: Nights,
     /// `listen` and `low_priority` at the start, which no edit can change.
@@ -77,7 +82,7 @@ impl Delay {
         let time = BACKOFF.after(failures);
         let reason = format!("for {}; {reason}", humantime::format_duration(time));
         Self {
-            until: Deadline::Timer(Instant::now() + time),
+            until: Deadline::Timer(Uptime::now() + time),
             wait: Wait::new(Severity::Error, reason),
         }
     }
@@ -94,10 +99,10 @@ struct Streak {
 impl Daemon {
     /// Tries everything that the night depends on, and begins the run if it is new.
     pub fn start(
-        (run, publisher): (Arc<Run>, Arc<Publisher>),
+        (run, publisher, awake): (Arc<Run>, Arc<Publisher>, Rc<Awake>),
         (file, config): (ConfigFile, Config),
         start: Start,
-        end: Option<Instant>,
+        end: Option<Uptime>,
         stop: Cancel,
     ) -> anyhow::Result<Self> {
         let workers = Workers::start(&run, &config)?;
@@ -113,7 +118,7 @@ impl Daemon {
         problems::settings_are_in_use(cx);
         cx.journal().clear_problem(Subject::Restart, "");
         let nights = Nights::new(cx.journal());
-        Ok(Self { setup, teachers, publisher, deadlines, nights, fixed, stop })
+        Ok(Self { setup, teachers, publisher, awake, deadlines, nights, fixed, stop })
     }
 
     /// Sums up the night, if one is under way. Call it once the publisher has had its last round.
@@ -188,7 +193,7 @@ impl Daemon {
 
     /// Returns once nothing stands in the way of work. No teacher runs meanwhile.
     fn wait_until_free(&mut self, mut delay: Option<Delay>) -> Result<(), Cancelled> {
-        let mut reported = None;
+        let (mut reported, mut since) = (None, Uptime::now());
         loop {
             self.stop.check()?;
             if self.setup.file.is_edited() {
@@ -200,15 +205,24 @@ impl Daemon {
             self.nights.end_if_over(cx.journal(), &cx.config.schedule);
             let own =
                 delay.as_ref().filter(|it| !it.until.left().is_zero()).map(|it| it.wait.clone());
-            let Some(wait) = self.conditions().reason_to_wait().or(own) else { break };
+            let obstacle = self.conditions().reason_to_wait();
+            let is_free = obstacle.is_none();
+            let Some(wait) = obstacle.or(own) else { break };
             if reported.as_ref() != Some(&wait) {
                 self.context().announce(wait.severity, None, &wait.to_string());
                 platform::release_memory();
                 self.context().journal().report(wait.state, &wait.reason, wait.problem);
-                reported = Some(wait);
+                (reported, since) = (Some(wait), Uptime::now());
             }
+            // A machine that has long been idle sleeps as soon as it may, and nothing would wake it
+            // for a retry, or to send the night's last net.
+            let is_sending = !self.publisher.has_caught_up(since) && since.elapsed() < LINGER;
+            self.awake.set(
+                self.setup.config.stay_awake && (is_free || is_sending && self.awake.is_wanted()),
+            );
             self.stop.sleep(POLL)?;
         }
+        self.awake.set(self.setup.config.stay_awake);
         if reported.is_some() {
             self.context().announce(Severity::Info, None, "working again");
             self.context().journal().report(State::Working, "", None);

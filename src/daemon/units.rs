@@ -1,12 +1,11 @@
 //! Running units of work, on the daemon's threads or on its cluster.
 
 use std::sync::{Mutex, OnceLock};
-use std::time::Instant;
 
 use yonabe_cluster::Arrival;
 use yonabe_gate::Assets;
 use yonabe_relabel::{Pool, Summary};
-use yonabe_stage::Progress;
+use yonabe_stage::{Progress, Uptime};
 use yonabe_storage::{Error, Spent, StoredShard};
 
 use super::context::Context;
@@ -58,7 +57,7 @@ impl Batch<'_> {
         let work = || {
             while let Some(index) = next_unit()? {
                 cancel.check()?;
-                let started = Instant::now();
+                let started = Uptime::now();
                 let (shard, summary) = self.units[index].perform(
                     self.assets,
                     self.teachers,
@@ -88,7 +87,7 @@ impl Batch<'_> {
     }
 
     fn run_there(&self, cx: Context, remote: &Remote) -> anyhow::Result<usize> {
-        let mut since = Instant::now();
+        let mut since = Uptime::now();
         remote.run(
             (self.units, self.assets),
             || cx.check(),
@@ -99,7 +98,7 @@ impl Batch<'_> {
                     }
                     shard => shard?,
                 };
-                let wall = std::mem::replace(&mut since, Instant::now()).elapsed();
+                let wall = std::mem::replace(&mut since, Uptime::now()).elapsed();
                 (self.record)(index, &shard, summary, Spent { wall, core: time })?;
                 self.progress.advance(match self.units[index] {
                     Work::Relabel { .. } => summary.labels() + summary.dropped(),

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use yonabe_stage::files::is_in_use;
+
 const MAX_BYTES: u64 = 1_000_000;
 const OLDER_FILES: u32 = 4;
 
@@ -21,11 +23,18 @@ impl LogFile {
     pub(super) fn append(&mut self, line: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.dir)?;
         if fs::metadata(self.path(0)).is_ok_and(|file| file.len() + line.len() as u64 > MAX_BYTES) {
-            for age in (0..OLDER_FILES).rev().filter(|&age| self.path(age).exists()) {
-                fs::rename(self.path(age), self.path(age + 1))?;
-            }
+            self.rotate()?;
         }
         File::options().create(true).append(true).open(self.path(0))?.write_all(line)
+    }
+
+    /// While a viewer holds one of the files, none moves, and the newest grows beyond its size.
+    fn rotate(&self) -> io::Result<()> {
+        if (0..=OLDER_FILES).any(|age| is_in_use(&self.path(age))) {
+            return Ok(());
+        }
+        let mut ages = (0..OLDER_FILES).rev().filter(|&age| self.path(age).exists());
+        ages.try_for_each(|age| fs::rename(self.path(age), self.path(age + 1)))
     }
 
     fn path(&self, age: u32) -> PathBuf {

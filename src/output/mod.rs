@@ -3,6 +3,7 @@
 pub mod console;
 mod log_file;
 mod meter;
+pub mod prompt;
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -49,9 +49,13 @@ pub struct Phase {
 }
 
 impl Schedule {
+    pub fn has_windows(&self) -> bool {
+        !self.windows.is_empty()
+    }
+
     /// Whether there are windows, but neither the user nor the system says in which zone.
     pub fn lacks_zone(&self) -> bool {
-        !self.windows.is_empty() && self.zone.is_none() && TimeZone::try_system().is_err()
+        self.has_windows() && self.zone.is_none() && TimeZone::try_system().is_err()
     }
 
     pub fn phase(&self, now: Timestamp) -> Phase {

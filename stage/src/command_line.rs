@@ -24,12 +24,17 @@ pub enum CommandLineError {
 }
 
 impl CommandLine {
+    /// `program`, with no arguments.
+    pub fn new(program: impl Into<PathBuf>) -> Self {
+        Self { program: program.into(), arguments: Vec::new() }
+    }
+
     /// Reads `text` as one path if there is such a file, and otherwise as words. A relative path
     /// to the program starts from `here`.
     pub fn parse(text: &str, here: &Path) -> Result<Self, CommandLineError> {
         let whole = here.join(expand_home(text.trim()));
         if whole.is_file() {
-            return Ok(Self { program: whole, arguments: Vec::new() });
+            return Ok(Self::new(whole));
         }
         let mut words = split_words(text)?.into_iter().map(expand_home);
         let program = words.next().ok_or(CommandLineError::Empty)?;
@@ -38,9 +43,17 @@ impl CommandLine {
         Ok(Self { program, arguments: words.collect() })
     }
 
+    /// The program's file, if there is one that can be run.
+    pub fn find(&self) -> Option<PathBuf> {
+        which::which(&self.program).ok()
+    }
+
     /// The command, to be run in `directory`.
     pub fn command(&self, directory: &Path) -> Command {
-        let mut command = Command::new(&self.program);
+        // Windows itself tries no extension but `.exe`, and so misses the `.cmd` files by which npm
+        // and others install their programs.
+        let found = cfg!(windows).then(|| self.find()).flatten();
+        let mut command = Command::new(found.as_ref().unwrap_or(&self.program));
         command.args(&self.arguments).current_dir(directory);
         command
     }

@@ -3,10 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use tempfile::{NamedTempFile, PersistError};
+use tempfile::{NamedTempFile, TempPath};
 
 const TEMPORARY: &str = ".yonabe-tmp-";
+/// The waits for a file that is in use double from 1 ms this many times, which makes 4 s in all.
+const WAITS: u32 = 12;
 
 /// The operating system refused something.
 #[derive(Debug, thiserror::Error)]
@@ -40,28 +43,67 @@ pub type Result<T, E = FileError> = std::result::Result<T, E>;
 /// A reader sees the old contents or the new, never a mixture, and the new are on the disk when
 /// this returns.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    write_whole(path, contents, |file| file.persist(path))
+    write_whole(path, contents, true)
 }
 
 /// The same for a name that the user chose, which must not be taken.
 pub fn write_new(path: &Path, contents: &[u8]) -> Result<()> {
-    write_whole(path, contents, |file| file.persist_noclobber(path))
+    write_whole(path, contents, false)
 }
 
-fn write_whole(
-    path: &Path,
-    contents: &[u8],
-    put_in_place: impl FnOnce(NamedTempFile) -> Result<File, PersistError>,
-) -> Result<()> {
+fn write_whole(path: &Path, contents: &[u8], may_replace: bool) -> Result<()> {
     create_dir(parent(path))?;
     let write = || {
         let mut file = temporary_in(parent(path))?;
         file.as_file_mut().write_all(contents)?;
-        file.as_file().sync_all()?;
-        put_in_place(file)?;
-        sync_dir(parent(path))
+        put_in_place(file, path, may_replace)
     };
     write().map_err(FileError::of("write", path))
+}
+
+/// Gives a finished `draft` its name, durably. It has to be in the same directory.
+pub fn put_in_place(draft: NamedTempFile, path: &Path, may_replace: bool) -> io::Result<()> {
+    draft.as_file().sync_all()?;
+    let mut draft = draft.into_temp_path();
+    // On Windows, `persist` cannot replace a file that anybody is reading, and `rename` can.
+    patiently(|| match may_replace {
+        true => fs::rename(&draft, path),
+        false => rename_new(&draft, path),
+    })?;
+    draft.disable_cleanup(true);
+    sync_dir(parent(path))
+}
+
+fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    let mut from = TempPath::try_from_path(from)?;
+    from.disable_cleanup(true);
+    Ok(from.persist_noclobber(to)?)
+}
+
+/// Whether another program has the file open in a way that keeps it from being moved. Only Windows
+/// lets one do that.
+pub fn is_in_use(path: &Path) -> bool {
+    cfg!(windows) && fs::rename(path, path).is_err_and(|error| may_pass(&error))
+}
+
+/// Virus scanners, indexers and web servers hold a file for a moment, most of all a new one.
+fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    for doublings in 0..WAITS {
+        match change() {
+            Err(error) if may_pass(&error) => {
+                std::thread::sleep(Duration::from_millis(1 << doublings));
+            }
+            outcome => return outcome,
+        }
+    }
+    change()
+}
+
+/// Windows gives either of these for a file that is in use.
+fn may_pass(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
 }
 
 /// Checks that files can be written in `dir`, and leaves none there.
@@ -83,12 +125,14 @@ pub fn remove_temporaries(dir: &Path) -> Result<()> {
 
 /// Moves a file, durably.
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to).and_then(|()| sync_dir(parent(to))).map_err(FileError::of("write", to))
+    patiently(|| fs::rename(from, to))
+        .and_then(|()| sync_dir(parent(to)))
+        .map_err(FileError::of("write", to))
 }
 
 /// Removes a file, if it is there.
 pub fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
+    match patiently(|| fs::remove_file(path)) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
         result => result.map_err(FileError::of("remove", path)),
     }

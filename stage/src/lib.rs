@@ -11,6 +11,7 @@ mod program;
 mod progress;
 mod seed;
 mod setting;
+mod uptime;
 
 pub use backoff::Backoff;
 pub use cancel::{Cancel, Cancelled, Waiter};
@@ -20,3 +21,4 @@ pub use program::{ProgramError, run_to_end};
 pub use progress::{Progress, Silent};
 pub use seed::Seed;
 pub use setting::InvalidSetting;
+pub use uptime::Uptime;

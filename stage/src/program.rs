@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::{Cancel, Cancelled, ProcessGroup};
+use crate::{Cancel, Cancelled, ProcessGroup, Uptime};
 
 /// How long its pipes get to empty, in case something that left its process group holds them open.
 const DRAIN: Duration = Duration::from_secs(2);
@@ -64,7 +64,7 @@ pub fn run_to_end(
     let on_exit = sender.clone();
     let _waiter = cancel.on_cancel(move || drop(sender.send(None)));
     let reaper = std::thread::spawn(move || drop(on_exit.send(Some(child.wait()))));
-    let ending = events.recv_timeout(limit).ok().flatten().transpose();
+    let ending = receive_within(&events, limit).flatten().transpose();
     group.kill();
     reaper.join().expect("waiting does not panic");
 
@@ -75,6 +75,17 @@ pub fn run_to_end(
         _ if cancel.is_cancelled() => Err(Cancelled.into()),
         Some(status) => Err(ProgramError::Failed { status, last_words }),
         None => Err(ProgramError::TimedOut { limit, last_words }),
+    }
+}
+
+/// A channel's own timer may run on while the machine sleeps, so it is set again for what is left.
+fn receive_within<T>(channel: &Receiver<T>, limit: Duration) -> Option<T> {
+    let started = Uptime::now();
+    loop {
+        match channel.recv_timeout(limit.checked_sub(started.elapsed())?) {
+            Err(RecvTimeoutError::Timeout) => {}
+            received => return received.ok(),
+        }
     }
 }
 

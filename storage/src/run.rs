@@ -83,8 +83,8 @@ fn check_vacant(dir: &Path) -> Result<()> {
         // Editors leave copies of the configuration under longer names.
         name.contains("yonabe.toml")
             || name.starts_with(catalogue::DRAFT)
-            || [LOCK, INBOX, "yonabe.pause", "yonabe.stop", ".DS_Store", "lost+found"]
-                .contains(&name)
+            || [LOCK, INBOX, "yonabe.pause", "yonabe.stop"].contains(&name)
+            || [".DS_Store", "lost+found", "desktop.ini", "Thumbs.db"].contains(&name)
     };
     // A file that the settings name was put here for the run, unless the run needs its name.
     let settings = std::fs::read_to_string(dir.join("yonabe.toml")).unwrap_or_default();

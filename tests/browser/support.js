@@ -13,6 +13,9 @@ import { chromium, firefox } from "playwright-core";
 /** Only a test that is failing waits this long, even on a busy machine. */
 const PATIENCE_MILLISECONDS = 120000;
 
+// A daemon of the tests' must not ask this machine to stay awake.
+process.env.DBUS_SYSTEM_BUS_ADDRESS = "disabled:";
+
 const programs = path.resolve(process.env.YONABE_BIN ?? "target/debug");
 export const program = (name) => path.join(programs, name);
 

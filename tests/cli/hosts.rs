@@ -63,6 +63,7 @@ impl Drop for Nginx {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(windows, allow(dead_code))]
 pub enum Conduct {
     Answer(u16),
     /// 429, and come back in this many seconds.

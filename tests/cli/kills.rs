@@ -8,7 +8,7 @@ use yonabe_records::{EvaluatorId, ShardId};
 use yonabe_stage::Seed;
 use yonabe_storage::{Catalogue, ShardKind, Stage};
 
-use crate::support::{Folder, YONABE_USI, wait_closely, wait_until};
+use crate::support::{Folder, YONABE_USI, wait_closely};
 
 const QUICK_GAMES: u64 = 12;
 
@@ -75,7 +75,7 @@ fn kill_often(runs: u64, kills: usize) -> BTreeMap<Stage, u32> {
 
             *hits.entry(stage().unwrap_or(Stage::Done)).or_default() += 1;
             #[cfg(target_os = "linux")]
-            wait_until("no child is left", || folder.processes().is_empty());
+            crate::support::wait_until("no child is left", || folder.processes().is_empty());
             folder.run("verify");
             assert_site_has_a_champion(&catalogue);
             let after = units(&catalogue);

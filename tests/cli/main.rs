@@ -1,5 +1,7 @@
 //! The two programs, as their users run them.
 
+#[cfg(target_os = "linux")]
+mod awake;
 mod book;
 #[cfg(unix)]
 mod cluster;
@@ -8,6 +10,7 @@ mod disk;
 mod doctor;
 mod engine;
 mod exchange;
+mod first_steps;
 mod gpu;
 mod hosts;
 mod kills;
@@ -20,8 +23,11 @@ mod nets;
 mod nights;
 mod publishing;
 mod released;
+#[cfg_attr(windows, allow(dead_code, unused_imports))]
 mod review;
 mod run;
+#[cfg(target_os = "linux")]
+mod service;
 #[cfg(target_os = "linux")]
 mod slurm;
 #[cfg(target_os = "linux")]
@@ -31,3 +37,5 @@ mod steering;
 mod support;
 mod teachers;
 mod tools;
+#[cfg(windows)]
+mod windows;

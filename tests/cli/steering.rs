@@ -10,7 +10,7 @@ fn state(folder: &Folder) -> String {
 }
 
 /// A window of an hour, which opens `hours` from now.
-fn window(hours: i64) -> String {
+pub fn window(hours: i64) -> String {
     let at = |hours| (Timestamp::now() + SignedDuration::from_hours(hours)).to_string();
     let (start, end) = (&at(hours)[11..16], &at(hours + 1)[11..16]);
     format!("[schedule]\nzone = 'UTC'\nwindows = [{{ start = '{start}', end = '{end}' }}]")
@@ -114,7 +114,7 @@ fn it_ends_by_itself_when_its_time_is_up() {
 #[ignore = "needs Debian's faketime"]
 fn a_clock_that_jumps_does_not_end_its_time() {
     let folder = Folder::new();
-    let mut command = std::process::Command::new("faketime");
+    let mut command = crate::support::isolated("faketime");
     command.args(["--exclude-monotonic", "-f", "+0 i600", crate::support::YONABE]);
     command
         .args(format!("{QUICK}|--for|1h|--generations|1").split('|'))

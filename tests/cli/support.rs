@@ -1,3 +1,4 @@
+use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Output, Stdio};
@@ -14,6 +15,16 @@ pub const MARK: &str = "YONABE_TEST_FOLDER";
 
 /// Long enough for anything that is going to happen.
 const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A command that can reach none of this machine's services, such as to keep it awake.
+pub fn isolated(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command
+        .env("DBUS_SYSTEM_BUS_ADDRESS", "disabled:")
+        .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+    command.env_remove("XDG_CURRENT_DESKTOP");
+    command
+}
 
 pub fn shared(name: &str) -> String {
     format!("{}/../shared/data/{name}", env!("CARGO_MANIFEST_DIR"))
@@ -61,12 +72,27 @@ impl Folder {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    /// A shell script that stands in for a program, for a command with [`Self::mocked_path`].
+    #[cfg(target_os = "linux")]
+    pub fn mock(&self, program: &str, script: &str) {
+        // A file that we wrote ourselves could still be open in another test's child, and be busy.
+        self.write("mocks/draft", format!("#!/bin/sh\n{script}\n"));
+        let mut install = Command::new("install");
+        install.args(["draft", program]).current_dir(self.path("mocks"));
+        assert!(install.status().unwrap().success());
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn mocked_path(&self) -> String {
+        format!("{}:{}", self.path("mocks").display(), std::env::var("PATH").unwrap())
+    }
+
     pub fn read(&self, name: impl AsRef<Path>) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }
 
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(YONABE);
+        let mut command = isolated(YONABE);
         command.args(words.split(if words.contains('|') { '|' } else { ' ' }));
         command.current_dir(self.0.path()).env(MARK, self.path(""));
         command

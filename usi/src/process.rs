@@ -10,9 +10,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use yonabe_stage::{Cancel, ProcessGroup};
+use yonabe_stage::{Cancel, ProcessGroup, Uptime};
 
 use crate::Problem;
 use crate::text::{Lines, Tail};
@@ -29,13 +29,13 @@ const CHUNK_BYTES: usize = 64 * 1024;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Deadline {
     awaited: &'static str,
-    start: Instant,
+    start: Uptime,
     limit: Duration,
 }
 
 impl Deadline {
     pub fn new(awaited: &'static str, limit: Duration) -> Self {
-        Self { awaited, start: Instant::now(), limit }
+        Self { awaited, start: Uptime::now(), limit }
     }
 
     /// Makes it `limit` from its start.

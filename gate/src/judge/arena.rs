@@ -1,10 +1,10 @@
 //! Keeps matches in the run, and resumes them from it.
 
 use std::num::NonZeroUsize;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use yonabe_records::GameRecord;
-use yonabe_stage::{Cancel, Progress, Seed};
+use yonabe_stage::{Cancel, Progress, Seed, Uptime};
 use yonabe_storage::{self as storage, LlrPoint, Pairing, Purpose, Spent};
 use yonabe_usi::EngineOption;
 
@@ -47,9 +47,9 @@ impl Arena<'_> {
         allowance: Option<Duration>,
         terms: impl FnOnce() -> Result<Terms, GateError>,
     ) -> Result<(Terms, Standing), GateError> {
-        let (mut since, executor) = (Instant::now(), self.executor.filter(|_| allowance.is_none()));
+        let (mut since, executor) = (Uptime::now(), self.executor.filter(|_| allowance.is_none()));
         let mut spent = || {
-            let wall = std::mem::replace(&mut since, Instant::now()).elapsed();
+            let wall = std::mem::replace(&mut since, Uptime::now()).elapsed();
             // An executor accounts for its own cores.
             Spent { wall, core: wall * executor.map_or(self.threads.get() as u32, |_| 0) }
         };

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use yonabe_records::{Ending, GameRecord, Provenance, Shard};
-use yonabe_stage::{Cancel, Cancelled, Progress};
+use yonabe_stage::{Cancel, Cancelled, Progress, Uptime};
 
 use super::executor::play_remotely;
 use super::openings::OpeningQueue;
@@ -157,7 +157,7 @@ impl Match<'_> {
         let mut batch = Shard { provenance, ..Shard::default() };
         // Quick pairs wait here for the slower ones that were started before them.
         let mut waiting = BTreeMap::new();
-        let started = Instant::now();
+        let started = Uptime::now();
         let mut last_stored = started;
         let mut failure = None;
         while !tally.is_over() && failure.is_none() {
@@ -183,7 +183,7 @@ impl Match<'_> {
             if is_due && !batch.games.is_empty() {
                 store(&batch, &tally.standing)?;
                 batch.games.clear();
-                last_stored = Instant::now();
+                last_stored = Uptime::now();
             }
         }
         match failure {

@@ -1,5 +1,6 @@
 //! A folder that the user's own program uploads.
 
+use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
@@ -51,14 +52,12 @@ impl Host for Uploader<'_> {
     }
 
     fn try_writing(&self) -> Result<(), Error> {
-        let program = &self.line.program;
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let mut places = std::env::split_paths(&path).map(|folder| folder.join(program));
-        let exists = |it: &Path| {
-            it.is_file() || it.with_extension(std::env::consts::EXE_EXTENSION).is_file()
-        };
-        if !exists(program) && !places.any(|place| exists(&place)) {
-            return Err(FileError::of("find", program)(std::io::ErrorKind::NotFound.into()).into());
+        if self.line.find().is_none() {
+            let (program, exists) = (&self.line.program, self.line.program.is_file());
+            let cause = if exists { ErrorKind::PermissionDenied } else { ErrorKind::NotFound };
+            return Err(
+                FileError::of(if exists { "run" } else { "find" }, program)(cause.into()).into()
+            );
         }
         self.outbox.try_writing()
     }

@@ -2,13 +2,12 @@
 //! adds one commit and pushes that, so it touches no checkout and never has a reason to force.
 
 use std::cell::Cell;
-use std::process::Command;
 use std::rc::Rc;
 use std::time::Duration;
 
 use tempfile::TempDir;
 use yonabe_stage::files::FileError;
-use yonabe_stage::{Cancel, run_to_end};
+use yonabe_stage::{Cancel, CommandLine, run_to_end};
 
 use super::{Directory, Host};
 use crate::Error;
@@ -67,12 +66,14 @@ impl<'a> Branch<'a> {
     }
 
     fn run(&self, arguments: &[&str]) -> Result<String, Error> {
-        let mut command = Command::new("git");
-        command.args(arguments).current_dir(self.scratch.path());
+        let mut command = CommandLine::new("git").command(self.scratch.path());
+        command.args(arguments);
         for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
             command.env_remove(inherited);
         }
         command.env("GIT_TERMINAL_PROMPT", "0").env("GIT_LITERAL_PATHSPECS", "1");
+        // Or Git Credential Manager would open a window, and wait for somebody to sign in.
+        command.env("GCM_INTERACTIVE", "never");
         // Or ssh would wait at the terminal for a passphrase, or for leave to trust a host.
         command.env("SSH_ASKPASS_REQUIRE", "force");
         if std::env::var_os("SSH_ASKPASS").is_none() {

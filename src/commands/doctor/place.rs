@@ -1,4 +1,4 @@
-//! The run directory, its site, and the disk that they are on.
+//! The run directory, its site, and the machine that they are on.
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +13,7 @@ use yonabe_stage::files::check_writable;
 use yonabe_storage::{Catalogue, LiveStatus, Run, Store};
 
 use super::findings::{Grade, Note};
+use crate::awake::inhibit_sleep;
 use crate::config::Config;
 use crate::daemon::publisher::check_target;
 use crate::daemon::{Start, champion, first_net, ignored_shape};
@@ -111,6 +112,19 @@ pub(super) fn disk(dir: &Path, config: &Config, note: Note) -> anyhow::Result<()
             Grade::Warning,
             format!("{state}, and would pause before it prunes; lower `disk.budget`"),
         );
+    }
+    Ok(())
+}
+
+pub(super) fn sleep(config: &Config, note: Note) -> anyhow::Result<()> {
+    match config.stay_awake.then(inhibit_sleep) {
+        None => note(Grade::Ok, "`stay_awake` is off, so work stops if the machine sleeps".into()),
+        Some(Err(error)) => note(Grade::Warning, format!("{error:#}")),
+        Some(Ok(_)) if config.schedule.has_windows() => note(
+            Grade::Ok,
+            "the machine is kept awake within a window, but not woken when one opens".into(),
+        ),
+        Some(Ok(_)) => note(Grade::Ok, "the machine is kept awake while there is work".into()),
     }
     Ok(())
 }

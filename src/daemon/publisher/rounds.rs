@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use yonabe_publish::{Backups, Error, Settings, Site};
-use yonabe_stage::Cancel;
+use yonabe_stage::{Cancel, Uptime};
 use yonabe_storage::{Catalogue, Delivery, OWN_SITE, Run, Severity, Subject};
 
 use super::notifier::Notifier;
@@ -26,12 +26,14 @@ pub struct Publisher {
     own_site: Mutex<Payload>,
     targets: Mutex<Targets>,
     notifier: Mutex<Notifier>,
+    /// When the latest round began that deferred nothing.
+    caught_up: Mutex<Option<Uptime>>,
 }
 
 impl Publisher {
     pub fn new(run: Arc<Run>, settings: Settings) -> Self {
-        let (own_site, targets, notifier) = Default::default();
-        Self { run, settings: settings.into(), own_site, targets, notifier }
+        let (own_site, targets, notifier, caught_up) = Default::default();
+        Self { run, settings: settings.into(), own_site, targets, notifier, caught_up }
     }
 
     pub fn set_settings(&self, settings: Settings) {
@@ -75,7 +77,13 @@ impl Publisher {
         Ok(())
     }
 
+    /// Whether every target and the webhook have been offered all that had happened by `time`.
+    pub fn has_caught_up(&self, time: Uptime) -> bool {
+        *lock(&self.caught_up) >= Some(time)
+    }
+
     fn round(&self, round: Round, cancel: &Cancel) {
+        let began = Uptime::now();
         let deliver = || {
             if *lock(&self.own_site) != Payload::wanted(self.catalogue(), false)? {
                 self.publish_own_site()?;
@@ -85,6 +93,9 @@ impl Publisher {
         // This fails only at a stop or if the catalogue is in trouble, which the loop reports.
         let _ = deliver();
         self.notify(cancel);
+        if !lock(&self.targets).has_deferred() {
+            *lock(&self.caught_up) = Some(began);
+        }
     }
 
     /// A champion must not wait for the next night only because the last one was sent just before.

@@ -1,12 +1,10 @@
 //! The champion plays itself.
 
-use std::time::Instant;
-
 use indicatif::HumanCount;
 use yonabe_gate::Assets;
 use yonabe_records::EvaluatorId;
 use yonabe_selfplay::{Starts, Unit};
-use yonabe_stage::Silent;
+use yonabe_stage::{Silent, Uptime};
 use yonabe_storage::{Generation, Severity, ShardEntry, Subject};
 
 use crate::daemon::context::Context;
@@ -25,7 +23,7 @@ pub fn run(cx: Context, generation: &Generation, seconds: Option<f64>) -> anyhow
     let (units, work) = units_left(cx, &plan, (number, champion), &done)?;
     let games = units.iter().map(|&unit| u64::from(size.games_in(unit))).sum();
     let meter = cx.meter(generation, Some(games), "games");
-    let (threads, started) = (cx.config.threads(), Instant::now());
+    let (threads, started) = (cx.config.threads(), Uptime::now());
     let played = done.iter().map(|shard| shard.counts.games).sum();
     let allowance = costs.zip(seconds);
     let allowance = allowance.map(|(costs, time)| costs.time_for_play(time, played, threads));

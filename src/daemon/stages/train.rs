@@ -1,11 +1,10 @@
 //! From labels to a candidate.
 
 use std::thread;
-use std::time::Instant;
 
 use indicatif::HumanCount;
 use yonabe_records::NetId;
-use yonabe_stage::Cancel;
+use yonabe_stage::{Cancel, Uptime};
 use yonabe_storage::{Generation, Severity, Spent, Stage, StoredNet, Training, TrainingDevice};
 use yonabe_train_hook::{Checkpoint, Device, Hook, Job, Settings, Trained};
 
@@ -50,7 +49,7 @@ pub fn run(cx: Context, generation: &Generation, goes_on: bool) -> anyhow::Resul
         progress: &cx.meter(generation, Some(window.positions(settings)), "positions"),
         cancel: cx.cancel,
     };
-    let mut clock = Clock { since: Instant::now(), threads: cx.config.threads().get() as u32 };
+    let mut clock = Clock { since: Uptime::now(), threads: cx.config.threads().get() as u32 };
     if let Some(command) = &settings.command {
         let delegate = || delegate(cx, &job, command, (number, base), &mut clock);
         let trained = cx.workers.threads.install(delegate)?;
@@ -205,13 +204,13 @@ fn store(
 
 /// Times work that keeps all the threads busy.
 struct Clock {
-    since: Instant,
+    since: Uptime,
     threads: u32,
 }
 
 impl Clock {
     fn lap(&mut self) -> Spent {
-        let wall = std::mem::replace(&mut self.since, Instant::now()).elapsed();
+        let wall = std::mem::replace(&mut self.since, Uptime::now()).elapsed();
         Spent { wall, core: wall * self.threads }
     }
 }

@@ -1,7 +1,7 @@
 //! Targets in git repositories.
 
-use super::{id, idle_daemon, live, promote, run_with};
-use crate::hosts::git;
+use super::{id, live, promote, run_with};
+use crate::hosts::{Conduct, Door, git};
 
 #[test]
 #[ignore = "needs git"]
@@ -35,7 +35,7 @@ fn a_git_folder_gets_one_commit_a_net_and_a_refused_push_is_tried_again_after_a_
     folder.refusal("publish");
     assert!(folder.has_event("protected branch"));
     fs::remove_file(hook).unwrap();
-    let daemon = idle_daemon(&folder);
+    let daemon = super::idle_daemon(&folder);
     folder.await_event(&format!("{} is live on web", id(1).short()));
     drop(daemon);
 
@@ -71,6 +71,20 @@ fn ssh_is_told_not_to_ask_at_the_terminal_and_its_refusal_is_passed_on() {
     let output = publish.env_remove("SSH_ASKPASS").output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
     assert!(!output.status.success() && errors.contains("askpass: force false"), "{errors}");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_credential_manager_is_told_not_to_open_a_window() {
+    let door = Door::open(Conduct::Answer(401));
+    let folder = run_with(&format!("git = 'http://127.0.0.1:{}/site.git'", door.port));
+    let helper = "!echo interactive: $GCM_INTERACTIVE >&2; true";
+    folder.write("gitconfig", format!("[credential]\nhelper = \"{helper}\""));
+    let mut publish = folder.command("publish");
+    publish.env("GIT_CONFIG_GLOBAL", folder.path("gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1");
+    let output = publish.output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && errors.contains("interactive: never"), "{errors}");
 }
 
 #[test]
