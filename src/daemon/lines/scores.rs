@@ -1,9 +1,8 @@
 //! Each champion's score in each line.
 
-use std::time::Instant;
-
 use yonabe_gate::{Elo, line_result};
 use yonabe_records::EvaluatorId;
+use yonabe_stage::Uptime;
 use yonabe_storage::{Estimate, Generation, Line, LineScore, LineState, Opening, Severity, Spent};
 
 use super::bouts::Bouts;
@@ -53,7 +52,7 @@ pub(super) fn update(cx: Context, generation: &Generation) -> anyhow::Result<()>
     lines.retain(|line| is_scored(line) && !line.scores.is_empty());
     let own_score = |line: &Line| line.scores.iter().find(|it| it.champion == champion).copied();
     let unscored: Vec<_> = lines.iter().filter(|it| own_score(it).is_none()).cloned().collect();
-    let started = Instant::now();
+    let started = Uptime::now();
     let mut measured = slides(cx, &unscored)?.into_iter();
     if !unscored.is_empty() {
         let wall = started.elapsed();

@@ -3,10 +3,9 @@
 //! The champion meets the teacher after openings of all kinds. Those that went worst get a few more
 //! bouts, and the worst of these gets a full measurement on fresh starts, which alone decides.
 
-use std::time::Instant;
-
 use yonabe_review::Sparring;
 use yonabe_selfplay::Line;
+use yonabe_stage::Uptime;
 use yonabe_storage::Opening;
 
 use super::bouts::{Bouts, Survey, engine_nodes};
@@ -35,7 +34,7 @@ pub(super) fn run_if_due(cx: Context) -> anyhow::Result<()> {
     if is_busy || !has_net || !is_due(&searches, guess, others, cx.config.lines.search_share) {
         return Ok(());
     }
-    let started = Instant::now();
+    let started = Uptime::now();
     let outcome = cx
         .journal()
         .while_reporting("looking for weak lines", || search(cx, searches.len() as u64));
