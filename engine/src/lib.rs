@@ -10,6 +10,7 @@ mod level;
 mod load;
 mod mate;
 mod nnue;
+pub mod policy;
 mod search;
 #[cfg(test)]
 mod testing;

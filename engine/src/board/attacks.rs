@@ -218,7 +218,7 @@ pub(crate) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
 }
 
 /// Everything that `piece` attacks.
-#[inline]
+#[inline(always)]
 pub(crate) fn of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
     let steps = STEPS[from.index()][piece.index()];
     match piece.kind() {

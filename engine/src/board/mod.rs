@@ -16,7 +16,6 @@ mod setup;
 mod sfen;
 #[cfg(test)]
 mod tests;
-mod threats;
 pub(crate) mod zobrist;
 
 pub use declaration::DeclarationRule;
@@ -29,4 +28,3 @@ pub use packed::PackedSfen;
 pub(crate) use position::Movers;
 pub use position::Position;
 pub use setup::PositionError;
-pub(crate) use threats::Threats;

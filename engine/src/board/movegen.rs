@@ -71,11 +71,22 @@ impl Position {
         self.board_moves(self.of(!self.side_to_move()), Bitboard::ALL, non_promotions, &mut sink);
     }
 
-    /// The candidates that do not capture. The mover must not be in check.
+    /// The candidates that do not capture, whether the mover is in check or not.
     #[inline]
-    pub(crate) fn quiets(&self, non_promotions: NonPromotions, mut sink: impl FnMut(MoveSet)) {
-        self.board_moves(!self.occupied(), Bitboard::ALL, non_promotions, &mut sink);
-        self.drops(!self.occupied(), &mut sink);
+    pub(crate) fn non_captures(
+        &self,
+        non_promotions: NonPromotions,
+        mut sink: impl FnMut(MoveSet),
+    ) {
+        let empty = !self.occupied();
+        if self.in_check() {
+            self.evasions(non_promotions, |set| {
+                sink(MoveSet { targets: set.targets & empty, ..set })
+            });
+        } else {
+            self.board_moves(empty, Bitboard::ALL, non_promotions, &mut sink);
+            self.drops(empty, &mut sink);
+        }
     }
 
     /// The candidates of a mover who is in check.

@@ -23,5 +23,6 @@ pub use features::Features;
 pub use format::NetFormat;
 pub use net::Net;
 pub use shape::{Shape, ShapeError};
+pub(crate) use simd::{Isa, Kernel};
 pub use simd::{ParseSimdError, Simd};
 pub use weights::{Layer, NetError, Scale, Weights};

@@ -115,7 +115,7 @@ impl Net {
     }
 
     #[inline]
-    pub(super) fn simd(&self) -> Simd {
+    pub(crate) fn simd(&self) -> Simd {
         self.simd
     }
 

@@ -2,13 +2,14 @@
 //!
 //! `root` deepens iteratively. `node` opens a node and `moves` loops over its moves, asking
 //! `picker` for the order, `pruning` what to skip and `reduction` how deep to go. `quiescence`
-//! takes over at the horizon.
+//! takes over at the horizon. `lessons` notes what the [policy](crate::policy) is trained on.
 
 mod budget;
 mod candidate;
 mod correction;
 mod history;
 mod host;
+mod lessons;
 mod limits;
 mod line;
 mod memory;
@@ -48,7 +49,8 @@ use self::tree::Tree;
 use self::value::MAX_PLY;
 use crate::board::NonPromotions;
 use crate::eval::Incremental;
-use crate::{Evaluator, Game};
+use crate::policy::{Lesson, Policy};
+use crate::{Evaluator, Game, Net, Simd};
 
 /// What the threads of one engine have in common.
 struct Shared {
@@ -78,6 +80,7 @@ pub struct Searcher {
     corrections: Corrections,
     line: Box<Line>,
     root: Option<Root>,
+    lessons: Option<Vec<Lesson>>,
 }
 
 impl Searcher {
@@ -94,6 +97,7 @@ impl Searcher {
     pub fn helper(&self) -> Self {
         let mut helper = Self::sharing(Arc::clone(&self.shared), true);
         helper.set_parameters(self.params);
+        helper.set_policy(self.ordering.policy.clone());
         helper
     }
 
@@ -102,7 +106,27 @@ impl Searcher {
         (self.params, self.ordering.params) = (params, params);
     }
 
+    /// Has it order quiet moves by another policy than the shipped one.
+    pub fn set_policy(&mut self, policy: Policy) {
+        self.ordering.policy = policy;
+    }
+
+    /// Searches, and adds to `lessons` a sample of the nodes at which a quiet move was the best.
+    pub fn teach(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        host: &dyn Host,
+        lessons: &mut Vec<Lesson>,
+    ) -> Report {
+        self.lessons = Some(Vec::new());
+        let report = self.search(game, limits, host);
+        lessons.extend(self.lessons.take().into_iter().flatten());
+        report
+    }
+
     fn sharing(shared: Arc<Shared>, is_helper: bool) -> Self {
+        let simd = shared.evaluator.net().map_or_else(Simd::best, Net::simd);
         Self {
             evaluator: Incremental::new(&shared.evaluator, MAX_PLY),
             shared,
@@ -114,9 +138,12 @@ impl Searcher {
                 history: History::new(),
                 non_promotions: NonPromotions::Useful,
                 stack: Vec::new(),
+                sets: Vec::new(),
+                policy: Policy::default().with_simd(simd),
             },
             line: Box::new(Line::new()),
             root: None,
+            lessons: None,
         }
     }
 
@@ -167,6 +194,7 @@ impl Searcher {
             evaluator: &mut self.evaluator,
             ordering: &mut self.ordering,
             line: &mut self.line,
+            lessons: self.lessons.as_mut(),
             budget: Budget::new(host, &self.shared.nodes, root.max_nodes, deadline),
             selective: root.selective,
             declaration: root.declaration,

@@ -1,12 +1,13 @@
 //! The loop over a node's moves.
 
 use super::node::{Node, Query};
-use super::picker::Picker;
+use super::picker::{Breadth, Picker, Quiets};
 use super::reduction::{PLY, Singularity};
 use super::table::Bound;
 use super::tree::{NodeKind, Pv, Tree};
 use super::value::{Depth, INFINITE, Value, is_decisive, is_lost, mate_at};
 use crate::board::CheckSquares;
+use crate::policy::NAT;
 use crate::{Move, Position};
 
 /// How to search one move.
@@ -25,13 +26,16 @@ impl Tree<'_> {
         let mut query = node.query;
         let checks = CheckSquares::new(position);
         let context = self.line.context(ply, 0);
-        let mut picker =
-            Picker::new(self.ordering, node.tt_move, self.line.at(ply).killer, context);
+        let favourites = [node.tt_move, self.line.at(ply).killer];
+        let breadth = if self.selective { node.breadth(params) } else { Breadth::All };
+        let quiets = Quiets { breadth, checks: &checks, situation: self.situation(node) };
+        let mut picker = Picker::new(self.ordering, favourites, context, quiets);
+        let lesson = self.lessons.as_ref().and_then(|_| self.begin_lesson(node));
         let (mut best, mut best_move, mut tried) = (-INFINITE, None, 0);
         let mut failures = [None; 32];
         let mut free_failures = failures.iter_mut();
 
-        while let Some(mv) = picker.next(position, &checks, self.ordering) {
+        while let Some(mv) = picker.next(position, self.ordering) {
             if Some(mv) == query.excluded || !position.keeps_king_safe(mv) {
                 continue;
             }
@@ -44,10 +48,15 @@ impl Tree<'_> {
             };
             if self.selective {
                 let base_reduction = params.base_reduction(query.depth, tried)
-                    + i32::from(!node.improving) * params.lmr_not_improving;
+                    + i32::from(!node.improving) * params.lmr_not_improving
+                    + picker.doubt() * params.lmr_doubt / NAT;
                 if !is_lost(best) {
                     if tried >= node.move_count_limit(params) {
-                        picker.skip_quiets();
+                        picker.skip_quiets(position);
+                    }
+                    if picker.doubt() > params.doubt_base + params.doubt_depth * query.depth {
+                        picker.skip_quiets(position);
+                        continue;
                     }
                     if node.should_prune(
                         &candidate,
@@ -91,7 +100,12 @@ impl Tree<'_> {
             }
         }
 
-        if tried == 0 {
+        // The moves that were left out must not pass for worse than those that were tried.
+        if breadth == Breadth::Checks {
+            best = best.max(node.eval.min(query.alpha));
+        } else if breadth == Breadth::Safe && is_lost(best) {
+            best = query.alpha;
+        } else if tried == 0 {
             // Shogi has no stalemate.
             return if query.excluded.is_some() { query.alpha } else { -mate_at(ply) };
         }
@@ -100,6 +114,11 @@ impl Tree<'_> {
             Some(_) => Bound::Exact,
             None => Bound::Upper,
         };
+        if let (Some(histories), Some(mv)) = (lesson, best_move)
+            && (N::PV || best_move != node.tt_move)
+        {
+            self.end_lesson(node, histories, mv);
+        }
         self.update_histories(node, best_move, &failures);
         if query.excluded.is_some() {
             return best;

@@ -5,6 +5,7 @@ use super::correction::Keys;
 use super::table::{Bound, Entry};
 use super::tree::{NodeKind, NonPv, Tree};
 use super::value::{Depth, Value, is_decisive, mate_at};
+use crate::policy::Situation;
 use crate::{Move, Position};
 
 /// A question to the search: what is this position worth, within `alpha..beta`?
@@ -149,6 +150,13 @@ impl Tree<'_> {
             let bonus = (-conceded).clamp(-150, 150) * eval_bonus / 16 + eval_bonus_base;
             self.ordering.history.add_butterfly(!node.position.side_to_move(), mv, bonus);
         }
+    }
+
+    /// What the policy is told about a node.
+    #[inline]
+    pub(super) fn situation(&self, node: &Node) -> Situation {
+        let last = self.line.before(self.ply, 1).played.map(Move::to);
+        Situation { last, depth: node.query.depth, deficit: node.query.alpha - node.eval }
     }
 
     /// Stores a node's result, and hands the value back.

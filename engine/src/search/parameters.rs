@@ -55,19 +55,19 @@ macro_rules! parameters {
 parameters! {
     // Razoring, reverse futility, null move and ProbCut.
     /// Razoring: how far below beta the estimate must be.
-    razor_base = 500, 100..=1200;
+    razor_base = 649, 100..=1200;
     /// Razoring: and this much more, times the depth squared.
     razor_depth = 300, 50..=700;
     /// Reverse futility: how far above beta the estimate must be.
-    rfp_base = 0, -100..=150;
+    rfp_base = 24, -100..=150;
     /// Reverse futility: and this much more for each ply.
-    rfp_depth = 100, 30..=250;
+    rfp_depth = 109, 30..=250;
     /// Reverse futility: this much less when improving.
-    rfp_improving = 80, 0..=220;
+    rfp_improving = 73, 0..=220;
     /// Reverse futility: this much less when the opponent's last move lost ground.
     rfp_worsening = 15, -40..=120;
     /// Null move: how far above beta the estimate must be.
-    null_margin = 0, -150..=250;
+    null_margin = 38, -150..=250;
     /// Null move: the reduction, in 1024ths of a ply.
     null_base = 4096, 2048..=6656;
     /// Null move: and this much more for each ply.
@@ -80,62 +80,74 @@ parameters! {
     probcut_improving = 60, -40..=160;
 
     // Pruning of moves.
+    /// So far below alpha, no quiet move but a check is tried.
+    checks_only_base = 158, -150..=900;
+    /// And this much farther for each ply.
+    checks_only_depth = 159, 40..=500;
+    /// Up to this depth, no quiet move but a check may give away more than a pawn.
+    safe_only_depth = 5, 0..=10;
     /// Move-count pruning: the moves that are tried, in 256ths.
-    lmp_base = 384, 64..=1280;
+    lmp_base = 493, 64..=1280;
     /// Move-count pruning: and this many more, times the depth squared.
-    lmp_depth = 128, 32..=320;
+    lmp_depth = 153, 32..=320;
     /// The same when improving.
-    lmp_improving_base = 768, 128..=1920;
+    lmp_improving_base = 1005, 128..=1920;
     /// The same when improving.
-    lmp_improving_depth = 256, 64..=640;
+    lmp_improving_depth = 123, 64..=640;
+    /// Policy pruning: quiet moves end at this much doubt, in 1024ths.
+    doubt_base = 4523, 0..=9000;
+    /// Policy pruning: and this many more for each ply.
+    doubt_depth = 645, 100..=1600;
     /// Futility: what a quiet move might gain.
-    futility_base = 120, -60..=400;
+    futility_base = 95, -60..=400;
     /// Futility: and this much more for each ply.
-    futility_depth = 130, 30..=300;
+    futility_depth = 127, 30..=300;
     /// The plies that 1024 × 1024 of history adds for futility and exchanges.
     futility_history = 256, 0..=640;
     /// A quiet move is skipped if its history is this far below zero for each ply.
-    history_pruning = 3000, 500..=7000;
+    history_pruning = 3436, 500..=7000;
     /// What a quiet move may lose in an exchange, times the depth squared.
-    quiet_see = 30, 0..=100;
+    quiet_see = 43, 0..=100;
     /// Futility: what a capture might gain besides its victim.
-    capture_futility_base = 250, 0..=600;
+    capture_futility_base = 296, 0..=600;
     /// Futility: and this much more for each ply.
     capture_futility_depth = 220, 40..=440;
     /// What a capture may lose in an exchange, for each ply.
-    capture_see = 180, 30..=440;
+    capture_see = 224, 30..=440;
     /// What a check may lose in an exchange, for each ply.
-    check_see = 180, 30..=640;
+    check_see = 330, 30..=640;
 
     // Late move reductions, in 1024ths of a ply.
     /// Every late move.
-    lmr_base = 512, -768..=1792;
+    lmr_base = 57, -1536..=1536;
     /// Times log₂(depth) × log₂(moves tried).
-    lmr_log = 224, 80..=440;
+    lmr_log = 289, 80..=440;
     /// When not improving.
-    lmr_not_improving = 512, -256..=1280;
+    lmr_not_improving = 732, -256..=1280;
     /// In a PV node.
     lmr_pv = -512, -1792..=512;
     /// In a node that is or has been one.
-    lmr_tt_pv = -1024, -2304..=256;
+    lmr_tt_pv = -1145, -2304..=256;
     /// In a node that is expected to fail high.
-    lmr_cut_node = 2048, 256..=3584;
+    lmr_cut_node = 1842, 256..=3584;
     /// A quiet move, when the table's move captures.
-    lmr_tt_capture = 1024, -256..=2304;
+    lmr_tt_capture = 890, -256..=2304;
     /// When the replies have often failed high.
-    lmr_cutoffs = 768, -256..=2048;
+    lmr_cutoffs = 543, -256..=2048;
     /// A check.
-    lmr_check = -512, -2304..=768;
+    lmr_check = 177, -2304..=768;
     /// An answer to a check.
-    lmr_evasion = 0, -1536..=1536;
+    lmr_evasion = 176, -1536..=1536;
     /// A capture.
-    lmr_capture = -1024, -2304..=512;
+    lmr_capture = -1057, -2304..=512;
     /// A drop within two squares of the enemy king.
-    lmr_drop_near_king = -384, -1792..=768;
+    lmr_drop_near_king = -407, -1792..=768;
     /// A drop that attacks a piece other than a pawn.
-    lmr_drop_attacks = -128, -1536..=1024;
+    lmr_drop_attacks = -332, -1536..=1024;
+    /// More for each 1 of doubt: of logit below the likeliest quiet move.
+    lmr_doubt = 245, 0..=800;
     /// Less for each 1024 of history.
-    lmr_history = 170, 20..=400;
+    lmr_history = 175, 20..=400;
     /// A reduced move that beats the best by this is searched again a ply deeper.
     deeper_margin = 100, 10..=400;
     /// One that beats it by less than this is searched again a ply shallower.
@@ -153,7 +165,7 @@ parameters! {
 
     // Histories.
     /// The reward for a move that caused a cutoff, for each ply.
-    bonus_depth = 160, 40..=440;
+    bonus_depth = 218, 40..=440;
     /// And this much more.
     bonus_base = -70, -160..=200;
     /// But no more than this.
@@ -161,39 +173,25 @@ parameters! {
     /// And this much more if the evaluation was below alpha.
     bonus_surprise = 80, 0..=400;
     /// The penalty for each move that was tried before it, for each ply.
-    malus_depth = 160, 40..=440;
+    malus_depth = 216, 40..=440;
     /// And this much more.
     malus_base = -70, -160..=200;
     /// But no more than this.
     malus_most = 1500, 500..=3200;
     /// The share of that reward, in 256ths, for a quiet move that has no good reply.
-    fail_low_bonus = 128, 0..=400;
+    fail_low_bonus = 162, 0..=400;
     /// The reward for a quiet move, in 16ths of what it did to the evaluation.
-    eval_bonus = 64, 0..=200;
+    eval_bonus = 47, 0..=200;
     /// And this much more.
     eval_bonus_base = 150, -200..=500;
 
-    // The order of moves, on the scale of half a history.
-    /// A promotion.
-    order_promotion = 1000, -1000..=4000;
-    /// A check that loses nothing.
-    order_check = 3000, 0..=5000;
-    /// A drop.
-    order_drop = 0, -1500..=1500;
-    /// Less for a move to where the piece can be won.
-    order_unsafe = 600, 0..=3000;
-    /// And less by this many 256ths of the piece's worth.
-    order_unsafe_value = 256, 0..=800;
-    /// More for a move of a piece that could be won, in 256ths of its worth.
-    order_escape = 256, 0..=800;
-    /// A move to within two squares of the enemy king.
-    order_near_enemy_king = 300, -500..=1500;
-    /// A move to within two squares of the mover's own.
-    order_near_own_king = 0, -800..=1200;
+    // The order of quiet moves.
+    /// What 1024 of history adds to the policy's logit, in 1024ths.
+    order_history = 203, 40..=520;
 
     // Correction history, in 256ths of each table's say.
     /// By where the kings, golds and silvers are.
-    correction_generals = 64, 0..=200;
+    correction_generals = 46, 0..=200;
     /// By where the rooks and bishops are.
     correction_majors = 64, 0..=200;
     /// By the hands and where the kings are.
@@ -201,15 +199,15 @@ parameters! {
     /// By the last two moves.
     correction_moves = 64, 0..=200;
     /// How fast they learn.
-    correction_rate = 32, 6..=100;
+    correction_rate = 38, 6..=100;
 
     // Quiescence and the root.
     /// What a capture might gain besides its victim.
-    quiescence_futility = 200, 0..=500;
+    quiescence_futility = 230, 0..=500;
     /// What a capture may lose in an exchange.
-    quiescence_see = 70, -40..=300;
+    quiescence_see = 58, -40..=300;
     /// The half-width of the first window.
-    aspiration_delta = 30, 10..=120;
+    aspiration_delta = 45, 10..=120;
     /// And this many 256ths of the value more.
     aspiration_scale = 16, 0..=64;
 

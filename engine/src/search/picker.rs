@@ -6,17 +6,38 @@ use super::Parameters;
 use super::history::{Context, History};
 use super::ranking::{Ranking, ScoredMove};
 use super::value::Value;
-use crate::board::{CheckSquares, MoveSet, NonPromotions, Threats};
-use crate::types::Origin;
-use crate::{Move, Piece, Position, Square};
+use crate::board::{CheckSquares, MoveSet, NonPromotions};
+use crate::policy::{Control, Policy, Situation, View};
+use crate::{Move, Piece, Position};
 
 /// What all the pickers on a line share.
 pub(super) struct Ordering {
     pub(super) params: Parameters,
     pub(super) history: History,
+    pub(super) policy: Policy,
     pub(super) non_promotions: NonPromotions,
     /// Each picker's moves lie above those of the pickers nearer the root.
     pub(super) stack: Vec<ScoredMove>,
+    /// Room for the quiet moves of a node while they are scored.
+    pub(super) sets: Vec<MoveSet>,
+}
+
+/// Which quiet moves are worth rating.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Breadth {
+    All,
+    /// Direct checks, and those that give away no more than a pawn.
+    Safe,
+    /// Direct checks alone.
+    Checks,
+}
+
+/// What a picker needs for the quiet moves.
+#[derive(Clone, Copy)]
+pub(super) struct Quiets<'a> {
+    pub(super) breadth: Breadth,
+    pub(super) checks: &'a CheckSquares,
+    pub(super) situation: Situation,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,12 +54,15 @@ enum Stage {
 }
 
 /// Yields a position's candidates, likeliest cutoff first. Each comes once.
-pub(super) struct Picker {
+pub(super) struct Picker<'a> {
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
     context: Context,
-    wants_quiets: bool,
+    /// `None` if it wants no quiet moves.
+    quiets: Option<Quiets<'a>>,
+    /// The scores of the first quiet move and of the latest.
+    quiet_scores: Option<(i32, i32)>,
     /// The moves of the current stage.
     ranking: Ranking,
     /// Where the stack holds the losing captures, which wait until the end.
@@ -47,46 +71,51 @@ pub(super) struct Picker {
     end: usize,
 }
 
-impl Picker {
+impl<'a> Picker<'a> {
     /// For every move. `tt_move` must be a candidate, while `killer` may be any move.
     #[inline]
     pub(super) fn new(
         ordering: &Ordering,
-        tt_move: Option<Move>,
-        killer: Option<Move>,
+        [tt_move, killer]: [Option<Move>; 2],
         context: Context,
+        quiets: Quiets<'a>,
     ) -> Self {
+        Self { killer, quiets: Some(quiets), ..Self::noisy(ordering, tt_move, context) }
+    }
+
+    /// For the table's move and then captures, or every evasion when in check.
+    #[inline]
+    pub(super) fn noisy(ordering: &Ordering, tt_move: Option<Move>, context: Context) -> Self {
         Self {
             stage: Stage::TtMove,
             tt_move,
-            killer,
+            killer: None,
             context,
-            wants_quiets: true,
+            quiets: None,
+            quiet_scores: None,
             ranking: Ranking::new(0..0),
             deferred: 0..0,
             end: ordering.stack.len(),
         }
     }
 
-    /// For the table's move and then captures, or every evasion when in check.
-    #[inline]
-    pub(super) fn noisy(ordering: &Ordering, tt_move: Option<Move>, context: Context) -> Self {
-        Self { wants_quiets: false, ..Self::new(ordering, tt_move, None, context) }
-    }
-
     /// Yields no more quiet moves, except evasions.
     #[inline]
-    pub(super) fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
+    pub(super) fn skip_quiets(&mut self, position: &Position) {
+        self.quiets = self.quiets.filter(|_| position.in_check());
+    }
+
+    /// How much less likely to be best the latest move is than the likeliest quiet one, as a logit.
+    /// It is 0 for a move that the policy has not rated.
+    #[inline]
+    pub(super) fn doubt(&self) -> i32 {
+        self.quiet_scores
+            .filter(|_| self.stage == Stage::Quiets)
+            .map_or(0, |(first, it)| first - it)
     }
 
     #[inline(always)]
-    pub(super) fn next(
-        &mut self,
-        position: &Position,
-        checks: &CheckSquares,
-        ordering: &mut Ordering,
-    ) -> Option<Move> {
+    pub(super) fn next(&mut self, position: &Position, ordering: &mut Ordering) -> Option<Move> {
         // Drop whatever the pickers further down have left.
         ordering.stack.truncate(self.end);
         loop {
@@ -98,9 +127,9 @@ impl Picker {
                     }
                 }
                 Stage::Generate => {
-                    let staged = self.wants_quiets && !position.in_check();
+                    let staged = self.quiets.is_some();
                     self.stage = if staged { Stage::GoodCaptures } else { Stage::Remaining };
-                    ordering.push_noisy(position, self.context);
+                    ordering.push_noisy(position, self.context, !staged);
                     self.rank_new_moves(ordering);
                     self.deferred = self.end..self.end;
                 }
@@ -118,7 +147,8 @@ impl Picker {
                 Stage::Killer => {
                     self.stage = Stage::GenerateQuiets;
                     self.killer = self.killer.filter(|&mv| {
-                        self.wants_quiets
+                        self.quiets.is_some()
+                            && !position.in_check()
                             && Some(mv) != self.tt_move
                             && !position.is_capture(mv)
                             && position.is_candidate(mv)
@@ -129,15 +159,20 @@ impl Picker {
                 }
                 Stage::GenerateQuiets => {
                     self.stage = Stage::Quiets;
-                    if self.wants_quiets {
-                        ordering.push_quiets(position, checks, self.context);
+                    if let Some(quiets) = self.quiets {
+                        ordering.push_quiets(position, quiets, self.context);
                         self.rank_new_moves(ordering);
                     }
                 }
-                Stage::Quiets if !self.wants_quiets => self.stage = Stage::BadCaptures,
-                Stage::Quiets => match self.best(ordering) {
-                    Some(best) if Some(best.mv()) == self.killer => {}
-                    Some(best) => return Some(best.mv()),
+                Stage::Quiets if self.quiets.is_none() => self.stage = Stage::BadCaptures,
+                Stage::Quiets => match self.ranking.next(&mut ordering.stack) {
+                    Some(best) => {
+                        let (mv, score) = (best.mv(), best.score());
+                        self.quiet_scores.get_or_insert((score, score)).1 = score;
+                        if Some(mv) != self.tt_move && Some(mv) != self.killer {
+                            return Some(mv);
+                        }
+                    }
                     None => self.stage = Stage::BadCaptures,
                 },
                 Stage::BadCaptures => return self.deferred.next().map(|n| ordering.stack[n].mv()),
@@ -165,8 +200,8 @@ impl Picker {
 }
 
 impl Ordering {
-    /// Scores the captures, or when in check all evasions, with the captures first.
-    fn push_noisy(&mut self, position: &Position, context: Context) {
+    /// Scores the captures, and below them any other evasions if `evades` says so.
+    fn push_noisy(&mut self, position: &Position, context: Context, evades: bool) {
         let Self { history, non_promotions, stack, .. } = self;
         let capture = |set: &MoveSet, mv: Move| {
             let victim = position.piece_on(mv.to())?.kind();
@@ -179,8 +214,9 @@ impl Ordering {
                 let quiet = scorer(&set);
                 set.for_each(|mv| {
                     let score = match capture(&set, mv) {
-                        Some(score) => 16_000 + score,
-                        None => quiet.of(mv.to()) / 4,
+                        Some(score) => score,
+                        None if evades => quiet.of(mv.to()) / 4 - 16_000,
+                        None => return,
                     };
                     stack.push(ScoredMove::new(mv, score));
                 });
@@ -192,39 +228,37 @@ impl Ordering {
         }
     }
 
-    /// Scores the quiet moves by their histories, by what they risk or save, and by where they go.
-    fn push_quiets(&mut self, position: &Position, checks: &CheckSquares, context: Context) {
-        let Self { params, history, non_promotions, stack } = self;
-        let (scorer, threats) = (history.quiet_scorer(context), Threats::new(position));
-        let (us, mut by_square) = (position.side_to_move(), [0; Square::COUNT]);
-        for (side, bonus) in [(!us, params.order_near_enemy_king), (us, params.order_near_own_king)]
-        {
-            position.near_king(side).into_iter().for_each(|to| by_square[to.index()] += bonus);
-        }
-        position.quiets(*non_promotions, |set| {
-            let (scores, kind) = (scorer(&set), set.lands.kind());
-            let worth = kind.unpromoted().value();
-            let (bonus, unsafe_squares) = match set.origin {
-                Origin::Hand(_) => (params.order_drop, threats.against(kind, false)),
-                Origin::Board(from) => {
-                    let escapes = threats.against(kind, false).has(from);
-                    let bonus = i32::from(set.promotes) * params.order_promotion
-                        + i32::from(escapes) * params.order_escape * worth / 256;
-                    (bonus, threats.against(kind, true))
-                }
-            };
-            let mut push = |mv: Move, bonus| {
-                let score = (scores.of(mv.to()) >> 1) + by_square[mv.to().index()] + bonus;
-                stack.push(ScoredMove::new(mv, score));
-            };
-            let risk = params.order_unsafe + params.order_unsafe_value * worth / 256;
-            let checking = set.targets & checks.of(kind);
-            MoveSet { targets: set.targets ^ checking, ..set }
-                .for_each(|mv| push(mv, bonus - i32::from(unsafe_squares.has(mv.to())) * risk));
-            MoveSet { targets: checking, ..set }.for_each(|mv| {
-                push(mv, bonus + i32::from(position.see(mv, -100)) * params.order_check);
-            });
+    /// Scores the quiet moves by the policy and by their histories, as logits.
+    fn push_quiets(&mut self, position: &Position, quiets: Quiets, context: Context) {
+        let Self { params, history, policy, non_promotions, stack, sets } = self;
+        sets.clear();
+        position.non_captures(*non_promotions, |mut set| {
+            if quiets.breadth == Breadth::Checks {
+                set.targets &= quiets.checks.of(set.lands.kind());
+            }
+            sets.extend(set.targets.any().then_some(set));
         });
+        if sets.is_empty() {
+            return;
+        }
+        let control = Control::new(position);
+        if quiets.breadth == Breadth::Safe {
+            sets.retain_mut(|set| {
+                set.targets &= quiets.checks.of(set.lands.kind()) | !control.sacrifices(set);
+                set.targets.any()
+            });
+        }
+        let view = View::new(position, &control, quiets.situation);
+        let (scorer, weight) = (history.quiet_scorer(context), params.order_history);
+        policy.rate(
+            &view,
+            sets,
+            #[inline(always)]
+            |set, to, logit| {
+                let score = logit + ((scorer(set).of(to) * weight) >> 10);
+                stack.push(ScoredMove::new(set.move_to(to), score.clamp(-30_000, 30_000)));
+            },
+        );
     }
 }
 

@@ -2,13 +2,12 @@
 
 use super::Parameters;
 use super::candidate::Candidate;
-use super::node::Node;
-use super::picker::Picker;
+use super::node::{Node, Query};
+use super::picker::{Breadth, Picker};
 use super::reduction::PLY;
 use super::table::{Bound, Entry};
 use super::tree::{NonPv, Tree};
 use super::value::{Depth, Value, is_decisive};
-use crate::board::CheckSquares;
 
 impl Tree<'_> {
     /// The value of a non-PV node that is not in check, if a cheap test all but proves it.
@@ -59,8 +58,7 @@ impl Tree<'_> {
         }
         let tt_move = node.tt_move.filter(|&mv| position.is_capture(mv));
         let mut picker = Picker::noisy(self.ordering, tt_move, self.line.context(self.ply, 0));
-        let checks = CheckSquares::default();
-        while let Some(mv) = picker.next(position, &checks, self.ordering) {
+        while let Some(mv) = picker.next(position, self.ordering) {
             if !position.keeps_king_safe(mv) || !position.see(mv, target - node.eval) {
                 continue;
             }
@@ -82,6 +80,23 @@ impl Tree<'_> {
 }
 
 impl Node<'_> {
+    /// Quiet moves that would be pruned as futile, or for what they lose, are not even rated.
+    #[inline]
+    pub(super) fn breadth(&self, params: &Parameters) -> Breadth {
+        let Query { alpha, depth, .. } = self.query;
+        if self.position.in_check() || is_decisive(alpha) {
+            Breadth::All
+        } else if depth < 6
+            && self.eval + params.checks_only_base + params.checks_only_depth * depth <= alpha
+        {
+            Breadth::Checks
+        } else if depth <= params.safe_only_depth {
+            Breadth::Safe
+        } else {
+            Breadth::All
+        }
+    }
+
     /// Move-count pruning: after this many moves, no more quiet ones are tried.
     #[inline]
     pub(super) fn move_count_limit(&self, params: &Parameters) -> u16 {

@@ -61,7 +61,7 @@ impl Tree<'_> {
         let checks = CheckSquares::new(position);
         let last_square = self.line.before(ply, 1).played.map(Move::to);
         let (mut best_move, mut tried) = (None, 0);
-        while let Some(mv) = picker.next(position, &checks, self.ordering) {
+        while let Some(mv) = picker.next(position, self.ordering) {
             if !position.keeps_king_safe(mv) {
                 continue;
             }

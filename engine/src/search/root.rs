@@ -7,13 +7,14 @@ use super::budget::Interrupt;
 use super::limits::TimePlan;
 use super::moves::Attempt;
 use super::node::Query;
-use super::picker::Picker;
+use super::picker::{Breadth, Picker, Quiets};
 use super::reduction::PLY;
 use super::root_mate::RootMate;
 use super::tree::{Pv, Tree};
 use super::value::{Depth, INFINITE, MAX_PLY, Value, is_decisive, mate_at, to_score};
 use super::{Bound, Info, Limits, Parameters, Report, TimeLimit};
 use crate::board::CheckSquares;
+use crate::policy::Situation;
 use crate::{Choice, DeclarationRule, Game, Move, Nodes, Position, Score};
 
 /// A move at the root, with what the search last found out about it.
@@ -139,9 +140,13 @@ impl Root {
         if self.moves.is_empty() {
             let tt_move = tree.table.probe(position.key(), 0).and_then(|entry| entry.mv);
             let tt_move = tt_move.filter(|&mv| position.is_candidate(mv));
-            let mut picker = Picker::new(tree.ordering, tt_move, None, tree.line.context(0, 0));
-            let checks = CheckSquares::new(position);
-            let ordered = std::iter::from_fn(|| picker.next(position, &checks, tree.ordering));
+            let last = tree.line.before(0, 1).played.map(Move::to);
+            let (context, situation) =
+                (tree.line.context(0, 0), Situation { last, depth: Depth::MAX, deficit: 0 });
+            let quiets =
+                Quiets { breadth: Breadth::All, checks: &CheckSquares::default(), situation };
+            let mut picker = Picker::new(tree.ordering, [tt_move, None], context, quiets);
+            let ordered = std::iter::from_fn(|| picker.next(position, tree.ordering));
             self.moves =
                 ordered.filter(|&mv| position.keeps_king_safe(mv)).map(RootMove::new).collect();
         }

@@ -8,6 +8,7 @@ use super::picker::Ordering;
 use super::table::Table;
 use super::value::{DRAW, Depth, MAX_PLY, Value, WON, mate_at};
 use crate::eval::Incremental;
+use crate::policy::Lesson;
 use crate::{DeclarationRule, Move, Position};
 
 /// Whether a node has an open window. As a type, it compiles each kind its own search.
@@ -36,6 +37,8 @@ pub(super) struct Tree<'a> {
     pub(super) evaluator: &'a mut Incremental,
     pub(super) ordering: &'a mut Ordering,
     pub(super) line: &'a mut Line,
+    /// Where to note what the policy can learn, if anyone wants that.
+    pub(super) lessons: Option<&'a mut Vec<Lesson>>,
     pub(super) budget: Budget<'a>,
     /// Whether moves may be skipped or reduced on a guess.
     pub(super) selective: bool,

@@ -15,10 +15,10 @@ pub(super) const TOP_NODES: u64 = 2_000;
 /// The pairs of each step against the next one down, from the top. `docs/gate.md` has the command,
 /// which has to be run again when the search or the shipped net changes.
 const MEASURED: [Pentanomial; 4] = [
-    Pentanomial([1, 0, 20, 1, 78]),
-    Pentanomial([3, 0, 30, 0, 67]),
-    Pentanomial([5, 1, 34, 0, 60]),
-    Pentanomial([9, 0, 39, 0, 52]),
+    Pentanomial([2, 0, 19, 3, 76]),
+    Pentanomial([4, 0, 25, 0, 71]),
+    Pentanomial([2, 1, 40, 1, 56]),
+    Pentanomial([4, 1, 32, 0, 63]),
 ];
 
 pub(super) static SHIPPED: LazyLock<EvaluatorId> = LazyLock::new(|| NetId::of(Net::SHIPPED).into());

@@ -18,10 +18,13 @@ pub(in crate::nnue) const LANES: usize = 16;
 /// The weights from one word of inputs to each of sixteen outputs.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(in crate::nnue) struct Block(pub(in crate::nnue) [[Small; GROUP]; LANES]);
+pub(crate) struct Block(pub(in crate::nnue) [[Small; GROUP]; LANES]);
+
+/// The 16-bit halves of as many words.
+pub(crate) type Halves = [i16; 2 * LANES];
 
 /// The primitives that a compiler does not find by itself. It vectorises the rest of a [`Kernel`].
-pub(in crate::nnue) trait Isa {
+pub(crate) trait Isa {
     /// Sixteen 32-bit sums, in registers.
     type Sums: Pod;
 
@@ -29,12 +32,15 @@ pub(in crate::nnue) trait Isa {
     /// two neighbouring weights add up to more than 129 either way, so that 16 bits hold the total.
     fn add_products<const N: usize>(sums: Self::Sums, terms: [(u32, &Block); N]) -> Self::Sums;
 
+    /// The dot product of `weights` with those of `sums` that are positive.
+    fn rectified_dot(sums: Halves, weights: Halves) -> i32;
+
     /// A bit for each word that is not zero.
     fn nonzero(words: &[u32; LANES]) -> u16;
 }
 
 /// Work that is compiled once for each instruction set. All that it calls must be inlined.
-pub(in crate::nnue) trait Kernel {
+pub(crate) trait Kernel {
     type Output;
 
     fn run<I: Isa>(self) -> Self::Output;

@@ -16,7 +16,8 @@ mod x86;
 use std::fmt;
 use std::str::FromStr;
 
-pub(super) use self::isa::{Block, GROUP, Isa, Kernel, LANES, Small};
+pub(super) use self::isa::{Block, GROUP, LANES, Small};
+pub(crate) use self::isa::{Isa, Kernel};
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +63,7 @@ impl Simd {
 
     /// Runs `kernel`, compiled for this instruction set.
     #[inline]
-    pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             Path::Portable => portable::run(kernel),
             #[cfg(target_arch = "x86_64")]

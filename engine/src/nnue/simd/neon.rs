@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::must_cast;
 
-use super::isa::{Block, Isa, LANES};
+use super::isa::{Block, Halves, Isa, LANES};
 
 pub(super) struct Neon;
 
@@ -24,6 +24,21 @@ impl Isa for Neon {
             }
         }
         sums
+    }
+
+    #[inline(always)]
+    fn rectified_dot(sums: Halves, weights: Halves) -> i32 {
+        let [sums, weights] = must_cast::<_, [[int16x8_t; 4]; 2]>([sums, weights]);
+        // SAFETY: NEON is part of the architecture.
+        unsafe {
+            let mut total = vdupq_n_s32(0);
+            for (sums, weights) in sums.into_iter().zip(weights) {
+                let rectified = vmaxq_s16(sums, vdupq_n_s16(0));
+                total = vmlal_s16(total, vget_low_s16(rectified), vget_low_s16(weights));
+                total = vmlal_high_s16(total, rectified, weights);
+            }
+            vaddvq_s32(total)
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Plain Rust, for any CPU.
 
-use super::isa::{Block, GROUP, Isa, Kernel, LANES, Small};
+use super::isa::{Block, GROUP, Halves, Isa, Kernel, LANES, Small};
 
 struct Portable;
 
@@ -23,6 +23,13 @@ impl Isa for Portable {
             }
         }
         sums
+    }
+
+    #[inline(always)]
+    fn rectified_dot(sums: Halves, weights: Halves) -> i32 {
+        let products =
+            sums.into_iter().zip(weights).map(|(x, w)| i32::from(x.max(0)) * i32::from(w));
+        products.fold(0, i32::wrapping_add)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::must_cast;
 
-use super::isa::{Block, Isa, LANES};
+use super::isa::{Block, Halves, Isa, LANES};
 
 pub(super) struct Simd128;
 
@@ -19,6 +19,15 @@ impl Isa for Simd128 {
             }
         }
         sums
+    }
+
+    #[inline(always)]
+    fn rectified_dot(sums: Halves, weights: Halves) -> i32 {
+        let [sums, weights] = must_cast::<_, [[v128; 4]; 2]>([sums, weights]);
+        let dot = |n: usize| i32x4_dot_i16x8(i16x8_max(sums[n], i16x8_splat(0)), weights[n]);
+        let fours = i32x4_add(i32x4_add(dot(0), dot(1)), i32x4_add(dot(2), dot(3)));
+        let twos = i32x4_add(fours, i32x4_shuffle::<2, 3, 0, 1>(fours, fours));
+        i32x4_extract_lane::<0>(twos).wrapping_add(i32x4_extract_lane::<1>(twos))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::isa::{Block, Isa, Kernel, LANES};
+use super::isa::{Block, Halves, Isa, Kernel, LANES};
 
 struct Avx2;
 struct Avx512;
@@ -48,6 +48,20 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn rectified_dot(sums: Halves, weights: Halves) -> i32 {
+        let [[a, b], [v, w]] = must_cast::<_, [[__m256i; 2]; 2]>([sums, weights]);
+        // SAFETY: this is within `run_avx2`.
+        unsafe {
+            let first = _mm256_madd_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), v);
+            let second = _mm256_madd_epi16(_mm256_max_epi16(b, _mm256_setzero_si256()), w);
+            let [low, high] = must_cast::<_, [__m128i; 2]>(_mm256_add_epi32(first, second));
+            let fours = _mm_add_epi32(low, high);
+            let twos = _mm_add_epi32(fours, _mm_shuffle_epi32::<0b1110>(fours));
+            _mm_cvtsi128_si32(_mm_add_epi32(twos, _mm_shuffle_epi32::<1>(twos)))
+        }
+    }
+
+    #[inline(always)]
     fn nonzero(words: &[u32; LANES]) -> u16 {
         let mut bits = 0;
         for (half, words) in must_cast::<_, [__m256i; 2]>(*words).into_iter().enumerate() {
@@ -77,6 +91,15 @@ impl Isa for Avx512 {
                 products = _mm512_add_epi16(products, pairs);
             }
             _mm512_add_epi32(sums, _mm512_madd_epi16(products, _mm512_set1_epi16(1)))
+        }
+    }
+
+    #[inline(always)]
+    fn rectified_dot(sums: Halves, weights: Halves) -> i32 {
+        // SAFETY: this is within `run_avx512`.
+        unsafe {
+            let rectified = _mm512_max_epi16(must_cast(sums), _mm512_setzero_si512());
+            _mm512_reduce_add_epi32(_mm512_madd_epi16(rectified, must_cast(weights)))
         }
     }
 

@@ -1,0 +1,137 @@
+//! Who attacks each square, as one small number. It stands in for static exchange evaluation, for
+//! all of a node's moves at once.
+
+use crate::board::{MoveSet, Movers, attacks};
+use crate::types::Origin;
+use crate::{Bitboard, Color, PieceKind, Position};
+
+/// The squares that one side attacks.
+struct Coverage {
+    /// With a pawn; with that, a lance or a knight; with any of those or a general; and with
+    /// anything but the king.
+    by_cheap: [Bitboard; 4],
+    by_slider: Bitboard,
+    once: Bitboard,
+    twice: Bitboard,
+}
+
+impl Coverage {
+    #[inline(always)]
+    fn new(position: &Position, color: Color) -> Self {
+        let (own, occupied) =
+            (|movers| position.all(movers) & position.of(color), position.occupied());
+        let (pawns, none) = (own(Movers::Pawn).advanced(color), Bitboard::EMPTY);
+        let mut it = Self { by_cheap: [pawns; 4], by_slider: none, once: pawns, twice: none };
+        for from in own(Movers::Lance) {
+            it.add_slider(attacks::lance(color, from, occupied));
+        }
+        for from in own(Movers::Knight) {
+            it.add(attacks::steps(color, PieceKind::Knight, from));
+        }
+        it.by_cheap[1] = it.once;
+        for from in own(Movers::Silver) | own(Movers::Gold) {
+            it.add(attacks::steps(color, position.occupant(from).kind(), from));
+        }
+        it.by_cheap[2] = it.once;
+        for from in own(Movers::Bishop) | own(Movers::Rook) {
+            it.add_slider(attacks::of(position.occupant(from), from, occupied));
+        }
+        it.by_cheap[3] = it.once;
+        it.add(position.king(color).map_or(none, attacks::ring));
+        it
+    }
+
+    #[inline(always)]
+    fn add(&mut self, squares: Bitboard) {
+        self.twice |= self.once & squares;
+        self.once |= squares;
+    }
+
+    #[inline(always)]
+    fn add_slider(&mut self, squares: Bitboard) {
+        self.by_slider |= squares;
+        self.add(squares);
+    }
+}
+
+/// Each bit of a byte, spread into a byte of its own.
+static SPREAD: [u64; 256] = {
+    let (mut table, mut n) = ([0; 256], 0);
+    while n < 256 * 8 {
+        let (byte, bit) = (n / 8, n % 8);
+        table[byte] |= (byte as u64 >> bit & 1) << (8 * bit);
+        n += 1;
+    }
+    table
+};
+
+/// The mover's view of the fight for the board.
+pub(crate) struct Control {
+    ours: Coverage,
+    theirs: Coverage,
+}
+
+impl Control {
+    /// The opponent's cheapest attacker (6), whether it has two (2), how many the mover has (3),
+    /// and whether either side has a slider among them (2 × 2).
+    pub(super) const CODES: usize = 144;
+
+    #[inline(always)]
+    pub(crate) fn new(position: &Position) -> Self {
+        let us = position.side_to_move();
+        Self { ours: Coverage::new(position, us), theirs: Coverage::new(position, !us) }
+    }
+
+    /// The squares that the opponent attacks.
+    #[inline(always)]
+    pub(super) fn attacked(&self) -> Bitboard {
+        self.theirs.once
+    }
+
+    /// Where the piece of `set` would be attacked by a cheaper one, or attacked and not defended.
+    /// A pawn is too cheap to count.
+    #[inline(always)]
+    pub(crate) fn sacrifices(&self, set: &MoveSet) -> Bitboard {
+        let by_cheaper = match set.lands.kind().unpromoted() {
+            PieceKind::Pawn => return Bitboard::EMPTY,
+            PieceKind::Lance | PieceKind::Knight => self.theirs.by_cheap[0],
+            PieceKind::Silver | PieceKind::Gold => self.theirs.by_cheap[1],
+            PieceKind::King => self.theirs.once,
+            _ => self.theirs.by_cheap[2],
+        };
+        // A piece that moves on the board counts among the square's attackers, and may have a
+        // slider behind it.
+        let defended = match set.origin {
+            Origin::Hand(_) => self.ours.once,
+            Origin::Board(from) if self.ours.by_slider.has(from) => Bitboard::ALL,
+            Origin::Board(_) => self.ours.twice,
+        };
+        by_cheaper | self.theirs.once.without(defended)
+    }
+
+    /// 0 for the code of a square that the opponent does not attack, 1 if it alone does, else 2.
+    #[inline(always)]
+    pub(super) fn contest(code: u8) -> u8 {
+        u8::from(!code.is_multiple_of(6)) << u8::from(code % 36 >= 12)
+    }
+
+    /// The code of each square, and some padding.
+    #[inline(always)]
+    pub(super) fn codes(&self) -> [u8; 88] {
+        let Self { ours, theirs } = self;
+        let mut words = [0u64; 11];
+        let mut add = |squares: Bitboard, weight: u64| {
+            for (word, byte) in words.iter_mut().zip(squares.0.to_le_bytes()) {
+                *word += SPREAD[usize::from(byte)] * weight;
+            }
+        };
+        theirs.by_cheap.into_iter().for_each(|squares| add(squares, 1));
+        add(theirs.once, 1);
+        add(theirs.twice, 6);
+        add(ours.once, 12);
+        add(ours.twice, 12);
+        add(theirs.by_slider, 36);
+        add(ours.by_slider, 72);
+        bytemuck::must_cast(words.map(u64::to_le))
+    }
+}
