@@ -1,4 +1,5 @@
 //! How much a teacher has left to teach: its evaluation plays the champion's, in our own search.
+//! Static labels say nothing of threats, so neither side sees those.
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -43,7 +44,8 @@ impl Headroom {
         let games = most_games.map_or(MOST_GAMES, |most| most.min(MOST_GAMES));
         let terms = &Terms::new(sides, games, Seed(1));
         let play = |teacher: Evaluator, cancel: &Cancel| {
-            let evaluators = ids.into_iter().zip([teacher, champion.evaluator.clone()]).collect();
+            let evaluators =
+                ids.into_iter().zip([teacher, champion.evaluator.without_threats()]).collect();
             let (assets, allowance) =
                 (&Assets { evaluators, ..Assets::default() }, Some(ALLOWANCE));
             Match { terms, assets, threads, executor: None, allowance, progress: &Silent, cancel }

@@ -10,6 +10,7 @@ use yonabe_train_hook::{Checkpoint, Device};
 
 use crate::config::Config;
 use crate::daemon::curriculum::Curriculum;
+use crate::daemon::growth::first_shape;
 
 const SEED: Seed = Seed(1);
 const MOST_GAMES: usize = 16;
@@ -61,7 +62,7 @@ impl Trial {
         let samples = per_game * train.positions(&of_labels) as f64
             + train.positions(&of_games) as f64 / games;
 
-        let start = first_weights(train, champion);
+        let start = first_weights(config, champion);
         let speed = Device::choose(train, &start, cancel)?.speed(train, &start)?;
         Ok(Self {
             play,
@@ -74,10 +75,10 @@ impl Trial {
 }
 
 /// Weights of the shape that the run would train.
-pub fn first_weights(train: &yonabe_train_hook::Settings, champion: &Champion) -> Checkpoint {
+pub fn first_weights(config: &Config, champion: &Champion) -> Checkpoint {
     match champion.evaluator.net() {
         Some(net) => Checkpoint::from_net(net, 0, true),
-        None => Checkpoint::random(train.first_shape(), SEED),
+        None => Checkpoint::random(first_shape(config), SEED),
     }
 }
 

@@ -30,7 +30,7 @@ pub use load::LoadError;
 pub use mate::{MateSolver, Solution};
 pub use nnue::{
     Activation, Aligned, Encoded, Features, Layer, Net, NetError, NetFormat, ParseSimdError, Scale,
-    Shape, ShapeError, Simd, Weights,
+    Shape, ShapeError, Simd, Threats, Weights,
 };
 pub use search::{
     Bound, Clock, Host, Info, Limits, Parameter, Parameters, Report, Searcher, Stopwatch, TimeLimit,

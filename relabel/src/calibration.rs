@@ -24,7 +24,7 @@ const TOLERANCE: f64 = 1.1;
 /// A starting net or a file that is this far from another's size was made on a scale of its own.
 const OWN_SCALE: f64 = 1.25;
 
-static YARDSTICK: LazyLock<Net> = LazyLock::new(Net::shipped);
+static YARDSTICK: LazyLock<Net> = LazyLock::new(|| Net::shipped().without_threats());
 
 /// Quiet positions from the shipped net's games, with leads of every size for either side.
 pub(crate) static SAMPLE: LazyLock<Vec<Position>> = LazyLock::new(|| {
@@ -81,6 +81,7 @@ impl Magnitude {
 
     /// Measures a net, or the hand-written evaluation.
     pub fn of(evaluator: &Evaluator) -> Result<Self, Disagreement> {
+        let evaluator = evaluator.without_threats();
         let scored: Vec<_> = SAMPLE.iter().map(|it| (*it, evaluator.evaluate(it))).collect();
         Ok(Self::measure(&scored)?.expect("the sample has clear leads"))
     }

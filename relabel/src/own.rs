@@ -21,7 +21,7 @@ pub struct Champion {
     pub evaluator: Evaluator,
 }
 
-/// Evaluates each record as it stands.
+/// Evaluates each record as it stands. A static label leaves threats out, as the trainer expects.
 pub(crate) fn evaluate(
     evaluator: &Evaluator,
     settings: &Settings,
@@ -29,7 +29,8 @@ pub(crate) fn evaluate(
     progress: &dyn Progress,
     cancel: &Cancel,
 ) -> Result<Vec<Outcome>, RelabelError> {
-    let mut outcomes = Vec::with_capacity(records.len());
+    let (evaluator, mut outcomes) =
+        (evaluator.without_threats(), Vec::with_capacity(records.len()));
     for block in records.chunks(BLOCK) {
         cancel.check()?;
         for record in block {

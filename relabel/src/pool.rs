@@ -81,7 +81,7 @@ impl Pool {
     ) -> Result<Option<T>, RelabelError> {
         match &self.profile.labeller {
             Labeller::Net(net) if self.rescaling() == Rescaling::NONE => {
-                return Ok(Some(work(net.evaluator.clone(), cancel)));
+                return Ok(Some(work(net.evaluator.without_threats(), cancel)));
             }
             _ if !self.has_static_labels() => return Ok(None),
             _ => {}

@@ -106,6 +106,7 @@ impl Teacher {
         let mut outcomes = self.answer(&all, &mut summary.restarts, progress, cancel)?;
         if self.has_static_labels() {
             let Profile { student, settings, .. } = &self.profile;
+            let student = &student.without_threats();
             let places = most_disputed(&all, &outcomes, student, settings.searched_share())?;
             let disputed: Vec<_> = places.iter().map(|&place| all[place]).collect();
             let restarts = &mut summary.restarts;

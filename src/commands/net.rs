@@ -105,19 +105,23 @@ fn convert(
         Some(Format::Yonabe) => NetFormat::Yonabe,
         Some(Format::Yaneuraou) => NetFormat::YaneuraOu,
         Some(Format::Flat) => NetFormat::Flat,
-        None if from == NetFormat::Yonabe => {
-            NetFormat::foreign(net.shape()).with_context(|| {
+        None if from == NetFormat::Yonabe => NetFormat::foreign(net.shape().with_threats(false))
+            .with_context(|| {
                 format!(
                     "no other program reads a {}; `yonabe net distil` gives it another shape",
                     net.shape()
                 )
-            })?
-        }
+            })?,
         None => NetFormat::Yonabe,
     };
     ensure!(!output.exists(), "{} is there already; choose another name", output.display());
+    let loses_threats = format != NetFormat::Yonabe && net.shape().has_threats();
+    let net = if loses_threats { net.without_threats() } else { net };
     write_new(&std::path::absolute(output)?, &net.export(format)?)?;
     say!("Wrote {} as {format}.", output.display());
+    if loses_threats {
+        say!("That format has no inputs for threats, so this copy is a weaker net without them.");
+    }
     if format == NetFormat::YaneuraOu {
         say!("Set FV_SCALE to {} in YaneuraOu.", net.scale().over);
     }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use yonabe_engine::Shape;
 
+use super::growth::Room;
 use crate::config::Config;
 use crate::headroom::Headroom;
 
@@ -38,6 +39,9 @@ pub struct Curriculum {
     /// The width that the net is to grow to.
     #[serde(default)]
     pub width: Option<usize>,
+    /// Whether it is to be given inputs for threats.
+    #[serde(default)]
+    pub adds_threats: bool,
     pub selfplay: yonabe_selfplay::Settings,
     pub search_share: f64,
     pub train: yonabe_train_hook::Settings,
@@ -66,8 +70,7 @@ pub struct Attempt {
 pub struct Evidence<'a> {
     /// `None` for the hand-written evaluation.
     pub champion: Option<Shape>,
-    /// The wider shape that it could have.
-    pub wider: Option<Shape>,
+    pub room: Room,
     pub has_teacher: bool,
     pub has_static_labels: bool,
     pub headroom: Option<Headroom>,
@@ -97,8 +100,9 @@ impl Evidence<'_> {
     fn choose(&self, config: &Config) -> (Course, Option<usize>, String) {
         let own_games =
             |why: &str| (Course::OwnGames, None, format!("learns from its own games: {why}"));
+        let source = if self.has_teacher { "the teacher" } else { "the champion's searches" };
         let teacher =
-            |width, why: &str| (Course::Teacher, width, format!("learns from the teacher: {why}"));
+            |width, why: &str| (Course::Teacher, width, format!("learns from {source}: {why}"));
         if let Some(need) = self.need_of_teacher(config) {
             return teacher(None, need);
         }
@@ -128,7 +132,7 @@ impl Evidence<'_> {
         let alike = failures.iter().take_while(|it| it.curriculum.width == last.width);
         let has_stalled = alike.clone().count() >= PATIENCE.0
             && alike.map(|it| it.time).sum::<Duration>() >= PATIENCE.1;
-        match self.wider.filter(|_| self.headroom.is_some() && last.width.is_none()) {
+        match self.room.wider.filter(|_| self.headroom.is_some() && last.width.is_none()) {
             _ if last.course == Course::Teacher && !has_stalled => teacher(last.width, &lead),
             Some(wider) if last.course == Course::Teacher => teacher(
                 Some(wider.width()),
@@ -142,8 +146,21 @@ impl Evidence<'_> {
 impl Curriculum {
     pub fn new(config: &Config, evidence: &Evidence) -> Self {
         let (course, width, reason) = evidence.choose(config);
+        let Room { wider, is_outgrown, for_threats } = evidence.room;
+        let outgrown = wider.filter(|_| is_outgrown);
+        let width = outgrown.map(Shape::width).or(width);
+        let adds_threats = for_threats && course == Course::OwnGames;
+        let growth = [
+            outgrown.map(|wider| format!("the net has had the data to grow to {wider}")),
+            adds_threats.then(|| "the net gains inputs for threats, which games teach".into()),
+        ];
+
         let (mut selfplay, mut train) = (config.selfplay.clone(), config.train.clone());
-        let has_hindsight = *train.hindsight.get_or_insert(course == Course::OwnGames);
+        let has_hindsight = train.hindsight.unwrap_or(course == Course::OwnGames);
+        // A teacher's static labels leave a net's threats untrained, so its games go along.
+        train
+            .hindsight
+            .get_or_insert(has_hindsight || evidence.champion.is_some_and(Shape::has_threats));
         let has_static_labels = evidence.has_static_labels || course == Course::OwnGames;
         if course == Course::OwnGames {
             selfplay.nodes = selfplay.nodes.saturating_mul(SLOW_GAME_FACTOR);
@@ -185,10 +202,12 @@ impl Curriculum {
         let changes = changes.into_iter().filter(|(_, set, used, _)| set != used);
         let changes =
             changes.map(|(key, set, used, why)| format!("{key} is {used}, not {set}, {why}"));
-        let reasons = [reason].into_iter().chain(changes).collect();
+        let reasons =
+            [reason].into_iter().chain(growth.into_iter().flatten()).chain(changes).collect();
         let search_share =
             if has_static_labels { config.teacher.search_share.unwrap_or(0.0) } else { 1.0 };
-        Self { course, reasons, headroom: evidence.headroom, width, selfplay, search_share, train }
+        let headroom = evidence.headroom;
+        Self { course, reasons, headroom, width, adds_threats, selfplay, search_share, train }
     }
 
     /// Whether its positions get the champion's own scores, and not the teacher's.
@@ -252,9 +271,38 @@ mod tests {
     fn a_net_that_stalls_behind_its_teacher_grows_if_it_may_and_then_turns_to_its_games() {
         let (config, behind) = (&Config::default(), evidence(Some(200.0)));
         assert_eq!(courses(config, behind, "---+-----=+-"), "ttttttttgggt");
-        let wider = Shape::KP256.with_width(384);
-        assert_eq!(courses(config, Evidence { wider, ..behind }, "===+====="), "ttTTttTTg");
-        assert_eq!(courses(config, Evidence { wider, ..evidence(None) }, "==+="), "ttgg");
+        let room = Room { wider: Shape::KP256.with_width(384), ..Room::default() };
+        assert_eq!(courses(config, Evidence { room, ..behind }, "===+====="), "ttTTttTTg");
+        assert_eq!(courses(config, Evidence { room, ..evidence(None) }, "==+="), "ttgg");
+    }
+
+    #[test]
+    fn threats_come_with_the_first_games_and_are_kept_in_step_under_a_teacher() {
+        let (config, room) = (&Config::default(), Room { for_threats: true, ..Room::default() });
+        let adds =
+            |lead| Curriculum::new(config, &Evidence { room, ..evidence(Some(lead)) }).adds_threats;
+        assert_eq!([200.0, 0.0].map(adds), [false, true]);
+
+        let champion = Some(Shape::KP256.with_threats(true));
+        let taught = Curriculum::new(config, &Evidence { champion, ..evidence(Some(200.0)) });
+        assert_eq!((taught.course, taught.train.hindsight), (Course::Teacher, Some(true)));
+        assert_eq!((&taught.selfplay, taught.train.reuse), (&config.selfplay, config.train.reuse));
+    }
+
+    #[test]
+    fn a_narrow_net_with_enough_data_grows_without_stalling() {
+        let room =
+            Room { wider: Shape::KP256.with_width(128), is_outgrown: true, for_threats: false };
+        assert_eq!(
+            courses(&Config::default(), Evidence { room, ..evidence(Some(200.0)) }, "+"),
+            "T"
+        );
+    }
+
+    #[test]
+    fn a_run_with_no_teacher_does_not_claim_one() {
+        let first = Curriculum::new(&Config::default(), &Evidence::default());
+        assert_eq!(first.reasons[0], "learns from the champion's searches: there is no net yet");
     }
 
     #[test]

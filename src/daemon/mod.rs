@@ -10,7 +10,7 @@ mod deadline;
 mod disk;
 mod failure;
 mod generation;
-mod growth;
+pub mod growth;
 mod inbox;
 mod journal;
 mod lineage;

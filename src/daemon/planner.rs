@@ -13,10 +13,12 @@ use super::context::Context;
 use super::curriculum::{Attempt, Curriculum, Evidence};
 use super::deadline::Deadlines;
 use super::failure::Interruption;
+use super::growth::Room;
+use super::lineage::experience;
 use super::lines::focus;
 use super::pace::{Costs, Size, Sizing};
 use super::plan::Plan;
-use super::{champion, growth, sources};
+use super::{champion, sources};
 use crate::config::MAX_GAMES;
 use crate::headroom::Headroom;
 use crate::trial::Trial;
@@ -83,9 +85,11 @@ impl Planner<'_> {
 
     fn curriculum(&self, champion: &Champion) -> anyhow::Result<Curriculum> {
         let (config, net) = (self.cx.config, champion.evaluator.net());
+        let trained = champion.id.net().map(|id| experience(self.cx.catalogue, id)).transpose()?;
+        let positions = trained.map_or(0, |(positions, _)| positions);
         let mut evidence = Evidence {
             champion: net.map(Net::shape),
-            wider: net.and_then(|net| growth::wider(config, net)),
+            room: net.map(|net| Room::of(config, net, positions)).unwrap_or_default(),
             has_teacher: !self.teachers.is_built_in(),
             has_static_labels: self.teachers.has_static_labels(),
             headroom: None,

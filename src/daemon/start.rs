@@ -12,8 +12,8 @@ use yonabe_storage::{Run, RunInfo, Severity, Store, Thoroughness};
 use yonabe_train_hook::Device;
 use yonabe_train_hook::Hook;
 
-use super::announce;
 use super::publisher::check_settings;
+use super::{announce, growth};
 use crate::config::Config;
 
 const BROKEN_NET: &str = "the net of --from is broken, and was not taken; if you converted it, \
@@ -37,8 +37,9 @@ pub(super) fn open(
     let (catalogue, store) = (run.catalogue(), run.store());
     let existing = catalogue.run()?;
     let has_shipped_book = existing.is_none() && matches!(start, Start::Unspecified);
-    let first =
-        first_net(start, existing.as_ref(), store)?.map(|net| store.put_net(&net)).transpose()?;
+    let first = first_net(config, start, existing.as_ref(), store)?
+        .map(|net| store.put_net(&net))
+        .transpose()?;
     Hook::tidy(&store.hook_dir())?;
     run.mend(Thoroughness::Sizes, stop, |repair| {
         announce(catalogue, Severity::Warning, None, &repair)
@@ -72,13 +73,13 @@ pub(super) fn open(
 
 /// The shape of the nets that a run with this champion will train.
 pub fn shape(config: &Config, champion: &Champion) -> Shape {
-    champion.evaluator.net().map_or(config.train.first_shape(), Net::shape)
+    champion.evaluator.net().map_or_else(|| growth::first_shape(config), Net::shape)
 }
 
 /// What to say if `train.shape` is not that shape.
 pub fn ignored_shape(config: &Config, champion: &Champion) -> Option<String> {
     let shape = shape(config, champion);
-    config.train.shape.filter(|&set| set != shape).map(|set| {
+    config.train.shape.filter(|&set| set != shape && set.with_threats(false) != shape).map(|set| {
         format!(
             "train.shape is {set}, but a run keeps its champion's shape, {shape}; \
              `yonabe net distil` makes a net of another shape to begin from"
@@ -98,12 +99,13 @@ pub(super) fn check_surroundings(config: &Config, champion: &Champion) -> anyhow
 /// The file of the net that a new run begins from. A run that has begun needs none, and is not
 /// resumed under flags that say that it began from something else.
 pub fn first_net(
+    config: &Config,
     start: Start,
     existing: Option<&RunInfo>,
     store: &Store,
 ) -> anyhow::Result<Option<Vec<u8>>> {
     let (asked, run) = match (start, existing) {
-        (Start::Unspecified, None) => return Ok(Some(Net::SHIPPED.to_vec())),
+        (Start::Unspecified, None) => return Ok(Some(growth::shipped(config).to_bytes())),
         (Start::Unspecified, Some(_)) | (Start::FromScratch, None) => return Ok(None),
         (Start::From(net), None) => {
             let file = net.to_bytes();

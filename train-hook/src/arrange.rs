@@ -20,8 +20,12 @@ pub(crate) fn arranged(net: &Net, positions: &[Position]) -> Net {
     pair_mildly(&mut order, &weights);
     rearrange(&mut weights.input.weights, &order);
     rearrange(&mut weights.input.biases, &order);
-    let depth = weights.shape.dense_layers().count();
-    weights.dense.iter_mut().step_by(depth).for_each(|it| rearrange(&mut it.weights, &order));
+    let shape = weights.shape;
+    for layer in weights.dense.iter_mut().step_by(shape.dense_layers().count()) {
+        for neuron in layer.weights.chunks_mut(shape.dense_inputs()) {
+            rearrange(&mut neuron[..shape.activated()], &order);
+        }
+    }
     Net::from_weights(weights).expect("only the order is new")
 }
 
@@ -87,8 +91,10 @@ fn pair_mildly(order: &mut [usize], weights: &Weights) {
 }
 
 fn are_mild(weights: &Weights, one: usize, other: usize) -> bool {
-    let firsts = weights.dense.iter().step_by(weights.shape.dense_layers().count());
-    let mut rows = firsts.flat_map(|layer| layer.weights.chunks(neurons(weights.shape)));
+    let shape = weights.shape;
+    let firsts = weights.dense.iter().step_by(shape.dense_layers().count());
+    let hidden = firsts.flat_map(|layer| layer.weights.chunks(shape.dense_inputs()));
+    let mut rows = hidden.flat_map(|neuron| neuron[..shape.activated()].chunks(neurons(shape)));
     rows.all(|row| row[one].saturating_add(row[other]).saturating_abs() <= MILD_SUM)
 }
 

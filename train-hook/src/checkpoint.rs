@@ -32,6 +32,9 @@ pub(crate) struct TrainingState {
     settings: Settings,
     /// The model's, before this training.
     pub(crate) experience: u64,
+    /// Whether it had inputs for threats then, of which it knew nothing.
+    #[serde(default)]
+    pub(crate) has_new_threats: bool,
     /// How many pools are done.
     pub(crate) pools: usize,
     pub(crate) curve: Curve,
@@ -71,15 +74,20 @@ impl Checkpoint {
         self.learner.model.layout.shape
     }
 
-    /// A net that gives the same scores and has room to learn more, if `shape` is this one's at a
-    /// greater width. Its experience is spread over all the neurons, so its steps are larger.
-    pub fn widened(&self, shape: Shape, seed: Seed) -> Option<Self> {
-        let width = self.shape().width();
-        (shape.width() > width && shape.with_width(width) == Some(self.shape())).then(|| Self {
-            learner: self.learner.model.widened(shape, seed).into(),
-            experience: self.experience / shape.width() as u64 * width as u64,
-            state: None,
-        })
+    /// A net that gives the same scores and has room to learn more: it is at least `width` wide,
+    /// and has inputs for `threats` if they are wanted. Its experience is spread over all the
+    /// neurons, so a wider net takes larger steps.
+    pub fn grown(self, width: Option<usize>, threats: bool, seed: Seed) -> Self {
+        let old = self.shape();
+        let wider = width.and_then(|width| old.with_width(width.max(old.width())));
+        match wider.unwrap_or(old).with_threats(threats || old.has_threats()) {
+            shape if shape == old => self,
+            shape => Self {
+                learner: self.learner.model.grown(shape, seed).into(),
+                experience: self.experience * old.width() as u64 / shape.width() as u64,
+                state: None,
+            },
+        }
     }
 
     /// Whether it was saved during this generation's training.
@@ -103,6 +111,7 @@ impl Checkpoint {
             seed: job.seed,
             settings: job.settings.clone(),
             experience: self.experience,
+            has_new_threats: self.learner.model.ignores_threats(),
             pools: 0,
             curve: Curve::new(job.window.positions(job.settings)),
             census: Census::default(),

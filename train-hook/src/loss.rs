@@ -45,8 +45,9 @@ impl Loss {
 
 /// What the engine makes of some samples, in the units of the loss.
 pub(crate) fn outputs(net: &Net, samples: &[Sample]) -> Result<Vec<f32>, PositionError> {
-    let output = |sample: &Sample| Ok(net.evaluate(&sample.position()?).get() as f32 / UNIT);
-    samples.iter().map(output).collect()
+    let nets = [&net.without_threats(), net];
+    let score = |it: &Sample| Ok(nets[usize::from(it.is_searched)].evaluate(&it.position()?));
+    samples.iter().map(|it| score(it).map(|score| score.get() as f32 / UNIT)).collect()
 }
 
 pub(crate) fn mean(values: impl ExactSizeIterator<Item = f32>) -> Option<f64> {

@@ -37,7 +37,7 @@ impl Job<'_> {
         let loader = Loader::new(self, 1.0)?;
         let (mut learner, mut state) = start.resume(self);
         let planned = self.window.positions(self.settings);
-        let schedule = Schedule::new(self.settings.learning_rate, planned, state.experience);
+        let schedule = Schedule::new(self.settings.learning_rate, planned, &state);
         self.progress.advance(state.curve.positions);
 
         let mut next = loader.pool(state.pools)?;
@@ -168,7 +168,8 @@ struct Health {
 fn quantization_error(net: &Net, samples: &[Sample]) -> Result<Option<f64>, PositionError> {
     let samples = &samples[..samples.len().min(HEALTH_SAMPLES)];
     let model = Model::from_net(net);
-    let floats = samples.iter().map(|it| Ok(model.output(&it.encode(net.shape())?)));
+    let shape = net.shape();
+    let floats = samples.iter().map(|it| Ok(model.output(&it.encode(shape)?, it.threats(shape)?)));
     let floats = floats.collect::<Result<Vec<_>, PositionError>>()?;
     Ok(mean(outputs(net, samples)?.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT)))
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use yonabe_engine::{Evaluator, Position};
+use yonabe_engine::{Evaluator, Position, Shape};
 use yonabe_records::Example;
 use yonabe_stage::Seed;
 
@@ -15,7 +15,7 @@ use crate::{Checkpoint, Error, Job, Settings};
 pub(crate) const TOLERANCE: f64 = 0.02;
 
 const LONG_ENOUGH: Duration = Duration::from_millis(150);
-const STILL: Rates = Rates { fine: 0.0, coarse: 0.0 };
+const STILL: Rates = Rates { fine: 0.0, coarse: 0.0, threats: 0.0 };
 
 /// One batch, and a net to try it on.
 pub(crate) struct Trial<'a> {
@@ -38,7 +38,7 @@ impl<'a> Trial<'a> {
         before.moments.square.fill(1.0);
         before.moments.steps = 1000;
         let step = |backend: &mut dyn Backend| {
-            backend.step(&self.batch, Rates { fine: 0.1, coarse: 0.05 })?;
+            backend.step(&self.batch, Rates { fine: 0.1, coarse: 0.05, threats: 0.2 })?;
             Ok::<_, Error>((backend.learner()?, backend.take_loss()?))
         };
         let (ours, our_loss) = step(&mut Cpu::new(&before, self.loss))?;
@@ -78,12 +78,13 @@ impl<'a> Trial<'a> {
 impl Job<'_> {
     /// Positions a second, on the current rayon pool, from the shards' files to the batches that a
     /// GPU takes in.
-    pub fn loader_speed(&self) -> Result<f64, Error> {
-        let (loader, mut batches) = (Loader::new(self, 1.0)?, Batches::new(self.settings.batch));
+    pub fn loader_speed(&self, shape: Shape) -> Result<f64, Error> {
+        let loader = Loader::new(self, 1.0)?;
+        let mut batches = Batches::new(shape, self.settings.batch);
         let (started, mut positions) = (Instant::now(), 0);
         for pool in (0..).map_while(|index| loader.pool(index).transpose()) {
             for batch in pool?.samples.chunks(self.settings.batch) {
-                batches.push(batch, STILL, 1);
+                batches.push(batch, STILL, 1)?;
                 std::hint::black_box(&mut batches.words).clear();
                 positions += batch.len();
             }
@@ -114,7 +115,7 @@ pub(crate) fn random_samples() -> impl Iterator<Item = Sample> {
             ply: position.ply(),
             result: None,
         };
-        Sample { example, mirrored: rng.bool() }
+        Sample { example, mirrored: rng.bool(), is_searched: rng.bool() }
     })
 }
 
@@ -124,15 +125,14 @@ fn distance(a: &[f32], b: &[f32]) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use yonabe_engine::Shape;
-
     use super::*;
     use crate::net::Link;
 
     #[test]
     #[ignore = "needs a GPU, or a software Vulkan device"]
     fn a_step_on_the_gpu_matches_the_cpus_for_any_shape() {
-        let named = ["kp256", "p256", "halfkp64", "kp64-dual-linear"].map(|it| it.parse().unwrap());
+        let named = ["kp256-threats", "p256", "halfkp64", "kp64-dual-linear-threats"]
+            .map(|it| it.parse().unwrap());
         for (shape, batch) in (0..6).map(Shape::random).chain(named).zip([41, 96].repeat(5)) {
             let (settings, start) =
                 (Settings { batch, ..Settings::default() }, Checkpoint::random(shape, Seed(2)));

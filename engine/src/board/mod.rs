@@ -2,6 +2,7 @@
 
 pub(crate) mod attacks;
 mod checks;
+mod coverage;
 mod declaration;
 mod editor;
 mod exchange;
@@ -18,6 +19,7 @@ mod sfen;
 mod tests;
 pub(crate) mod zobrist;
 
+pub(crate) use coverage::Coverage;
 pub use declaration::DeclarationRule;
 pub use editor::{Editor, Placed};
 pub use game::{Game, GameError, IllegalMove, Repetition};

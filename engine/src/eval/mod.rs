@@ -28,6 +28,12 @@ impl Evaluator {
         }
     }
 
+    /// The same with no regard to threats, which is the part of a net that static labels train.
+    pub fn without_threats(&self) -> Self {
+        let net = self.net().filter(|net| net.shape().has_threats());
+        net.map_or_else(|| self.clone(), |net| net.without_threats().into())
+    }
+
     /// The net, if it is one.
     pub fn net(&self) -> Option<&Net> {
         if let Self::Net(net) = self { Some(net) } else { None }

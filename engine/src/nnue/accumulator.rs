@@ -160,7 +160,7 @@ impl Kernel for Evaluate<'_> {
         }
         let places = [mover, !mover].map(|viewer| stack.place(stack.top, viewer));
         let views = places.map(|place| &stack.sums[place..][..shape.width()]);
-        stack.net.finish::<I>(views, shape.bucket(position), &mut stack.scratch)
+        stack.net.finish::<I>(views, position, &mut stack.scratch)
     }
 }
 

@@ -4,7 +4,8 @@ use bytemuck::{Zeroable, cast_slice, must_cast};
 
 use super::activation::ONE;
 use super::simd::{Block, GROUP, Isa, LANES, Small};
-use super::{Aligned, Layer, Shape};
+use super::{Aligned, Layer, Shape, Threats};
+use crate::Position;
 
 /// A hidden layer's sums are shifted right by this, so a weight of 1 is 64.
 const SHIFT: u32 = 6;
@@ -34,6 +35,21 @@ impl Scratch {
     pub(super) fn new(shape: Shape) -> Self {
         let words = (shape.dense_inputs() / GROUP).next_multiple_of(LANES);
         Self { inputs: Aligned::zeroed(words * GROUP), active: vec![0; words + 8].into() }
+    }
+
+    /// Sets the inputs, given the sums of the mover's view of `position` and of the opponent's.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, shape: Shape, views: [&[i16]; 2], position: &Position) {
+        let each = shape.activation().outputs(shape.width());
+        for (view, sums) in views.into_iter().enumerate().take(shape.features().views()) {
+            let inputs = &mut self.inputs[view * each..][..each];
+            shape.activation().forward(sums, inputs, |value| value as Small);
+        }
+        if shape.has_threats() {
+            let Threats(threats) = Threats::of(position);
+            let inputs = &mut self.inputs[shape.activated()..][..Threats::COUNT];
+            inputs.iter_mut().zip(threats).for_each(|(input, threat)| *input = threat as Small);
+        }
     }
 
     /// Lists the words that are not zero, without a branch.
@@ -69,19 +85,9 @@ impl Stack {
         Some(Self { hidden, output: output.clone() })
     }
 
-    /// The output for the sums of the mover's view and of the opponent's.
+    /// The output for the inputs in `scratch`.
     #[inline(always)]
-    pub(super) fn forward<I: Isa>(
-        &self,
-        shape: Shape,
-        views: [&[i16]; 2],
-        scratch: &mut Scratch,
-    ) -> i32 {
-        let each = shape.activation().outputs(shape.width());
-        for (view, sums) in views.into_iter().enumerate().take(shape.features().views()) {
-            let inputs = &mut scratch.inputs[view * each..][..each];
-            shape.activation().forward(sums, inputs, |value| value as Small);
-        }
+    pub(super) fn forward<I: Isa>(&self, scratch: &mut Scratch) -> i32 {
         let Some((first, later)) = self.hidden.split_first() else {
             return neuron(&self.output.weights, self.output.biases[0], &scratch.inputs);
         };
@@ -187,11 +193,9 @@ fn neuron<T: Copy + Into<i32>>(weights: &[i16], bias: i32, inputs: &[T]) -> i32 
 }
 
 /// The output as it is defined, a neuron at a time. This takes weights of any size.
-pub(super) fn by_definition(shape: Shape, views: [&[i16]; 2], layers: &[Layer]) -> i32 {
-    let mut inputs = vec![0; shape.dense_inputs()];
-    for (inputs, sums) in inputs.chunks_mut(shape.activation().outputs(shape.width())).zip(views) {
-        shape.activation().forward(sums, inputs, |value| value);
-    }
+pub(super) fn by_definition(shape: Shape, layers: &[Layer], scratch: &Scratch) -> i32 {
+    let inputs = scratch.inputs[..shape.dense_inputs()].iter();
+    let mut inputs: Vec<_> = inputs.map(|&input| i16::from(input)).collect();
     let mut sums = Vec::new();
     for Layer { weights, biases } in layers {
         let neurons = weights.chunks(inputs.len()).zip(biases);

@@ -109,6 +109,27 @@ impl Net {
         scale.validate().map(|()| Self { scale, ..self })
     }
 
+    /// The net that scores every position as this one would if nothing were ever threatened.
+    pub fn without_threats(&self) -> Self {
+        self.with_shape(self.shape.with_threats(false))
+    }
+
+    /// The same net with inputs for threats. If it had none, they have no say yet.
+    pub fn with_threats(&self) -> Self {
+        self.with_shape(self.shape.with_threats(true))
+    }
+
+    /// Cuts or pads the weights of each neuron of the first dense layers.
+    fn with_shape(&self, shape: Shape) -> Self {
+        let mut weights = Weights { shape, ..self.weights() };
+        for layer in weights.dense.iter_mut().step_by(shape.dense_layers().count()) {
+            let neurons = layer.weights.chunks(self.shape.dense_inputs());
+            let padded = neurons.map(|it| it.iter().copied().chain(std::iter::repeat(0)));
+            layer.weights = padded.flat_map(|it| it.take(shape.dense_inputs())).collect();
+        }
+        Self::from_weights(weights).expect("the layers fit the shape").with_simd(self.simd)
+    }
+
     /// Evaluates `position` from scratch.
     pub fn evaluate(&self, position: &Position) -> Score {
         self.simd.run(FromScratch(self, position))
@@ -162,14 +183,16 @@ impl Net {
     pub(super) fn finish<I: Isa>(
         &self,
         views: [&[i16]; 2],
-        bucket: usize,
+        position: &Position,
         scratch: &mut Scratch,
     ) -> Score {
+        scratch.fill(self.shape, views, position);
+        let bucket = self.shape.bucket(position);
         let output = match &self.stacks {
-            Some(stacks) => stacks[bucket].forward::<I>(self.shape, views, scratch),
+            Some(stacks) => stacks[bucket].forward::<I>(scratch),
             None => {
                 let layers = self.dense.len() / self.shape.buckets();
-                by_definition(self.shape, views, &self.dense[bucket * layers..][..layers])
+                by_definition(self.shape, &self.dense[bucket * layers..][..layers], scratch)
             }
         };
         let Scale { times, over } = self.scale;
@@ -200,11 +223,7 @@ impl Kernel for FromScratch<'_> {
         {
             net.refresh(sums, encoded.view(view));
         }
-        net.finish::<I>(
-            sums.split_at(shape.width()).into(),
-            encoded.bucket(),
-            &mut Scratch::new(shape),
-        )
+        net.finish::<I>(sums.split_at(shape.width()).into(), position, &mut Scratch::new(shape))
     }
 }
 

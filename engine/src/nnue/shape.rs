@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Activation, Features};
+use super::{Activation, Features, Threats};
 
 /// The architecture of a net.
 ///
@@ -26,6 +26,7 @@ pub struct Shape {
     /// The sizes of the hidden layers, and then zeros.
     hidden: [u8; 3],
     buckets: u8,
+    has_threats: bool,
 }
 
 /// A description that gives no [`Shape`], and what is wrong with it.
@@ -52,7 +53,8 @@ impl Shape {
     const fn plain(features: Features, width: u16) -> Self {
         let hidden = if features.views() == 1 { [32, 0, 0] } else { [32, 32, 0] };
         let activation = Activation::Clipped;
-        Self { features, is_mirrored: false, width, activation, hidden, buckets: 1 }
+        let (is_mirrored, has_threats) = (false, false);
+        Self { features, is_mirrored, width, activation, hidden, buckets: 1, has_threats }
     }
 
     /// What it takes from a position.
@@ -90,10 +92,33 @@ impl Shape {
         self.buckets as usize
     }
 
+    /// Whether the first dense layer takes the position's [`Threats`] too, as its last inputs.
+    #[inline]
+    pub const fn has_threats(self) -> bool {
+        self.has_threats
+    }
+
+    /// The same shape, with those inputs or without.
+    pub const fn with_threats(self, has_threats: bool) -> Self {
+        Self { has_threats, ..self }
+    }
+
+    /// How many of the first dense layer's inputs come of the views.
+    #[inline]
+    pub const fn activated(self) -> usize {
+        self.features.views() * self.activation.outputs(self.width())
+    }
+
+    /// How many are threats.
+    #[inline]
+    pub const fn threats(self) -> usize {
+        if self.has_threats { Threats::COUNT } else { 0 }
+    }
+
     /// How many inputs the first dense layer has.
     #[inline]
     pub const fn dense_inputs(self) -> usize {
-        self.features.views() * self.activation.outputs(self.width())
+        self.activated() + self.threats()
     }
 
     /// The inputs and outputs of each dense layer of a bucket. The last has one output.
@@ -118,6 +143,8 @@ impl Shape {
             self.activation = activation;
         } else if word == "mirrored" {
             self.is_mirrored = true;
+        } else if word == "threats" {
+            self.has_threats = true;
         } else if word == "linear" {
             self.hidden = [0; 3];
         } else if let Some(count) = word.strip_suffix("buckets") {
@@ -131,7 +158,9 @@ impl Shape {
                     size.ok_or("a hidden layer has 16, 32 or 64 neurons")?;
             }
         } else {
-            return Err("a word is not `mirrored`, an activation, hidden layers or buckets");
+            return Err(
+                "a word is not `mirrored`, `threats`, an activation, hidden layers or buckets",
+            );
         }
         Ok(())
     }
@@ -183,6 +212,7 @@ impl fmt::Display for Shape {
             (sizes.is_empty(), "linear".into()),
             (!sizes.is_empty() && self.hidden != plain.hidden, sizes.join("x")),
             (self.buckets > 1, format!("{}buckets", self.buckets)),
+            (self.has_threats, "threats".into()),
         ];
         let words: Vec<_> = words.into_iter().filter(|it| it.0).map(|it| it.1).collect();
         f.pad(&words.join("-"))
@@ -203,6 +233,7 @@ impl Shape {
             activation: Activation::NAMES[roll(Activation::NAMES.len())].0,
             hidden,
             buckets: [1, 2, 8][roll(3)],
+            has_threats: roll(2) == 0,
         }
     }
 }

@@ -1,58 +1,9 @@
 //! Who attacks each square, as one small number. It stands in for static exchange evaluation, for
 //! all of a node's moves at once.
 
-use crate::board::{MoveSet, Movers, attacks};
-use crate::types::Origin;
-use crate::{Bitboard, Color, PieceKind, Position};
-
-/// The squares that one side attacks.
-struct Coverage {
-    /// With a pawn; with that, a lance or a knight; with any of those or a general; and with
-    /// anything but the king.
-    by_cheap: [Bitboard; 4],
-    by_slider: Bitboard,
-    once: Bitboard,
-    twice: Bitboard,
-}
-
-impl Coverage {
-    #[inline(always)]
-    fn new(position: &Position, color: Color) -> Self {
-        let (own, occupied) =
-            (|movers| position.all(movers) & position.of(color), position.occupied());
-        let (pawns, none) = (own(Movers::Pawn).advanced(color), Bitboard::EMPTY);
-        let mut it = Self { by_cheap: [pawns; 4], by_slider: none, once: pawns, twice: none };
-        for from in own(Movers::Lance) {
-            it.add_slider(attacks::lance(color, from, occupied));
-        }
-        for from in own(Movers::Knight) {
-            it.add(attacks::steps(color, PieceKind::Knight, from));
-        }
-        it.by_cheap[1] = it.once;
-        for from in own(Movers::Silver) | own(Movers::Gold) {
-            it.add(attacks::steps(color, position.occupant(from).kind(), from));
-        }
-        it.by_cheap[2] = it.once;
-        for from in own(Movers::Bishop) | own(Movers::Rook) {
-            it.add_slider(attacks::of(position.occupant(from), from, occupied));
-        }
-        it.by_cheap[3] = it.once;
-        it.add(position.king(color).map_or(none, attacks::ring));
-        it
-    }
-
-    #[inline(always)]
-    fn add(&mut self, squares: Bitboard) {
-        self.twice |= self.once & squares;
-        self.once |= squares;
-    }
-
-    #[inline(always)]
-    fn add_slider(&mut self, squares: Bitboard) {
-        self.by_slider |= squares;
-        self.add(squares);
-    }
-}
+use crate::board::{Coverage, MoveSet};
+use crate::types::{Lanes, Origin};
+use crate::{Bitboard, PieceKind, Position};
 
 /// Each bit of a byte, spread into a byte of its own.
 static SPREAD: [u64; 256] = {
@@ -85,7 +36,7 @@ impl Control {
     /// The squares that the opponent attacks.
     #[inline(always)]
     pub(super) fn attacked(&self) -> Bitboard {
-        self.theirs.once
+        self.theirs.once.bits()
     }
 
     /// Where the piece of `set` would be attacked by a cheaper one, or attacked and not defended.
@@ -103,10 +54,10 @@ impl Control {
         // slider behind it.
         let defended = match set.origin {
             Origin::Hand(_) => self.ours.once,
-            Origin::Board(from) if self.ours.by_slider.has(from) => Bitboard::ALL,
+            Origin::Board(from) if self.ours.by_slider().bits().has(from) => Bitboard::ALL.lanes(),
             Origin::Board(_) => self.ours.twice,
         };
-        by_cheaper | self.theirs.once.without(defended)
+        (by_cheaper | self.theirs.once.without(defended)).bits()
     }
 
     /// 0 for the code of a square that the opponent does not attack, 1 if it alone does, else 2.
@@ -120,8 +71,8 @@ impl Control {
     pub(super) fn codes(&self) -> [u8; 88] {
         let Self { ours, theirs } = self;
         let mut words = [0u64; 11];
-        let mut add = |squares: Bitboard, weight: u64| {
-            for (word, byte) in words.iter_mut().zip(squares.0.to_le_bytes()) {
+        let mut add = |squares: Lanes, weight: u64| {
+            for (word, byte) in words.iter_mut().zip(squares.bits().0.to_le_bytes()) {
                 *word += SPREAD[usize::from(byte)] * weight;
             }
         };
@@ -130,8 +81,8 @@ impl Control {
         add(theirs.twice, 6);
         add(ours.once, 12);
         add(ours.twice, 12);
-        add(theirs.by_slider, 36);
-        add(ours.by_slider, 72);
+        add(theirs.by_slider(), 36);
+        add(ours.by_slider(), 72);
         bytemuck::must_cast(words.map(u64::to_le))
     }
 }

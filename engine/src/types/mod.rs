@@ -37,6 +37,7 @@ macro_rules! indexed_enum {
 
 mod bitboard;
 mod hand;
+mod lanes;
 mod moves;
 mod piece;
 mod score;
@@ -44,6 +45,7 @@ mod square;
 
 pub use bitboard::Bitboard;
 pub use hand::Hand;
+pub(crate) use lanes::Lanes;
 pub(crate) use moves::Origin;
 pub use moves::{Choice, Move, MoveList, ParseMoveError};
 pub use piece::{Color, Piece, PieceKind};

@@ -43,7 +43,7 @@ pub(super) fn run(net: Net, json: bool) -> anyhow::Result<()> {
         cancel,
     };
     let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    add("Loading, on one core".into(), one_core.install(|| job.loader_speed())?);
+    add("Loading, on one core".into(), one_core.install(|| job.loader_speed(start.shape()))?);
 
     if json {
         say!("{}", serde_json::json!(speeds));

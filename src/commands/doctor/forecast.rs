@@ -41,7 +41,7 @@ pub(super) fn device(
     note: Note,
 ) -> anyhow::Result<()> {
     Device::check(&config.train)?;
-    let start = first_weights(&config.train, champion);
+    let start = first_weights(config, champion);
     let device = config.workers()?.install(|| Device::choose(&config.train, &start, cancel))?;
     let grade = if device.failure().is_some() { Grade::Warning } else { Grade::Ok };
     note(grade, format!("{} trains: {}", device.name(), device.reason()));

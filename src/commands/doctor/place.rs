@@ -27,12 +27,17 @@ pub(super) fn run(
     start: Start,
     note: Note,
 ) -> anyhow::Result<Champion> {
-    let champion = first_champion(dir, start, note)?;
+    let champion = first_champion(dir, config, start, note)?;
     ignored_shape(config, &champion).into_iter().for_each(|message| note(Grade::Warning, message));
     Ok(champion)
 }
 
-fn first_champion(dir: &Path, start: Start, note: Note) -> anyhow::Result<Champion> {
+fn first_champion(
+    dir: &Path,
+    config: &Config,
+    start: Start,
+    note: Note,
+) -> anyhow::Result<Champion> {
     let has_catalogue = Run::inspect(dir)?;
     check_writable(&nearest_existing(dir)?)?;
     if LiveStatus::new(dir).is_running()? {
@@ -44,12 +49,12 @@ fn first_champion(dir: &Path, start: Start, note: Note) -> anyhow::Result<Champi
     {
         let (generations, id) =
             (plural(status.generations.into(), "generation"), status.run.champion.short());
-        first_net(start, Some(&status.run), catalogue.store())?;
+        first_net(config, start, Some(&status.run), catalogue.store())?;
         let champion = champion(&catalogue).context("try `yonabe verify --repair`")?;
         note(Grade::Ok, format!("goes on after {generations}, with {id} as champion"));
         return Ok(champion);
     }
-    let champion = match first_net(start, None, &Store::new(dir))? {
+    let champion = match first_net(config, start, None, &Store::new(dir))? {
         Some(file) => {
             Champion { id: NetId::of(&file).into(), evaluator: Net::from_bytes(&file)?.into() }
         }

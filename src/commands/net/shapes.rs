@@ -142,6 +142,9 @@ fn from_scratch(
     window: &Window,
     read: &(dyn Fn(ShardId) -> Result<Shard, RunError> + Sync),
 ) -> anyhow::Result<Trained> {
+    // Static labels leave threats untrained.
+    let hindsight = settings.hindsight.or(shape.has_threats().then_some(true));
+    let settings = &Settings { hindsight, ..settings.clone() };
     let progress =
         &Meter::new(format!("training {shape}"), Some(window.positions(settings)), "positions");
     let job = Job { settings, read, window, seed: SEED, progress, cancel: &Cancel::default() };

@@ -17,7 +17,7 @@ pub fn run(cx: Context, generation: &Generation) -> anyhow::Result<()> {
     report_failures(cx, generation.number, &warnings?)?;
     let champion = cx.catalogue.champion()?.to_string();
     if let Some(Rating { elo, elo_error, games, .. }) =
-        ratings.iter().find(|it| it.player == champion)
+        ratings.iter().find(|it| it.player == champion && it.games > 0)
     {
         tracing::info!("the champion is rated {elo:+.0} ± {elo_error:.0} in {games} games");
     }

@@ -10,9 +10,10 @@ use yonabe_train_hook::{Checkpoint, Device, Hook, Job, Settings, Trained};
 
 use super::selfplay;
 use crate::daemon::context::Context;
+use crate::daemon::curriculum::Curriculum;
 use crate::daemon::lineage::{Base, experience};
 use crate::daemon::plan::Plan;
-use crate::daemon::window;
+use crate::daemon::{growth, window};
 
 /// A net that is stored, and has yet to be recorded.
 pub struct Candidate {
@@ -56,7 +57,7 @@ pub fn run(cx: Context, generation: &Generation, goes_on: bool) -> anyhow::Resul
         return store(cx, number, (trained, None), base.net, settings, clock.lap());
     }
 
-    let (start, parent) = starting_point(cx, &job, curriculum.width, base)?;
+    let (start, parent) = starting_point(cx, &job, &curriculum, base)?;
     let device = cx.workers.threads.install(|| Device::choose(settings, &start, cx.cancel))?;
     introduce(cx, number, &device)?;
     let train = || train_here(cx, &job, start, (number, &device), &mut clock);
@@ -75,7 +76,7 @@ pub fn run(cx: Context, generation: &Generation, goes_on: bool) -> anyhow::Resul
 fn starting_point(
     cx: Context,
     job: &Job,
-    width: Option<usize>,
+    curriculum: &Curriculum,
     base: &Base,
 ) -> anyhow::Result<(Checkpoint, Option<NetId>)> {
     let saved = cx.catalogue.checkpoint()?.map(|id| cx.store().checkpoint(id)).transpose()?;
@@ -87,11 +88,12 @@ fn starting_point(
             let (positions, is_foreign) = experience(cx.catalogue, id)?;
             Checkpoint::from_net(&cx.store().net(id)?, positions, is_foreign)
         }
-        (None, None) => Checkpoint::random(job.settings.first_shape(), cx.seed.derive("model", 0)),
+        (None, None) => {
+            Checkpoint::random(growth::first_shape(cx.config), cx.seed.derive("model", 0))
+        }
     };
     let parent = base.net.filter(|_| !start.is_blank(job));
-    let wider = width.and_then(|width| start.shape().with_width(width));
-    Ok((wider.and_then(|shape| start.widened(shape, job.seed)).unwrap_or(start), parent))
+    Ok((start.grown(curriculum.width, curriculum.adds_threats, job.seed), parent))
 }
 
 /// Says what trains, unless the last generation was trained on the same and nothing has failed.

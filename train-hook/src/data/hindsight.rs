@@ -28,7 +28,8 @@ pub(super) const YIELD: f64 = 0.45;
 /// The labels of the games that are not held out.
 pub(super) fn samples(shard: &Shard) -> impl Iterator<Item = Sample> {
     let games = (0..).zip(&shard.games).filter(|&(index, _)| !shard.is_holdout(index));
-    games.flat_map(|(_, game)| labels(game)).map(|example| Sample { example, mirrored: false })
+    let sample = |example| Sample { example, mirrored: false, is_searched: true };
+    games.flat_map(|(_, game)| labels(game)).map(sample)
 }
 
 /// From the last move to the first.

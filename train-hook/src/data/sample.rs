@@ -1,4 +1,4 @@
-use yonabe_engine::{Encoded, Position, PositionError, Shape};
+use yonabe_engine::{Encoded, Position, PositionError, Shape, Threats};
 use yonabe_records::{Example, LabelKind, Record, Shard};
 
 /// An example, or its mirror image.
@@ -6,6 +6,8 @@ use yonabe_records::{Example, LabelKind, Record, Shard};
 pub(crate) struct Sample {
     pub(crate) example: Example,
     pub(crate) mirrored: bool,
+    /// Whether its score comes of a search, and is not another net's static one.
+    pub(crate) is_searched: bool,
 }
 
 impl Sample {
@@ -15,8 +17,9 @@ impl Sample {
         let example = shard.example(record).filter(|example| !example.score.is_mate())?;
         let captures =
             |best| record.position.unpack().is_ok_and(|position| position.is_capture(best));
-        let unsettled = is_searched(record) && example.best.is_some_and(captures);
-        (!unsettled).then_some(Self { example, mirrored: false })
+        let is_searched = is_searched(record);
+        let unsettled = is_searched && example.best.is_some_and(captures);
+        (!unsettled).then_some(Self { example, mirrored: false, is_searched })
     }
 
     pub(crate) fn position(&self) -> Result<Position, PositionError> {
@@ -27,6 +30,16 @@ impl Sample {
     #[inline]
     pub(crate) fn encode(&self, shape: Shape) -> Result<Encoded, PositionError> {
         shape.encode_packed(&self.example.position, self.mirrored)
+    }
+
+    /// A static score knows little of threats, and would teach the net to ignore them. So it is
+    /// learnt with those inputs at rest.
+    #[inline]
+    pub(crate) fn threats(&self, shape: Shape) -> Result<Threats, PositionError> {
+        Ok(match shape.has_threats() && self.is_searched {
+            true => Threats::of(&self.example.position.unpack()?),
+            false => Threats::NONE,
+        })
     }
 
     /// The example with any mirroring done.

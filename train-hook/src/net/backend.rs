@@ -35,6 +35,8 @@ pub(crate) struct Rates {
     pub(crate) fine: f32,
     /// For the dense layers' weights, which have only 8 bits.
     pub(crate) coarse: f32,
+    /// For those of them that weigh threats.
+    pub(crate) threats: f32,
 }
 
 /// A [`Learner`] on a device, in whatever order suits that.

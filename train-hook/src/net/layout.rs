@@ -35,6 +35,8 @@ pub(crate) struct Matrix {
     /// The rows, less the biases'.
     pub(crate) inputs: usize,
     pub(crate) outputs: usize,
+    /// How many of the inputs, at the end, are threats.
+    pub(super) threats: usize,
     /// What its weights are multiplied by to make the engine's integers.
     pub(super) factor: f32,
     /// The largest weight that those integers can take.
@@ -48,6 +50,11 @@ impl Matrix {
 
     pub(super) fn row(self, row: usize) -> Range<usize> {
         self.start + row * self.outputs..self.start + (row + 1) * self.outputs
+    }
+
+    /// The weights of the threats, which come just before the biases.
+    pub(super) fn of_threats(self) -> Range<usize> {
+        self.row(self.inputs - self.threats).start..self.biases().start
     }
 
     pub(super) fn biases(self) -> Range<usize> {
@@ -68,6 +75,7 @@ impl Layout {
             start: 0,
             inputs: self.shape.features().count() + self.factors(),
             outputs: self.shape.width(),
+            threats: 0,
             factor: ACTIVATION,
             limit: f32::from(i16::MAX) / rows as f32 / ACTIVATION,
         }
@@ -79,9 +87,13 @@ impl Layout {
         let output_factor = UNIT * f32::from(over) / (f32::from(times) * ACTIVATION);
         // Other programs' formats have 8 bits even for an output layer, but know no lone one.
         let most = if self.shape.dense_layers().count() == 1 { 2047.0 } else { 127.0 };
-        self.shape.layers().skip(1).scan(self.input().all().end, move |start, (inputs, outputs)| {
+        let (shape, depth) = (self.shape, self.shape.dense_layers().count());
+        let layers = shape.layers().skip(1).enumerate();
+        layers.scan(self.input().all().end, move |start, (n, (inputs, outputs))| {
             let factor = if outputs == 1 { output_factor } else { HIDDEN_FACTOR };
-            let matrix = Matrix { start: *start, inputs, outputs, factor, limit: most / factor };
+            let threats = if n % depth == 0 { shape.threats() } else { 0 };
+            let limit = most / factor;
+            let matrix = Matrix { start: *start, inputs, outputs, threats, factor, limit };
             *start = matrix.all().end;
             Some(matrix)
         })

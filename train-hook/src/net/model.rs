@@ -1,6 +1,6 @@
 //! A net in floats, and its conversion to and from the engine's integers.
 
-use yonabe_engine::{Activation, Encoded, Net, Scale, Shape, Weights};
+use yonabe_engine::{Activation, Encoded, Net, Scale, Shape, Threats, Weights};
 use yonabe_stage::Seed;
 
 use super::layout::{ACTIVATION, Layout, Matrix};
@@ -89,10 +89,10 @@ impl Model {
 
     /// The output for one position, as plainly as it can be worked out. Only the input layer's
     /// sums are rounded.
-    pub(crate) fn output(&self, encoded: &Encoded) -> f32 {
+    pub(crate) fn output(&self, encoded: &Encoded, Threats(threats): Threats) -> f32 {
         let Self { layout, weights } = self;
         let (shape, input) = (layout.shape, layout.input());
-        let mut values = vec![0.0; shape.dense_inputs()];
+        let mut values = vec![0.0; shape.activated()];
         for (view, values) in
             values.chunks_mut(shape.activation().outputs(shape.width())).enumerate()
         {
@@ -104,6 +104,8 @@ impl Model {
             let sums: Vec<_> = sums.iter().map(|sum| sum.round() as i16).collect();
             shape.activation().forward(&sums, values, |value| f32::from(value) / ACTIVATION);
         }
+        values.extend(threats.map(|threat| f32::from(threat) / ACTIVATION));
+        values.truncate(shape.dense_inputs());
         let depth = shape.dense_layers().count();
         for matrix in layout.dense().skip(encoded.bucket() * depth).take(depth) {
             let mut sums = weights[matrix.biases()].to_vec();
@@ -115,8 +117,15 @@ impl Model {
         values[0]
     }
 
-    /// The same function at a greater `width`. The new neurons have random inputs, and no say yet.
-    pub(crate) fn widened(&self, wide: Shape, seed: Seed) -> Self {
+    /// Whether it has inputs for threats, and none has any say.
+    pub(crate) fn ignores_threats(&self) -> bool {
+        let mut weights = self.layout.dense().flat_map(|it| &self.weights[it.of_threats()]);
+        self.layout.shape.has_threats() && weights.all(|&weight| weight == 0.0)
+    }
+
+    /// The same function in a shape that is wider, or has threats, or both. The new neurons have
+    /// random inputs, and neither they nor new threats have any say yet.
+    pub(crate) fn grown(&self, wide: Shape, seed: Seed) -> Self {
         let (narrow, mut model) = (self.layout, Self::random(wide, seed));
         model.layout.scale = narrow.scale;
         // A view's sums, and its activations, come in equal parts, each of which grows at its end.
@@ -130,11 +139,17 @@ impl Model {
         let layout = model.layout;
         spread(&mut model.weights[layout.input().all()], &self.weights[narrow.input().all()], 1);
         for (to, from) in layout.dense().zip(narrow.dense()) {
-            let (grows, each) = (to.inputs > from.inputs, to.outputs);
-            let (to, from) = (&mut model.weights[to.all()], &self.weights[from.all()]);
-            to.fill(0.0);
-            // The biases are one more row, after the last part.
-            if grows { spread(to, from, each) } else { to.copy_from_slice(from) }
+            let (ours, theirs) = (&mut model.weights, &self.weights);
+            ours[to.all()].fill(0.0);
+            ours[to.biases()].copy_from_slice(&theirs[from.biases()]);
+            ours[to.of_threats()][..from.of_threats().len()]
+                .copy_from_slice(&theirs[from.of_threats()]);
+            let ours = &mut ours[to.start..to.of_threats().start];
+            let theirs = &theirs[from.start..from.of_threats().start];
+            match ours.len() > theirs.len() {
+                true => spread(ours, theirs, to.outputs),
+                false => ours.copy_from_slice(theirs),
+            }
         }
         model
     }

@@ -6,7 +6,7 @@ use super::adam::MOMENTUM_DECAY;
 use super::layout::ACTIVATION;
 use super::*;
 use crate::data::Sample;
-use crate::loss::{Loss, UNIT};
+use crate::loss::{Loss, UNIT, outputs};
 use crate::trial::random_samples;
 
 const LOSS: Loss = Loss { huber_weight: 0.02 };
@@ -24,13 +24,18 @@ fn model(shape: Shape) -> Model {
 
 fn after_a_step(model: &Model, samples: &[Sample], rate: f32) -> (Learner, f64) {
     let mut cpu = Cpu::new(&model.clone().into(), LOSS);
-    cpu.step(samples, Rates { fine: rate, coarse: rate }).unwrap();
+    cpu.step(samples, Rates { fine: rate, coarse: rate, threats: rate }).unwrap();
     (cpu.learner().unwrap(), cpu.take_loss().unwrap())
 }
 
+fn output(model: &Model, sample: &Sample) -> f32 {
+    let shape = model.layout.shape;
+    model.output(&sample.encode(shape).unwrap(), sample.threats(shape).unwrap())
+}
+
 fn total_loss(model: &Model, samples: &[Sample]) -> f64 {
-    let output = |sample: &Sample| model.output(&sample.encode(model.layout.shape).unwrap());
-    samples.iter().map(|it| f64::from(LOSS.and_slope(output(it), it.example.score).0)).sum()
+    let loss = |it: &Sample| f64::from(LOSS.and_slope(output(model, it), it.example.score).0);
+    samples.iter().map(loss).sum()
 }
 
 /// Moves each layer a little way along some of its gradient, in the model's plain forward pass.
@@ -68,13 +73,9 @@ fn the_engine_evaluates_as_the_trainer_does() {
         let samples = samples(70);
         let net = after_a_step(&model(shape), &samples, 0.01).0.model.quantize();
         let rounded = Model::from_net(&net);
-        for sample in &samples {
-            let score = net.evaluate(&sample.position().unwrap());
-            let output = rounded.output(&sample.encode(shape).unwrap());
-            assert!(
-                (score.get() as f32 - output * UNIT).abs() < 15.0,
-                "{shape}: {score}, {output}"
-            );
+        for (sample, engines) in samples.iter().zip(outputs(&net, &samples).unwrap()) {
+            let ours = output(&rounded, sample);
+            assert!((engines - ours).abs() * UNIT < 15.0, "{shape}: {engines}, {ours}");
         }
     }
 }
@@ -88,13 +89,36 @@ fn a_net_survives_the_trip_through_floats_and_through_a_back_end() {
 }
 
 #[test]
-fn a_widened_net_gives_the_same_scores() {
+fn a_grown_net_gives_the_same_scores() {
     for net in (0..16).map(|seed| Net::random(Shape::random(seed), 5)) {
-        let shape = net.shape().with_width(net.shape().width() + 128).unwrap();
-        let wide = Model::from_net(&net).widened(shape, Seed(1)).quantize();
-        for position in samples(30).iter().map(|it| it.position().unwrap()) {
-            assert_eq!(wide.evaluate(&position), net.evaluate(&position), "{net:?}");
+        let wider = net.shape().with_width(net.shape().width() + 128).unwrap();
+        for shape in [wider, wider.with_threats(true), net.shape().with_threats(true)] {
+            let grown = Model::from_net(&net).grown(shape, Seed(1)).quantize();
+            for position in samples(30).iter().map(|it| it.position().unwrap()) {
+                assert_eq!(grown.evaluate(&position), net.evaluate(&position), "{net:?}, {shape}");
+            }
         }
+    }
+}
+
+#[test]
+fn the_weights_of_threats_have_their_own_rate_and_learn_from_searches_alone() {
+    for shape in ["kp64-64x16-threats", "p64-linear-2buckets-threats"].map(|it| it.parse().unwrap())
+    {
+        let before = Model::from_net(&Net::random(shape, 5));
+        let moved = |is_searched| {
+            let samples: Vec<_> =
+                samples(90).iter().map(|&it| Sample { is_searched, ..it }).collect();
+            let mut cpu = Cpu::new(&before.clone().into(), LOSS);
+            cpu.step(&samples, Rates { fine: 0.0, coarse: 0.0, threats: 0.01 }).unwrap();
+            let after = cpu.learner().unwrap().model.weights;
+            let has_moved = |&n: &usize| (after[n] - before.weights[n]).abs() > 0.005;
+            (0..after.len()).filter(has_moved).collect::<Vec<_>>()
+        };
+        let is_of_threats = |n| before.layout.dense().any(|it| it.of_threats().contains(n));
+        let by_searches = moved(true);
+        assert!(by_searches.len() > 30 && by_searches.iter().all(is_of_threats), "{shape}");
+        assert_eq!(moved(false), [0; 0], "{shape}");
     }
 }
 

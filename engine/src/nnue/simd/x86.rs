@@ -10,19 +10,24 @@ struct Avx2;
 struct Avx512;
 
 pub(super) fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("bmi1")
 }
 
 pub(super) fn has_avx512() -> bool {
-    has_avx2() && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
+    has_avx2()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
 }
 
-#[target_feature(enable = "avx2,popcnt")]
+#[target_feature(enable = "avx2,popcnt,bmi1")]
 pub(super) fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx2>()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,popcnt,bmi1")]
 pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx512>()
 }
@@ -105,7 +110,14 @@ impl Isa for Avx512 {
 
     #[inline(always)]
     fn nonzero(words: &[u32; LANES]) -> u16 {
+        // The words have just been stored by halves, and one load of both would have to wait.
+        let [low, high] = must_cast::<_, [__m256i; 2]>(*words);
         // SAFETY: this is within `run_avx512`.
-        unsafe { _mm512_test_epi32_mask(must_cast(*words), must_cast(*words)) }
+        unsafe {
+            u16::from_le_bytes([
+                _mm256_test_epi32_mask(low, low),
+                _mm256_test_epi32_mask(high, high),
+            ])
+        }
     }
 }

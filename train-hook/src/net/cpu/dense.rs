@@ -95,11 +95,18 @@ impl Dense {
 
     /// Takes the `count`th step.
     pub(super) fn update(&mut self, gradient: &[Line], rates: Rates, count: u32) {
-        let weights = weight_lines(self.matrix);
-        for (lines, step) in [
-            (0..weights, Step::new(rates.coarse, count, self.matrix.limit)),
-            (weights..gradient.len(), Step::new(rates.fine, count, BIAS_LIMIT)),
-        ] {
+        let (weights, limit) = (weight_lines(self.matrix), self.matrix.limit);
+        let column = weights / self.matrix.outputs.div_ceil(SIDE);
+        let threats = self.matrix.threats / if self.matrix.outputs == 1 { SIDE } else { 1 };
+        let of_column = |end: usize| {
+            [
+                (end - column..end - threats, Step::new(rates.coarse, count, limit)),
+                (end - threats..end, Step::new(rates.threats, count, limit)),
+            ]
+        };
+        let of_biases = (weights..gradient.len(), Step::new(rates.fine, count, BIAS_LIMIT));
+        let of_weights = (column..=weights).step_by(column).flat_map(of_column);
+        for (lines, step) in of_weights.chain([of_biases]) {
             let [values, mean, square] = self.state.each_mut().map(|it| &mut it[lines.clone()]);
             apply(values, mean, square, &gradient[lines], step);
         }

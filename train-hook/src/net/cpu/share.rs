@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use yonabe_engine::{Activation, Aligned, Encoded, PositionError, Score};
+use yonabe_engine::{Activation, Aligned, Encoded, PositionError, Score, Threats};
 
 use super::dense::Dense;
 use super::input::{Feedback, Input, SLICE, Slopes};
@@ -23,7 +23,7 @@ pub(super) struct Layers {
 
 pub(super) struct Share {
     /// The samples, sorted by bucket.
-    encoded: Vec<(Encoded, Score)>,
+    encoded: Vec<(Encoded, Threats, Score)>,
     /// The rows of each view in turn, and where each view's end.
     rows: Vec<u32>,
     ends: Vec<usize>,
@@ -75,10 +75,11 @@ impl Share {
         let (mut first, mut total) = (0, 0.0);
         for group in buckets.flat_map(|bucket| bucket.chunks(SIDE)) {
             let stack = group[0].0.bucket() * depth;
+            self.set_threats(layers, group);
             self.forward(layers, stack, first..first + group.len());
             let outputs = &mut self.values[depth][0];
             outputs[group.len()..].fill(Line::default());
-            for (&(_, target), Line([output, ..])) in group.iter().zip(outputs) {
+            for (&(.., target), Line([output, ..])) in group.iter().zip(outputs) {
                 let (loss, slope) = loss.and_slope(*output, target);
                 (total, *output) = (total + f64::from(loss), slope);
             }
@@ -94,14 +95,15 @@ impl Share {
         let (layout, shape) = (layers.layout, layers.layout.shape);
         self.encoded.clear();
         for sample in samples {
-            self.encoded.push((sample.encode(shape)?, sample.example.score));
+            let (encoded, threats) = (sample.encode(shape)?, sample.threats(shape)?);
+            self.encoded.push((encoded, threats, sample.example.score));
         }
         if shape.buckets() > 1 {
-            self.encoded.sort_by_cached_key(|(encoded, _)| encoded.bucket());
+            self.encoded.sort_by_cached_key(|(encoded, ..)| encoded.bucket());
         }
         self.rows.clear();
         self.ends.splice(.., [0]);
-        for (encoded, _) in &self.encoded {
+        for (encoded, ..) in &self.encoded {
             for view in 0..shape.features().views() {
                 layout.rows(encoded.view(view), &mut self.rows);
                 self.ends.push(self.rows.len());
@@ -116,11 +118,22 @@ impl Share {
         Ok(())
     }
 
+    /// Fills the tiles that come after those of the views, if there are any.
+    fn set_threats(&mut self, layers: &Layers, group: &[(Encoded, Threats, Score)]) {
+        let tiles = &mut self.values[0][layers.layout.shape.activated() / SIDE..];
+        for (sample, (_, Threats(threats), _)) in group.iter().enumerate() {
+            for (tile, threats) in tiles.iter_mut().zip(threats.as_chunks::<SIDE>().0) {
+                tile[sample] = Line(threats.map(|threat| f32::from(threat) * (1.0 / ACTIVATION)));
+            }
+        }
+    }
+
     /// Takes up to 32 `samples` through the dense layers from number `stack` on.
     fn forward(&mut self, layers: &Layers, stack: usize, samples: Range<usize>) {
         let (activation, sums) =
             (layers.layout.shape.activation(), sums_of(&self.sums, layers, samples));
-        activate(&mut self.values[0], activation, sums, &mut self.view);
+        let tiles = &mut self.values[0][..layers.layout.shape.activated() / SIDE];
+        activate(tiles, activation, sums, &mut self.view);
         for n in 0..self.values.len() - 1 {
             let (inputs, later) = self.values.split_at_mut(n + 1);
             layers.dense[stack + n].forward(&inputs[n], &mut later[0]);
@@ -136,7 +149,8 @@ impl Share {
         }
         let (activation, sums) =
             (layers.layout.shape.activation(), sums_of(&self.sums, layers, samples));
-        deactivate(&mut self.feedback.slopes, &self.values[0], activation, sums, &mut self.view);
+        let tiles = &self.values[0][..layers.layout.shape.activated() / SIDE];
+        deactivate(&mut self.feedback.slopes, tiles, activation, sums, &mut self.view);
     }
 }
 

@@ -20,6 +20,11 @@ fn layer_at(n: u32) -> Layer {
     return LAYERS[n];
 }
 
+// Where the first layer's inputs for a sample are in the scratch.
+fn first_inputs(sample: u32) -> u32 {
+    return layer_at(0).values + sample * layer_at(0).inputs;
+}
+
 // Where a weight is. The biases are one more row.
 struct Place { bucket: u32, layer: Layer, row: u32, column: u32 }
 
@@ -125,6 +130,8 @@ fn dense_update(@builtin(global_invocation_id) id: vec3u) {
     let place = place_of(weight);
     if place.row == place.layer.inputs {
         adam(DENSE + weight, slope, batch.fine, BIAS_LIMIT);
+    } else if place.layer.start == 0 && place.row >= VIEWS * ACTIVATED {
+        adam(DENSE + weight, slope, batch.threats, place.layer.limit);
     } else {
         adam(DENSE + weight, slope, batch.coarse, place.layer.limit);
     }

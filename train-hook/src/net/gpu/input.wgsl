@@ -83,7 +83,7 @@ fn input_forward(@builtin(global_invocation_id) id: vec3u) {
     scratch[SUMS + view * WIDTH + column + HALF] = sums.y;
     let values = activate(sums) / ONE;
     for (var n = 0u; n < YIELD; n++) {
-        scratch[layer_at(0).values + view * ACTIVATED + n * HALF + column] = values[n];
+        scratch[first_inputs(view / VIEWS) + view % VIEWS * ACTIVATED + n * HALF + column] = values[n];
     }
 }
 

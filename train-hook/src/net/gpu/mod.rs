@@ -1,6 +1,6 @@
 //! The back end on a GPU, through wgpu: Vulkan, Metal or DX12.
 //!
-//! It takes in packed positions, and does all the rest. `program` lays out the GPU's memory and lists the
+//! It takes in packed positions and their threats, and does all the rest. `program` lays out the GPU's memory and lists the
 //! kernels of a step, which are in the `.wgsl` files, and `link` is the device itself.
 
 mod batch;
@@ -52,7 +52,7 @@ impl Gpu {
         let steps_a_submission = (SUBMISSION.0 / work).clamp(1, SUBMISSION.1);
         let program = Program::new(layout, batch, loss);
         let storage = |words| link.storage(words);
-        let batches = storage(steps_a_submission * Batches::words_in_each(batch))?;
+        let batches = storage(steps_a_submission * Batches::words_in_each(layout.shape, batch))?;
         let state = [storage(layout.len())?, storage(layout.len())?, storage(layout.len())?];
         let scratch = storage(program.scratch_words)?;
         let (counts, index) = (storage(program.rows() + 1)?, storage(program.index_words)?);
@@ -60,7 +60,7 @@ impl Gpu {
 
         let [weights, means, squares] = &state;
         let (bind_layout, bindings) = link.bind(
-            (&batches, Batches::words_in_each(batch)),
+            (&batches, Batches::words_in_each(layout.shape, batch)),
             &[weights, means, squares, &scratch, &counts, &index],
         );
         let kernels = link.compile(&program.source(), &bind_layout, &program.kernels());
@@ -74,7 +74,7 @@ impl Gpu {
             self.link.write(buffer, bytemuck::must_cast_slice(part));
         }
         self.clear_losses();
-        let batches = Batches::new(self.program.batch);
+        let batches = Batches::new(self.program.layout.shape, self.program.batch);
         Loaded { gpu: self, batches, running: None, steps: learner.moments.steps }
     }
 
@@ -129,7 +129,7 @@ impl Loaded<'_> {
 impl Backend for Loaded<'_> {
     fn step(&mut self, batch: &[Sample], rates: Rates) -> Result<(), Error> {
         self.steps = self.steps.saturating_add(1);
-        self.batches.push(batch, rates, self.steps);
+        self.batches.push(batch, rates, self.steps)?;
         if self.batches.offsets().len() == self.gpu.steps_a_submission {
             self.submit()
         } else {

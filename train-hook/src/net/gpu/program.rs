@@ -137,6 +137,7 @@ impl Program {
             ("WIDTH", shape.width()),
             ("ACTIVATION", shape.activation() as usize),
             ("ACTIVATED", shape.activation().outputs(shape.width())),
+            ("THREATS", shape.threats()),
             ("DEPTH", self.layers.len()),
             ("DENSE", input.all().end),
             ("DENSE_WEIGHTS", self.dense_weights()),
@@ -159,7 +160,7 @@ impl Program {
         source.extend(Activation::NAMES.map(|(it, name)| integer((&name.to_uppercase(), it as _))));
         source.extend(floats.map(|(name, value)| format!("const {name} = {value:e}f;\n")));
         source += "const LAYERS = array(";
-        for (Matrix { start, inputs, outputs, factor, limit }, values, slopes) in &self.layers {
+        for (Matrix { start, inputs, outputs, factor, limit, .. }, values, slopes) in &self.layers {
             let start = start - input.all().end;
             source += &format!(
                 "Layer({start}, {inputs}, {outputs}, {factor:e}, {limit:e}, {values}, {slopes}), "

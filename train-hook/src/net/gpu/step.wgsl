@@ -5,13 +5,15 @@ struct Step { size: f32, shrink: f32 }
 struct Sample {
     goal: f32,
     is_image: u32,
-    packed: array<u32, 8>,
+    // The position, and then a byte for each threat.
+    packed: array<u32, 8 + THREATS / 4>,
 }
 
 struct Batch {
     count: u32,
     fine: Step,
     coarse: Step,
+    threats: Step,
     samples: array<Sample>,
 }
 

@@ -52,6 +52,10 @@ fn bucket_of(sample: u32) -> u32 {
 fn unpack(@builtin(global_invocation_id) id: vec3u) {
     let sample = number(id);
     if sample >= batch.count { return; }
+    for (var n = 0u; n < THREATS; n++) {
+        let threat = extractBits(batch.samples[sample].packed[8 + n / 4], 8 * (n % 4), 8);
+        scratch[first_inputs(sample) + VIEWS * ACTIVATED + n] = f32(threat) / ONE;
+    }
     let kings = vec2(seven_bits(sample, 1), seven_bits(sample, 8));
     let is_image = vec2(batch.samples[sample].is_image == 1);
     let is_right = seen(kings, is_image) < vec2(4u * 9);
