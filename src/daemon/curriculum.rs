@@ -162,7 +162,8 @@ impl Curriculum {
             .hindsight
             .get_or_insert(has_hindsight || evidence.champion.is_some_and(Shape::has_threats));
         let has_static_labels = evidence.has_static_labels || course == Course::OwnGames;
-        if course == Course::OwnGames {
+        // New threats are learnt soonest from many quick games.
+        if course == Course::OwnGames && !adds_threats {
             selfplay.nodes = selfplay.nodes.saturating_mul(SLOW_GAME_FACTOR);
         }
         if has_hindsight {
@@ -279,9 +280,10 @@ mod tests {
     #[test]
     fn threats_come_with_the_first_games_and_are_kept_in_step_under_a_teacher() {
         let (config, room) = (&Config::default(), Room { for_threats: true, ..Room::default() });
-        let adds =
-            |lead| Curriculum::new(config, &Evidence { room, ..evidence(Some(lead)) }).adds_threats;
-        assert_eq!([200.0, 0.0].map(adds), [false, true]);
+        let [behind, level] = [200.0, 0.0]
+            .map(|it| Curriculum::new(config, &Evidence { room, ..evidence(Some(it)) }));
+        assert!(!behind.adds_threats && level.adds_threats);
+        assert_eq!(level.selfplay.nodes, config.selfplay.nodes);
 
         let champion = Some(Shape::KP256.with_threats(true));
         let taught = Curriculum::new(config, &Evidence { champion, ..evidence(Some(200.0)) });

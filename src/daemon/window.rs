@@ -18,16 +18,15 @@ pub fn of_labels(catalogue: &Catalogue) -> anyhow::Result<Window> {
     Ok(window)
 }
 
-/// All that the champion has not learnt from: its games, those of its gates, and what has been
-/// imported or reviewed meanwhile. So each candidate that fails leaves the next one more, until
-/// the oldest generations have to leave to keep to `train.window`.
+/// All that the champion has not learnt from: its games, those of its gates from its own promotion
+/// on, and what has been imported or reviewed meanwhile. So each candidate that fails leaves the
+/// next one more, until the oldest generations have to leave to keep to `train.window`.
 pub(super) fn of_own_games(
     catalogue: &Catalogue,
     generation: &Generation,
 ) -> anyhow::Result<Window> {
     let generations = catalogue.generations()?;
     let reign = generations.iter().rev().take_while(|it| it.champion == generation.champion);
-    let (mut fresh, mut first) = (Vec::new(), generation.number);
     let (labelled, room) =
         (catalogue.labelled_shards()?, Plan::of(generation)?.curriculum.train.window);
     let since = |first: u32| {
@@ -41,9 +40,13 @@ pub(super) fn of_own_games(
         let labels: u64 = since(earlier.number).map(|shard| shard.counts.labels()).sum();
         earlier.number == generation.number || labels <= room
     };
-    for earlier in reign.take_while(fits) {
-        first = earlier.number;
-        // A candidate of a teacher's labels may have played far worse than the champion.
+    let first = reign.take_while(fits).last().unwrap_or(generation).number;
+    let promoted_it = |it: &Generation| it.candidate == generation.champion.net();
+    let is_unseen =
+        |it: &&Generation| it.number >= first || it.number + 1 == first && promoted_it(it);
+    let mut fresh = Vec::new();
+    for earlier in generations.iter().filter(is_unseen) {
+        // In the gate of a teacher's candidate, one side may have played far worse than the other.
         if Plan::of(earlier)?.curriculum.is_of_own_games() {
             let matches = catalogue.matches(earlier.number)?;
             for gate in matches.iter().filter(|it| it.pairing.purpose == Purpose::Gate) {

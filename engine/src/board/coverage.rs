@@ -78,3 +78,33 @@ impl Coverage {
         self.add(lines | steps)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_positions;
+
+    #[test]
+    fn it_agrees_with_the_attackers_of_each_square() {
+        for (position, color) in random_positions(10).zip(Color::ALL.into_iter().cycle()) {
+            let it = Coverage::new(&position, color);
+            for square in Bitboard::ALL {
+                let attackers = position.attackers(color, square, position.occupied());
+                let kinds: Vec<_> =
+                    attackers.into_iter().map(|from| position.occupant(from).kind()).collect();
+                let others = kinds.iter().filter(|&&kind| kind != PieceKind::King).count();
+                let expected = [
+                    (it.once, !kinds.is_empty()),
+                    (it.twice, kinds.len() > 1),
+                    (it.by_cheap[0], kinds.contains(&PieceKind::Pawn)),
+                    (it.by_cheap[3], others > 0),
+                    (it.twice_without_king, others > 1),
+                    (it.by_lance, kinds.contains(&PieceKind::Lance)),
+                ];
+                for (n, (set, is_in)) in expected.into_iter().enumerate() {
+                    assert_eq!(set.bits().has(square), is_in, "set {n} on {square} in {position}");
+                }
+            }
+        }
+    }
+}

@@ -256,4 +256,15 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn new_threats_have_no_say_and_leave_no_trace() {
+        for seed in 0..10 {
+            let plain = Net::random(Shape::random(seed).with_threats(false), seed);
+            let grown = plain.with_threats();
+            assert!(grown.shape().has_threats());
+            assert!(grown.without_threats().weights() == plain.weights());
+            assert!(random_positions(1).all(|it| grown.evaluate(&it) == plain.evaluate(&it)));
+        }
+    }
 }

@@ -149,3 +149,68 @@ fn count(sets: &[Lanes; SETS]) -> [u8; SETS] {
     }
     inputs
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_positions;
+
+    /// The flags that are raised against the mover.
+    fn flags(sfen: &str) -> Vec<usize> {
+        let Threats(inputs) = Threats::of(&sfen.parse().unwrap());
+        (0..FLAGS).filter(|&n| inputs[n] > 0).collect()
+    }
+
+    #[test]
+    fn a_piece_is_in_danger_if_it_is_loose_or_its_attacker_is_cheaper() {
+        assert_eq!(flags(&Position::start().to_string()), [0; 0]);
+        // A silver that a gold attacks, loose and then defended; and defended, before a pawn.
+        assert_eq!(flags("4k4/9/9/4g4/4S4/9/9/9/4K4 b - 1"), [2, 9]);
+        assert_eq!(flags("4k4/9/9/4g4/4S4/4P4/9/9/4K4 b - 1"), [0; 0]);
+        assert_eq!(flags("4k4/9/9/4p4/4S4/4P4/9/9/4K4 b - 1"), [3, 9]);
+    }
+
+    #[test]
+    fn a_check_counts_only_if_the_piece_is_in_hand_and_cannot_be_taken() {
+        assert_eq!(flags("4k4/9/9/9/9/9/4p4/9/4K4 b - 1"), [0; 0]);
+        assert_eq!(flags("4k4/9/9/9/9/9/4p4/9/4K4 b g 1"), [14]);
+        assert_eq!(flags("4k4/9/9/9/9/9/4p4/9/3GK4 b g 1"), [0; 0]);
+    }
+
+    #[test]
+    fn mirroring_changes_nothing_and_a_pass_swaps_the_sides() {
+        for position in random_positions(10).filter(|it| !it.in_check()) {
+            let (threats, mut passed) = (Threats::of(&position), position);
+            passed.pass();
+            assert_eq!(Threats::of(&position.mirrored()), threats, "{position}");
+            assert_eq!(Threats::of(&passed).0[..SETS], threats.0[SETS..], "{position}");
+            assert!(threats.0.iter().all(|&input| input <= 127));
+        }
+    }
+
+    #[test]
+    fn black_and_white_are_treated_alike() {
+        for position in random_positions(10) {
+            assert_eq!(Threats::of(&turned(&position)), Threats::of(&position), "{position}");
+        }
+    }
+
+    /// The board from the other side, with the colours swapped.
+    fn turned(position: &Position) -> Position {
+        let (black, white) = (char::is_ascii_uppercase, char::to_ascii_lowercase);
+        let swap = |it: char| if black(&it) { white(&it) } else { it.to_ascii_uppercase() };
+        let sfen = position.to_string();
+        let [board, mover, hands, _] = sfen.split(' ').collect::<Vec<_>>()[..] else { panic!() };
+        let board: String = board.split_inclusive(|it| it != '+').rev().collect();
+        let [board, hands] = [&board, hands].map(|it| it.chars().map(swap).collect::<String>());
+        format!("{board} {} {hands} 1", if mover == "b" { 'w' } else { 'b' }).parse().unwrap()
+    }
+
+    /// Stored nets were trained on these values. Other inputs need another word in a shape.
+    #[test]
+    fn the_inputs_are_those_of_the_format() {
+        let inputs = random_positions(10).flat_map(|position| Threats::of(&position).0);
+        let sum = inputs.fold(0_u64, |sum, input| sum.wrapping_mul(31).wrapping_add(input.into()));
+        assert_eq!(sum, 0);
+    }
+}

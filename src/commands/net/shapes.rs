@@ -70,8 +70,8 @@ impl Distil {
         );
         let (net, _) = naming::net(&self.input, &self.place.dir)?;
         let data = OwnScores::make(net, self.games)?;
-        let trained =
-            from_scratch(self.shape, &Settings::default(), &data.window, &|id| data.read(id))?;
+        let settings = &fit_for(&[self.shape], Settings::default());
+        let trained = from_scratch(self.shape, settings, &data.window, &|id| data.read(id))?;
         write_new(&std::path::absolute(&self.output)?, &trained.net.to_bytes())?;
         say!("Wrote {}. `yonabe match` tells how near it has come.", self.output.display());
         Ok(())
@@ -88,10 +88,10 @@ impl Compare {
         if !self.json {
             say!("{:40} {:>8} {:>10} {:>10} {:>12}", "Shape", "Loss", "Bytes", "Nodes/s", "Elo");
         }
-        let mut first = None;
+        let (settings, mut first) = (&fit_for(&self.shapes, config.train.clone()), None);
         for &shape in &self.shapes {
             let Trained { net, holdout_loss, .. } =
-                config.workers()?.install(|| from_scratch(shape, &config.train, window, read))?;
+                config.workers()?.install(|| from_scratch(shape, settings, window, read))?;
             let elo = first.as_ref().map(|first| self.play([&net, first], &config)).transpose()?;
             let [speed] = nodes_per_second([&Evaluator::from(net.clone())], &Cancel::default())?;
             let bytes = net.to_bytes().len();
@@ -136,15 +136,18 @@ impl Compare {
     }
 }
 
+/// Static labels leave threats untrained, so if any shape has those, all get hindsight.
+fn fit_for(shapes: &[Shape], settings: Settings) -> Settings {
+    let has_threats = shapes.iter().any(|shape| shape.has_threats());
+    Settings { hindsight: settings.hindsight.or(has_threats.then_some(true)), ..settings }
+}
+
 fn from_scratch(
     shape: Shape,
     settings: &Settings,
     window: &Window,
     read: &(dyn Fn(ShardId) -> Result<Shard, RunError> + Sync),
 ) -> anyhow::Result<Trained> {
-    // Static labels leave threats untrained.
-    let hindsight = settings.hindsight.or(shape.has_threats().then_some(true));
-    let settings = &Settings { hindsight, ..settings.clone() };
     let progress =
         &Meter::new(format!("training {shape}"), Some(window.positions(settings)), "positions");
     let job = Job { settings, read, window, seed: SEED, progress, cancel: &Cancel::default() };

@@ -25,9 +25,9 @@ pub(super) const PASSES: f64 = 2.0;
 /// About this share of a game's moves gives a label.
 pub(super) const YIELD: f64 = 0.45;
 
-/// The labels of the games that are not held out.
-pub(super) fn samples(shard: &Shard) -> impl Iterator<Item = Sample> {
-    let games = (0..).zip(&shard.games).filter(|&(index, _)| !shard.is_holdout(index));
+/// The labels of the games that are held out, or of the others.
+pub(super) fn samples(shard: &Shard, held_out: bool) -> impl Iterator<Item = Sample> {
+    let games = (0..).zip(&shard.games).filter(move |&(n, _)| shard.is_holdout(n) == held_out);
     let sample = |example| Sample { example, mirrored: false, is_searched: true };
     games.flat_map(|(_, game)| labels(game)).map(sample)
 }

@@ -44,6 +44,9 @@ impl<'a> Loader<'a> {
                     None => {}
                 }
             }
+            if settings.hindsight == Some(true) {
+                holdout.extend(hindsight::samples(&shard, true));
+            }
         }
         if usable.total() == 0 {
             return Err(Error::NoData);
@@ -112,7 +115,7 @@ impl<'a> Loader<'a> {
             take(sample, weight, mirror_period(record));
         }
         if visit.hindsight > 0.0 {
-            for sample in hindsight::samples(&shard) {
+            for sample in hindsight::samples(&shard, false) {
                 take(sample, visit.hindsight, SCARCE_MIRROR_PERIOD);
             }
         }
