@@ -41,8 +41,7 @@ pub fn run(Args { place: Place { dir }, json }: Args) -> anyhow::Result<()> {
         EvaluatorId::Handwritten => None,
         EvaluatorId::Net(id) => Some(std::path::absolute(catalogue.store().net_path(id))?),
     };
-    let rating =
-        catalogue.ratings()?.into_iter().find(|rating| rating.player == champion.to_string());
+    let rating = catalogue.rating(&champion.to_string())?;
     let stage =
         status.current.as_ref().map_or("idle".into(), |generation| generation.stage.to_string());
 

@@ -14,6 +14,10 @@ const GROWN_WIDTH: usize = 256;
 /// A narrow net has had its fill after this many positions for each of its columns.
 const POSITIONS_A_COLUMN: u64 = 400_000;
 
+/// What to do with a run that has threats, and turns out to need a net without.
+pub const WAY_BACK: &str = "`yonabe net convert champion plain.bin` leaves the threats out, and a \
+                            new run with these settings and `--from plain.bin` stays so";
+
 /// What a champion could become.
 #[derive(Clone, Copy, Default)]
 pub struct Room {
@@ -46,11 +50,10 @@ pub fn first_shape(config: &Config) -> Shape {
     narrow.unwrap_or(config.train.first_shape())
 }
 
-/// The shipped net, without its threats if the run could not keep them, or could not train them.
-pub fn shipped(config: &Config) -> Net {
+/// The file of the shipped net, without its threats if the run could not keep them.
+pub fn shipped(config: &Config) -> Vec<u8> {
     let net = Net::shipped();
-    let is_kept = allows(config, net.shape()) && config.train.hindsight != Some(false);
-    if is_kept { net } else { net.without_threats() }
+    if allows(config, net.shape()) { Net::SHIPPED.into() } else { net.without_threats().to_bytes() }
 }
 
 /// Whether nothing holds the run to another shape.
@@ -95,7 +98,8 @@ mod tests {
         assert_eq!(first_shape(&Config::default()).to_string(), "kp64");
         for settings in FIXED {
             let (config, room) = (&toml::from_str(settings).unwrap(), room(settings, "kp256", 0));
-            assert_eq!([first_shape(config), shipped(config).shape()], [Shape::KP256; 2]);
+            let shipped = Net::from_bytes(&shipped(config)).unwrap();
+            assert_eq!([first_shape(config), shipped.shape()], [Shape::KP256; 2]);
             assert!(room.wider.is_none() && !room.for_threats, "{settings}");
         }
     }

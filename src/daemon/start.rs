@@ -76,9 +76,15 @@ pub fn shape(config: &Config, champion: &Champion) -> Shape {
     champion.evaluator.net().map_or_else(|| growth::first_shape(config), Net::shape)
 }
 
-/// What to say if `train.shape` is not that shape.
+/// What to say if the settings ask for another shape than that.
 pub fn ignored_shape(config: &Config, champion: &Champion) -> Option<String> {
     let shape = shape(config, champion);
+    if shape.has_threats() && config.train.command.is_some() {
+        return Some(format!(
+            "train.command gets the champion without its threats, and will find it hard to beat; {}",
+            growth::WAY_BACK
+        ));
+    }
     config.train.shape.filter(|&set| set != shape && set.with_threats(false) != shape).map(|set| {
         format!(
             "train.shape is {set}, but a run keeps its champion's shape, {shape}; \
@@ -105,7 +111,7 @@ pub fn first_net(
     store: &Store,
 ) -> anyhow::Result<Option<Vec<u8>>> {
     let (asked, run) = match (start, existing) {
-        (Start::Unspecified, None) => return Ok(Some(growth::shipped(config).to_bytes())),
+        (Start::Unspecified, None) => return Ok(Some(growth::shipped(config))),
         (Start::Unspecified, Some(_)) | (Start::FromScratch, None) => return Ok(None),
         (Start::From(net), None) => {
             let file = net.to_bytes();

@@ -1,7 +1,7 @@
 //! Stages by hand, training that resumes, and the user's own trainer.
 
-use yonabe_engine::Shape;
 use yonabe_storage::{Run, Spent};
+use yonabe_train_hook::Checkpoint;
 
 use crate::daemon::QUICK;
 use crate::support::{Folder, YONABE_USI, wait_closely};
@@ -55,8 +55,8 @@ fn a_training_that_is_killed_goes_on_from_its_last_pool() {
     let run = Run::open(&altered.run_dir()).unwrap();
     let mut file = run.store().checkpoint(run.catalogue().checkpoint().unwrap().unwrap()).unwrap();
     // The last weight is the output's bias, and each weight has two moments after them all.
-    let weights: usize =
-        Shape::KP256.layers().map(|(inputs, outputs)| (inputs + 1) * outputs).sum();
+    let shape = Checkpoint::from_bytes(&file).unwrap().shape();
+    let weights: usize = shape.layers().map(|(inputs, outputs)| (inputs + 1) * outputs).sum();
     let output_bias = file.len() - (2 * weights + 1) * size_of::<f32>();
     file[output_bias..][..4].copy_from_slice(&1_f32.to_le_bytes());
     let id = run.store().put_checkpoint(&file).unwrap();

@@ -88,7 +88,7 @@ fn yaneuraou_agrees(variable: &str, net: &Net) {
 #[test]
 #[ignore = "needs YANEURAOU"]
 fn yaneuraou_binary_evaluates_the_shipped_net_as_we_do() {
-    yaneuraou_agrees("YANEURAOU", &Net::shipped());
+    yaneuraou_agrees("YANEURAOU", &Net::shipped().without_threats());
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::support::{Folder, YONABE_USI};
 
 /// The shipped net, made to believe that a piece in the opponent's hand is its own.
 fn generous_net() -> Net {
-    let mut weights = Net::shipped().weights();
+    let mut weights = Net::shipped().without_threats().weights();
     let feature_of = |hand: &str| {
         let features = |hand| {
             let (position, mut all) =

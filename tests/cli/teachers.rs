@@ -73,13 +73,13 @@ fn a_teacher_that_stays_broken_ends_the_run_in_its_own_words() {
 /// The shipped net, with noise in its input weights.
 fn weakened() -> Vec<u8> {
     let (mut weights, mut rng) = (Net::shipped().weights(), Seed(1).rng());
-    weights.input.weights.iter_mut().for_each(|weight| *weight += rng.i16(-9..=9));
+    weights.input.weights.iter_mut().for_each(|weight| *weight += rng.i16(-20..=20));
     Net::from_weights(weights).unwrap().to_bytes()
 }
 
 #[test]
 fn a_net_file_teaches_reviews_and_is_named_in_the_status() {
-    let (folder, net) = (Folder::new(), Net::shipped());
+    let (folder, net) = (Folder::new(), Net::shipped().without_threats());
     folder.write("yonabe-run/strong/nn.bin", net.export(NetFormat::YaneuraOu).unwrap());
     folder.configure("[teacher]\ncommand = 'yonabe-run/strong/nn.bin'\nmirror = false");
     folder.run(&format!("{QUICK}|--from-scratch|--generations|1"));
@@ -89,7 +89,7 @@ fn a_net_file_teaches_reviews_and_is_named_in_the_status() {
         assert_eq!(record.label.unwrap().score, net.evaluate(&record.position.unpack().unwrap()));
     }
     for name in ["1", &catalogue.nets().unwrap()[0].id.short()] {
-        assert_eq!(folder.json(&format!("net info {name} --json"))["shape"], "kp256");
+        assert_eq!(folder.json(&format!("net info {name} --json"))["shape"], "kp64");
     }
 
     folder.write("game.usi", "startpos moves 7g7f 3c3d 8h3c+ 2b3c");

@@ -74,7 +74,9 @@ impl Job<'_> {
         let census = self.write_pools(&loader, &mut train)?;
         let mut holdout = DataSet::create(job_dir, "holdout", u64::MAX)?;
         holdout.write(&loader.holdout)?;
-        let start_file = hook.start.map(|net| {
+        // The job's data does not say what is threatened.
+        let plain = hook.start.map(Net::without_threats);
+        let start_file = plain.as_ref().map(|net| {
             let foreign =
                 NetFormat::foreign(net.shape()).and_then(|format| net.export(format).ok());
             foreign.unwrap_or_else(|| net.to_bytes())
@@ -86,7 +88,7 @@ impl Job<'_> {
             "train": train.description(),
             "holdout": holdout.description(),
             "epochs": epochs,
-            "shape": hook.start.map_or(settings.first_shape(), Net::shape).to_string(),
+            "shape": plain.as_ref().map_or(settings.first_shape(), Net::shape).to_string(),
             "start": hook.start.map(|net| json!({ "file": start, "fv_scale": net.scale().over })),
             "loss": { "unit": UNIT, "huber_weight": self.loss().huber_weight },
             "seed": self.seed.0 as u32,

@@ -132,27 +132,23 @@ impl NetList {
         let generations = catalogue.generations_until(last, count)?.into_iter();
         let verdicts: HashMap<_, _> =
             generations.map(|it| (it.number, source.show(it).verdict)).collect();
-        let ratings: HashMap<_, _> =
-            catalogue.ratings()?.into_iter().map(|it| (it.player.clone(), it)).collect();
         let (champion, published) =
             (catalogue.run()?.and_then(|run| run.champion.net()), catalogue.published()?);
-        let prominent = prominent(source)?;
-        let row = |net: NetEntry| NetRow {
-            verdict: net.generation.and_then(|number| verdicts[&number].clone()),
-            rating: ratings.get(&net.id.to_string()).cloned(),
-            is_champion: champion == Some(net.id),
-            live_on: published
-                .iter()
-                .filter(|it| it.net == net.id)
-                .map(|it| it.target.clone())
-                .collect(),
-            is_offered: is_offered(source, &net, &prominent),
-            net,
+        let prominent = published.iter().map(|it| it.net).chain(champion).collect();
+        let row = |net: NetEntry| {
+            let live = published.iter().filter(|it| it.net == net.id);
+            Ok(NetRow {
+                verdict: net.generation.and_then(|number| verdicts[&number].clone()),
+                rating: catalogue.rating(&net.id.to_string())?,
+                is_champion: champion == Some(net.id),
+                live_on: live.map(|it| it.target.clone()).collect(),
+                is_offered: is_offered(source, &net, &prominent),
+                net,
+            })
         };
-        let is_here = |net: &NetEntry| {
-            net.generation.map_or(page == 1, |number| verdicts.contains_key(&number))
-        };
-        let mut nets: Vec<_> = catalogue.nets()?.into_iter().filter(is_here).map(row).collect();
+        let first = if page == 1 { 0 } else { last + 1 - count };
+        let nets = catalogue.nets_of(first..=last)?.into_iter().map(row);
+        let mut nets = nets.collect::<Result<Vec<_>>>()?;
         nets.sort_by_key(|row| std::cmp::Reverse(row.net.generation));
         Ok(Some(Self { page, nets }))
     }
@@ -160,13 +156,9 @@ impl NetList {
 
 /// The net with this id, if the reader may have it.
 pub fn offered_net(source: Source, id: NetId) -> Result<Option<NetEntry>> {
-    let prominent = prominent(source)?;
-    Ok(source.catalogue.net(id)?.filter(|net| is_offered(source, net, &prominent)))
-}
-
-fn prominent(source: Source) -> Result<HashSet<NetId>> {
     let champion = source.catalogue.run()?.and_then(|run| run.champion.net());
-    Ok(source.catalogue.published()?.iter().map(|it| it.net).chain(champion).collect())
+    let prominent = source.catalogue.published()?.iter().map(|it| it.net).chain(champion).collect();
+    Ok(source.catalogue.net(id)?.filter(|net| is_offered(source, net, &prominent)))
 }
 
 /// A net from outside may be somebody else's, so a report has it only if it is published anyway.

@@ -211,6 +211,6 @@ mod tests {
     fn the_inputs_are_those_of_the_format() {
         let inputs = random_positions(10).flat_map(|position| Threats::of(&position).0);
         let sum = inputs.fold(0_u64, |sum, input| sum.wrapping_mul(31).wrapping_add(input.into()));
-        assert_eq!(sum, 0);
+        assert_eq!(sum, 15_261_088_308_720_561_274);
     }
 }

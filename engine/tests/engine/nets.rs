@@ -95,8 +95,10 @@ fn a_bad_file_is_refused_with_its_cause() {
 fn the_shipped_net_takes_at_most_380_kb_and_a_mirrored_768_wide_one_at_most_1200() {
     assert!(Net::shipped().to_bytes().len() <= 380_000);
     // Three copies side by side have the weights of a trained net.
-    let (shipped, mut wide) =
-        (Net::shipped().weights(), Weights::zeroed("kp768-mirrored".parse().unwrap()));
+    let (shipped, mut wide) = (
+        Net::shipped().without_threats().weights(),
+        Weights::zeroed("kp768-mirrored".parse().unwrap()),
+    );
     wide.input.weights = shipped.input.weights.chunks(256).flat_map(|row| row.repeat(3)).collect();
     wide.dense[0].weights = shipped.dense[0].weights.repeat(3);
     assert!(Net::from_weights(wide).unwrap().to_bytes().len() <= 1_200_000);

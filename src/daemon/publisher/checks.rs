@@ -9,16 +9,21 @@ use yonabe_stage::Cancel;
 use yonabe_storage::Catalogue;
 
 use super::attempt::is_ours;
+use crate::daemon::growth::WAY_BACK;
 
 /// Refuses settings that could not publish nets of `shape`.
 pub fn check_settings(settings: &Settings, shape: Shape) -> anyhow::Result<()> {
     settings.check_environment()?;
     for target in &settings.targets {
         let name = &target.name;
+        let remedy = match target.takes(shape.with_threats(false)) {
+            true => WAY_BACK,
+            false => "choose another format, or begin a run of another shape",
+        };
         ensure!(
             target.takes(shape),
             "the target {name} takes `weights` in a format that cannot hold this run's {shape} nets; \
-             choose another format, or begin a run of another shape"
+             {remedy}"
         );
     }
     Ok(())

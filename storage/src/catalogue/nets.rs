@@ -1,5 +1,7 @@
 //! Nets and their lineage.
 
+use std::ops::RangeInclusive;
+
 use rusqlite::{Connection, Row, params};
 use serde::Serialize;
 use yonabe_records::NetId;
@@ -46,7 +48,13 @@ impl Catalogue {
 
     /// Every net, oldest first.
     pub fn nets(&self) -> Result<Vec<NetEntry>> {
-        self.read(|db| all(db, "SELECT * FROM nets ORDER BY rowid", [], read))
+        self.nets_of(0..=u32::MAX)
+    }
+
+    /// Those that these generations trained. A net from outside counts for generation 0.
+    pub fn nets_of(&self, generations: RangeInclusive<u32>) -> Result<Vec<NetEntry>> {
+        let sql = "SELECT * FROM nets WHERE coalesce(generation, 0) BETWEEN ? AND ? ORDER BY rowid";
+        self.read(|db| all(db, sql, [generations.start(), generations.end()], read))
     }
 
     pub(crate) fn forget_net(&self, id: NetId) -> Result<()> {

@@ -4,7 +4,7 @@ use rusqlite::{Row, params};
 use serde::Serialize;
 
 use super::column::real;
-use super::{Catalogue, all};
+use super::{Catalogue, all, first};
 use crate::Result;
 
 /// A player's fitted strength.
@@ -39,16 +39,22 @@ impl Catalogue {
 
     /// Every rating, weakest first.
     pub fn ratings(&self) -> Result<Vec<Rating>> {
-        let read = |row: &Row| {
-            Ok(Rating {
-                player: row.get("player")?,
-                elo: real(row, "elo")?,
-                elo_error: real(row, "elo_error")?,
-                games: row.get("games")?,
-                ladder_elo: row.get("ladder_elo")?,
-                ladder_error: row.get("ladder_error")?,
-            })
-        };
         self.read(|db| all(db, "SELECT * FROM ratings ORDER BY elo, player", [], read))
     }
+
+    /// One player's, if it has one.
+    pub fn rating(&self, player: &str) -> Result<Option<Rating>> {
+        self.read(|db| first(db, "SELECT * FROM ratings WHERE player = ?", [player], read))
+    }
+}
+
+fn read(row: &Row) -> rusqlite::Result<Rating> {
+    Ok(Rating {
+        player: row.get("player")?,
+        elo: real(row, "elo")?,
+        elo_error: real(row, "elo_error")?,
+        games: row.get("games")?,
+        ladder_elo: row.get("ladder_elo")?,
+        ladder_error: row.get("ladder_error")?,
+    })
 }

@@ -30,7 +30,10 @@ fn a_hook_gets_the_sampled_set_and_its_nn_bin_becomes_the_candidate() {
     let script = r#"cp -r "$job" seen; cp "$job/start.bin" "$job/output.bin""#;
     let trained = run_script(&data, &settings, script, 1_000_000).unwrap();
     let position = data.records[99].position.unpack().unwrap();
-    assert_eq!(trained.net.evaluate(&position), Net::shipped().evaluate(&position));
+    assert_eq!(
+        trained.net.evaluate(&position),
+        Net::shipped().without_threats().evaluate(&position)
+    );
     assert!(trained.holdout_loss.is_some());
 
     let seen = |name: &str| fs::read(data.dir.path().join("seen").join(name)).unwrap();
