@@ -4,6 +4,7 @@ use std::process::Command;
 
 use yonabe_engine::{Centipawns, Limits, Net, Nodes, Report, Searcher, Shape, Stopwatch};
 
+use crate::daemon::QUICK;
 use crate::support::{Folder, Process, shared};
 
 #[test]
@@ -35,6 +36,24 @@ fn a_conversion_that_cannot_be_made_says_why_and_writes_nothing() {
         assert!(error.contains(cause), "{error}");
     }
     assert!(!folder.path("out").exists() && folder.read("page") == b"<html>");
+}
+
+#[test]
+fn a_run_with_threats_refuses_a_target_that_cannot_hold_them_and_its_advice_works() {
+    const GAME: &str = "selfplay --quick --games 1";
+    const TARGET: &str =
+        "[[publish.targets]]\nname = 'gui'\ndirectory = 'eval'\nweights = 'nn.bin'";
+    let (late, anew) = (Folder::new(), Folder::new());
+    late.run(GAME);
+    late.configure(TARGET);
+    let refusal = late.refusal(&format!("{QUICK}|--generations|1"));
+    assert!(refusal.contains("`yonabe net convert champion plain.bin`"), "{refusal}");
+
+    late.run("net convert champion plain.bin");
+    anew.write("plain.bin", late.read("plain.bin"));
+    anew.configure(TARGET);
+    anew.run(&format!("{QUICK}|--generations|1|--from|plain.bin"));
+    assert!(anew.catalogue().nets().unwrap().iter().all(|net| net.shape == "kp256"));
 }
 
 /// A search takes another course as soon as one of its evaluations differs.
