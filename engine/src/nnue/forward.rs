@@ -55,18 +55,18 @@ impl Scratch {
     /// Lists the words that are not zero, without a branch.
     #[inline(always)]
     fn active_words<I: Isa>(&mut self) -> (&[u32], &[u16]) {
-        let (words, mut count) = (cast_slice(&self.inputs), 0);
+        let (words, active, mut count) = (cast_slice(&self.inputs), &mut *self.active, 0);
         let mut first = [0; 8];
         for words in words.as_chunks().0 {
             for byte in I::nonzero(words).to_le_bytes() {
                 let places = &SET_BITS[usize::from(byte)];
                 let places: [u16; 8] = std::array::from_fn(|n| first[n] + places[n]);
-                self.active[count..][..8].copy_from_slice(&places);
+                active[count..][..8].copy_from_slice(&places);
                 count += byte.count_ones() as usize;
                 first = first.map(|place| place + 8);
             }
         }
-        (words, &self.active[..count])
+        (words, &active[..count])
     }
 }
 

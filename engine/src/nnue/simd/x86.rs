@@ -15,11 +15,14 @@ pub(super) fn has_avx2() -> bool {
         && is_x86_feature_detected!("bmi1")
 }
 
+/// As of Ice Lake and Zen 4. The CPUs before them that have AVX-512 slow their clock for it.
 pub(super) fn has_avx512() -> bool {
     has_avx2()
         && is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vnni")
+        && is_x86_feature_detected!("avx512vpopcntdq")
 }
 
 #[target_feature(enable = "avx2,popcnt,bmi1")]
@@ -27,7 +30,7 @@ pub(super) fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx2>()
 }
 
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,popcnt,bmi1")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni,avx512vpopcntdq,popcnt,bmi1")]
 pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx512>()
 }
@@ -90,12 +93,13 @@ impl Isa for Avx512 {
     fn add_products<const N: usize>(sums: Self::Sums, terms: [(u32, &Block); N]) -> Self::Sums {
         // SAFETY: this is within `run_avx512`.
         unsafe {
+            // From zero, so that the next call need not wait for these multiplications.
             let mut products = _mm512_setzero_si512();
             for (word, &block) in terms {
-                let pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(word as i32), must_cast(block));
-                products = _mm512_add_epi16(products, pairs);
+                products =
+                    _mm512_dpbusd_epi32(products, _mm512_set1_epi32(word as i32), must_cast(block));
             }
-            _mm512_add_epi32(sums, _mm512_madd_epi16(products, _mm512_set1_epi16(1)))
+            _mm512_add_epi32(sums, products)
         }
     }
 
