@@ -16,6 +16,8 @@ mod hosts;
 mod kills;
 mod learning;
 mod lines;
+#[cfg(unix)]
+mod mending;
 #[allow(dead_code)]
 #[path = "../../usi/tests/usi/mock.rs"]
 mod mock;
