@@ -8,7 +8,7 @@ use super::plan::Plan;
 
 /// Every label but the anchors of earlier champions. Labels are fresh until a candidate has come
 /// of them.
-pub fn of_labels(catalogue: &Catalogue) -> anyhow::Result<Window> {
+pub(super) fn of_labels(catalogue: &Catalogue) -> anyhow::Result<Window> {
     let trained = catalogue.generations()?.into_iter().rfind(|it| it.candidate.is_some());
     let (mut window, trained) = (Window::default(), trained.map(|it| it.number));
     for shard in catalogue.labelled_shards()?.iter().filter(|shard| !is_anchor(shard)) {
@@ -16,6 +16,13 @@ pub fn of_labels(catalogue: &Catalogue) -> anyhow::Result<Window> {
         part.push(source(shard));
     }
     Ok(window)
+}
+
+/// Every label, as for a net that has seen none, and whether any is an anchor of the run's own games.
+pub fn of_everything(catalogue: &Catalogue) -> anyhow::Result<(Window, bool)> {
+    let shards = catalogue.labelled_shards()?;
+    let window = Window { fresh: shards.iter().map(source).collect(), older: Vec::new() };
+    Ok((window, shards.iter().any(is_anchor)))
 }
 
 /// All that the champion has not learnt from: its games, those of its gates from its own promotion

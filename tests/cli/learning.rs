@@ -120,6 +120,7 @@ fn with_no_teacher_each_candidate_learns_from_all_the_games_since_the_last_promo
             .all(|it| Some(it) == catalogue.champion().unwrap().net())
     );
     assert_eq!(folder.json("sources --json")[0]["name"], "the champion");
+    assert!(folder.run("net compare kp64 p64 --games 2 --movetime 1").contains('±'));
 
     let settings = String::from_utf8(folder.read("yonabe-run/yonabe.toml")).unwrap();
     folder.configure(&format!("train.window = 1\n{settings}"));

@@ -82,13 +82,14 @@ impl Compare {
     pub fn run(self) -> anyhow::Result<()> {
         let catalogue = Catalogue::open_read_only(&self.place.dir)?;
         let config = ConfigFile::new(&self.place.dir, Overrides::default()).load()?;
-        let Window { fresh, older } = window::of_labels(&catalogue)?;
-        let window = &Window { fresh: [older, fresh].concat(), older: Vec::new() };
+        let (window, has_own_games) = &window::of_everything(&catalogue)?;
         let read = &|id| Ok(catalogue.store().shard(id)?);
         if !self.json {
             say!("{:40} {:>8} {:>10} {:>10} {:>12}", "Shape", "Loss", "Bytes", "Nodes/s", "Elo");
         }
-        let (settings, mut first) = (&fit_for(&self.shapes, config.train.clone()), None);
+        let hindsight = config.train.hindsight.or(has_own_games.then_some(true));
+        let settings = &fit_for(&self.shapes, Settings { hindsight, ..config.train.clone() });
+        let mut first = None;
         for &shape in &self.shapes {
             let Trained { net, holdout_loss, .. } =
                 config.workers()?.install(|| from_scratch(shape, settings, window, read))?;
