@@ -97,6 +97,8 @@ impl Catalogue {
 /// Opens a catalogue that this build understands, and gives its version.
 fn recognise(path: &Path, flags: OpenFlags) -> Result<(Connection, usize)> {
     let open = || {
+        // No two threads use a connection at once, so SQLite need not lock it for each call.
+        let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         // SQLite would take a relative path that begins with `file:` for a URI.
         let db = Connection::open_with_flags(Path::new(".").join(path), flags)?;
         db.busy_timeout(Duration::from_secs(10))?;
