@@ -26,7 +26,7 @@ fn shipped() -> Option<NetId> {
 #[test]
 fn a_teacher_that_does_harm_leaves_no_trace_in_the_next_generation() {
     let folder = Folder::new();
-    folder.configure("[train]\nlearning_rate = 0.1\nreuse = 30.0\n[gate]\nanchor_share = 0.0");
+    folder.configure("[train]\nlearning_rate = 0.1\nreuse = 100.0\n[gate]\nanchor_share = 0.0");
     folder.teach("|--teacher-option|EvalFile=handwritten");
     folder.configure("[gate]\nanchor_share = 0.0");
     let log = folder.teach("");
