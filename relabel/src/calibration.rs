@@ -19,8 +19,9 @@ const FEWEST_LEADS: usize = 30;
 /// No more positions than this are compared, since every pair is.
 const MOST_POSITIONS: usize = 2_000;
 
-/// A source whose size is within this factor of the run's is left as it is.
-const TOLERANCE: f64 = 1.1;
+/// A source whose size is within this factor of the run's is left as it is. Nets on one scale
+/// differ too: the K-P net's scores are 12% larger than the shipped net's without its threats.
+const TOLERANCE: f64 = 1.15;
 /// A starting net or a file that is this far from another's size was made on a scale of its own.
 const OWN_SCALE: f64 = 1.25;
 
@@ -233,7 +234,7 @@ mod tests {
 
     #[test]
     fn a_source_near_the_runs_scale_keeps_its_scores_and_a_mate_always_does() {
-        assert_eq!(Magnitude(1.08).rescaling(Magnitude::USUAL), Rescaling::NONE);
+        assert_eq!(Magnitude(1.12).rescaling(Magnitude::USUAL), Rescaling::NONE);
         let quarter = Magnitude(4.0).rescaling(Magnitude::USUAL);
         let scores = [Score::eval(-402), Score::mate_in(3)].map(|score| quarter.apply(score));
         assert_eq!(scores, [Score::eval(-101), Score::mate_in(3)]);

@@ -154,7 +154,9 @@ test("a mended target leaves the page, and does not hide a webhook that fails", 
 });
 
 test("a target that holds the owner's file", async () => {
-  const [dir, owners] = [publishedRun(), file("nn.bin", "the owner's")];
+  const [dir, owners] = [folder(), file("nn.bin", "the owner's")];
+  configure(dir, 'train.shape = "kp256"');
+  yonabe(dir, "run", "--generations", "0", "--listen", "off");
   configure(dir, `publish.targets = [{ name = "gui", directory = "${path.dirname(owners)}", weights = "nn.bin" }]`);
   const page = await watch(dir);
   assert.throws(() => yonabe(dir, "publish"));
