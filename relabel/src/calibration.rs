@@ -19,13 +19,18 @@ const FEWEST_LEADS: usize = 30;
 /// No more positions than this are compared, since every pair is.
 const MOST_POSITIONS: usize = 2_000;
 
+/// The [`typical`] size of the sample's scores on the usual scale, which is that of 0.1.0's net. It
+/// is pinned, or each new shipped net would move the scale from under the runs that users have.
+const USUAL_SIZE: f64 = 807.2;
 /// A source whose size is within this factor of the run's is left as it is. Nets on one scale
-/// differ too: the K-P net's scores are 12% larger than the shipped net's without its threats.
-const TOLERANCE: f64 = 1.15;
+/// differ too: the K-P net's scores are 8% larger than the usual.
+const TOLERANCE: f64 = 1.1;
 /// A starting net or a file that is this far from another's size was made on a scale of its own.
 const OWN_SCALE: f64 = 1.25;
 
 static YARDSTICK: LazyLock<Net> = LazyLock::new(|| Net::shipped().without_threats());
+static YARDSTICK_MAGNITUDE: LazyLock<f64> =
+    LazyLock::new(|| typical(SAMPLE.iter().map(|it| YARDSTICK.evaluate(it).get())) / USUAL_SIZE);
 
 /// Quiet positions from the shipped net's games, with leads of every size for either side.
 pub(crate) static SAMPLE: LazyLock<Vec<Position>> = LazyLock::new(|| {
@@ -51,12 +56,12 @@ pub enum Disagreement {
     Unrelated(f64),
 }
 
-/// How large a source's scores are, as a multiple of the shipped net's.
+/// How large a source's scores are, as a multiple of the usual.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Magnitude(pub f64);
 
 impl Magnitude {
-    /// That of the shipped net.
+    /// The scale on which a pawn is about 90.
     pub const USUAL: Self = Self(1.0);
 
     /// Measures the source that gave these scores, unless too few have a clear lead to tell.
@@ -70,8 +75,8 @@ impl Magnitude {
         check_signs(&leads)?;
         check_order(&cases)?;
         let [theirs, ours] = [|it: &Case| it.theirs, |it: &Case| it.ours]
-            .map(|score| typical(cases.iter().map(|it| score(it).abs()).collect()));
-        Ok((theirs > 0.0 && ours > 0.0).then(|| Self(theirs / ours)))
+            .map(|score| typical(cases.iter().map(score)));
+        Ok((theirs > 0.0 && ours > 0.0).then(|| Self(theirs / ours * *YARDSTICK_MAGNITUDE)))
     }
 
     /// Of `count` labels, one in this many is measured. It is odd, or all those of a game would have
@@ -176,8 +181,9 @@ fn share(votes: impl Iterator<Item = i32>) -> Option<f64> {
     (count > 0).then(|| 0.5 + 0.5 * f64::from(sum) / f64::from(count))
 }
 
-/// The mean of the middle half, which neither level positions nor a clamp on large scores moves.
-fn typical(mut sizes: Vec<i32>) -> f64 {
+/// The mean size of the middle half, which neither level positions nor a clamp on large scores moves.
+fn typical(scores: impl Iterator<Item = i32>) -> f64 {
+    let mut sizes: Vec<_> = scores.map(i32::abs).collect();
     sizes.sort_unstable();
     let middle = &sizes[sizes.len() / 4..sizes.len() * 3 / 4];
     middle.iter().copied().map(f64::from).sum::<f64>() / middle.len() as f64
@@ -198,8 +204,22 @@ mod tests {
     fn any_factor_is_found_even_where_large_scores_are_clamped() {
         for factor in [0.25, 285.0 / 600.0, 1.0, 4.0, 8.0] {
             let found = measure(|_, score| (f64::from(score) * factor) as i32).unwrap().unwrap();
-            assert!((found.0 / factor - 1.0).abs() < 0.01, "{found:?} for {factor}");
+            let expected = factor * *YARDSTICK_MAGNITUDE;
+            assert!((found.0 / expected - 1.0).abs() < 0.01, "{found:?} for {factor}");
         }
+    }
+
+    #[test]
+    fn the_scale_does_not_move_with_the_shipped_net() {
+        let scores = SAMPLE.iter().map(|it| Evaluator::Handwritten.evaluate(it).get());
+        let Magnitude(found) = Magnitude::of(&Evaluator::Handwritten).unwrap();
+        assert!((found * USUAL_SIZE - typical(scores)).abs() < 0.01, "{found}");
+    }
+
+    #[test]
+    fn the_shipped_net_is_on_the_usual_scale() {
+        let shipped = Magnitude::of(&Net::shipped().into()).unwrap();
+        assert_eq!(shipped.rescaling(Magnitude::USUAL), Rescaling::NONE, "{shipped:?}");
     }
 
     #[test]
@@ -234,7 +254,7 @@ mod tests {
 
     #[test]
     fn a_source_near_the_runs_scale_keeps_its_scores_and_a_mate_always_does() {
-        assert_eq!(Magnitude(1.12).rescaling(Magnitude::USUAL), Rescaling::NONE);
+        assert_eq!(Magnitude(1.08).rescaling(Magnitude::USUAL), Rescaling::NONE);
         let quarter = Magnitude(4.0).rescaling(Magnitude::USUAL);
         let scores = [Score::eval(-402), Score::mate_in(3)].map(|score| quarter.apply(score));
         assert_eq!(scores, [Score::eval(-101), Score::mate_in(3)]);

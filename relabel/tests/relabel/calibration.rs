@@ -19,10 +19,11 @@ fn size(shard: &Shard) -> f64 {
 
 #[test]
 fn a_teacher_on_any_scale_gives_labels_on_one() {
+    let Magnitude(of_opinions) = Magnitude::of(&Net::shipped().into()).unwrap();
     for labels in ["eval=e", "eval=none"] {
         for times in ["times=4", "times=0.25", "times=0.475"] {
             let mut teacher = start(&mock_settings(&[labels, times]));
-            let size = size(&label(&mut teacher, &random_shard(100)).unwrap().0);
+            let size = of_opinions * size(&label(&mut teacher, &random_shard(100)).unwrap().0);
             assert!((size - 1.0).abs() < 0.03, "{labels} {times}: {size}");
         }
     }
