@@ -108,8 +108,8 @@ export async function host(dir, { isolated = false, maxAge = 3600, prefix = "/so
 }
 
 /** A run that has only published the shipped net. */
-export function publishedRun() {
+export function publishedRun(...words) {
   const dir = folder();
-  yonabe(dir, "run", "--generations", "0", "--listen", "off");
+  yonabe(dir, "run", "--generations", "0", "--listen", "off", ...words);
   return dir;
 }

@@ -131,8 +131,12 @@ fn with_no_teacher_each_candidate_learns_from_all_the_games_since_the_last_promo
 #[test]
 fn shapes_can_be_compared_on_a_runs_labels_and_one_distilled_from_another() {
     let folder = labelled_by_hand();
-    let table = folder.run("net compare kp64 kp64-mirrored-pairwise-16 --games 2 --movetime 1");
+    let compare = "net compare kp64 kp64-mirrored-pairwise-16 --games 2 --movetime 1 --out nets";
+    let table = folder.run(compare);
     assert!(table.contains("kp64-mirrored-pairwise-16 ") && table.contains('±'), "{table}");
+    assert_eq!(folder.json("net info nets/kp64.nnue --json")["shape"], "kp64");
+    assert!(folder.refusal(compare).contains("kp64.nnue is there already"));
+    assert!(folder.refusal("net compare p64 p64 --out nets").contains("p64 is named twice"));
     folder.run("net distil shipped small.nnue --shape p64-squared --games 3");
     assert_eq!(folder.json("net info small.nnue --json")["shape"], "p64-squared");
     assert!(folder.refusal("net convert small.nnue small.bin").contains("net distil"));

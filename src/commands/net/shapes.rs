@@ -1,6 +1,6 @@
 //! Training nets of other shapes, outside the loop.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::ensure;
@@ -54,6 +54,9 @@ pub struct Compare {
     /// Time a move in those
     #[arg(long, value_name = "MS", default_value_t = 25, value_parser = value_parser!(u64).range(1..=3_600_000))]
     movetime: u64,
+    /// Keep each net in this folder, as SHAPE.nnue
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     place: Place,
     /// Print a line of JSON for each shape, and nothing else
@@ -63,16 +66,12 @@ pub struct Compare {
 
 impl Distil {
     pub fn run(self) -> anyhow::Result<()> {
-        ensure!(
-            !self.output.exists(),
-            "{} is there already; choose another name",
-            self.output.display()
-        );
+        let output = vacant(&self.output)?;
         let (net, _) = naming::net(&self.input, &self.place.dir)?;
         let data = OwnScores::make(net, self.games)?;
         let settings = &fit_for(&[self.shape], Settings::default());
         let trained = from_scratch(self.shape, settings, &data.window, &|id| data.read(id))?;
-        write_new(&std::path::absolute(&self.output)?, &trained.net.to_bytes())?;
+        write_new(&output, &trained.net.to_bytes())?;
         say!("Wrote {}. `yonabe match` tells how near it has come.", self.output.display());
         Ok(())
     }
@@ -80,6 +79,7 @@ impl Distil {
 
 impl Compare {
     pub fn run(self) -> anyhow::Result<()> {
+        let files = self.files()?;
         let catalogue = Catalogue::open_read_only(&self.place.dir)?;
         let config = ConfigFile::new(&self.place.dir, Overrides::default()).load()?;
         let (window, has_own_games) = &window::of_everything(&catalogue)?;
@@ -90,12 +90,16 @@ impl Compare {
         let hindsight = config.train.hindsight.or(has_own_games.then_some(true));
         let settings = &fit_for(&self.shapes, Settings { hindsight, ..config.train.clone() });
         let mut first = None;
-        for &shape in &self.shapes {
+        for (index, &shape) in self.shapes.iter().enumerate() {
             let Trained { net, holdout_loss, .. } =
                 config.workers()?.install(|| from_scratch(shape, settings, window, read))?;
+            let bytes = net.to_bytes();
+            if let Some(file) = files.get(index) {
+                write_new(file, &bytes)?;
+            }
             let elo = first.as_ref().map(|first| self.play([&net, first], &config)).transpose()?;
             let [speed] = nodes_per_second([&Evaluator::from(net.clone())], &Cancel::default())?;
-            let bytes = net.to_bytes().len();
+            let bytes = bytes.len();
             if self.json {
                 let (elo, error) = elo.map(|it| (it.value, it.error)).unzip();
                 let shape = shape.to_string();
@@ -112,6 +116,16 @@ impl Compare {
             first.get_or_insert(net);
         }
         Ok(())
+    }
+
+    /// Where the nets are to be kept, if anywhere. A name that is taken is refused before any training.
+    fn files(&self) -> anyhow::Result<Vec<PathBuf>> {
+        let Some(folder) = &self.out else { return Ok(Vec::new()) };
+        let file = |(index, shape): (usize, &Shape)| {
+            ensure!(!self.shapes[..index].contains(shape), "{shape} is named twice");
+            vacant(&folder.join(format!("{shape}.nnue")))
+        };
+        self.shapes.iter().enumerate().map(file).collect()
     }
 
     fn play(&self, nets: [&Net; 2], config: &Config) -> anyhow::Result<Elo> {
@@ -135,6 +149,11 @@ impl Compare {
         .play(&[], |_, _| Ok::<(), MatchError>(()))?;
         Ok(standing.pairs.elo())
     }
+}
+
+fn vacant(file: &Path) -> anyhow::Result<PathBuf> {
+    ensure!(!file.exists(), "{} is there already; choose another name", file.display());
+    Ok(std::path::absolute(file)?)
 }
 
 /// Static labels leave threats untrained, so if any shape has those, all get hindsight.
