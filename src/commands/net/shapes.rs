@@ -89,7 +89,7 @@ impl Compare {
         }
         let hindsight = config.train.hindsight.or(has_own_games.then_some(true));
         let settings = &fit_for(&self.shapes, Settings { hindsight, ..config.train.clone() });
-        let mut first = None;
+        let mut first: Option<Reference> = None;
         for (index, &shape) in self.shapes.iter().enumerate() {
             let Trained { net, holdout_loss, .. } =
                 config.workers()?.install(|| from_scratch(shape, settings, window, read))?;
@@ -97,8 +97,8 @@ impl Compare {
             if let Some(file) = files.get(index) {
                 write_new(file, &bytes)?;
             }
-            let elo = first.as_ref().map(|first| self.play([&net, first], &config)).transpose()?;
-            let [speed] = nodes_per_second([&Evaluator::from(net.clone())], &Cancel::default())?;
+            let elo = first.as_ref().map(|it| self.play([&net, &it.net], &config)).transpose()?;
+            let speed = speed(&net, first.as_ref())?;
             let bytes = bytes.len();
             if self.json {
                 let (elo, error) = elo.map(|it| (it.value, it.error)).unzip();
@@ -113,7 +113,7 @@ impl Compare {
                     elo.map(|it| format!("{:+.0} ± {:.0}", it.value, it.error)).unwrap_or_default();
                 say!("{shape:40} {loss:>8} {bytes:>10} {speed:>10.0} {elo:>12}");
             }
-            first.get_or_insert(net);
+            first.get_or_insert(Reference { net, speed });
         }
         Ok(())
     }
@@ -149,6 +149,20 @@ impl Compare {
         .play(&[], |_, _| Ok::<(), MatchError>(()))?;
         Ok(standing.pairs.elo())
     }
+}
+
+/// The net that the others are set against, and its nodes a second.
+struct Reference {
+    net: Net,
+    speed: f64,
+}
+
+/// The nodes a second that `net` would have had when `reference` was timed. A machine's pace drifts
+/// by more than shapes differ, so the two take turns.
+fn speed(net: &Net, reference: Option<&Reference>) -> anyhow::Result<f64> {
+    let nets = [net, reference.map_or(net, |it| &it.net)].map(|it| Evaluator::from(it.clone()));
+    let [own, theirs] = nodes_per_second(nets.each_ref(), &Cancel::default())?;
+    Ok(reference.map_or(own, |it| it.speed * own / theirs))
 }
 
 fn vacant(file: &Path) -> anyhow::Result<PathBuf> {
