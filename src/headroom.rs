@@ -58,23 +58,27 @@ impl Headroom {
         }))
     }
 
-    pub fn is_clear(self) -> bool {
-        proves_lead(self.elo, self.error)
+    pub fn is_positive(self) -> bool {
+        proves_lead(self.elo, self.error, 0.0)
+    }
+
+    fn is_clear(self) -> bool {
+        proves_lead(self.elo, self.error, LEAST_LEAD)
     }
 
     pub fn is_promising(self) -> bool {
         self.is_clear() || self.elo > LIKELY_LEAD
     }
 
-    pub fn is_negative(self) -> bool {
-        proves_lead(-self.elo, self.error)
+    fn is_negative(self) -> bool {
+        proves_lead(-self.elo, self.error, LEAST_LEAD)
     }
 }
 
 /// It compares shares of the points, since Elo's error bar is far too wide below a large lead.
-fn proves_lead(elo: f64, error: f64) -> bool {
+fn proves_lead(elo: f64, error: f64, least: f64) -> bool {
     let share = |elo: f64| 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
-    share(elo) - error * (share(elo + 0.5) - share(elo - 0.5)) > share(LEAST_LEAD)
+    share(elo) - error * (share(elo + 0.5) - share(elo - 0.5)) > share(least)
 }
 
 /// What the night can bring, in a sentence.
@@ -89,6 +93,7 @@ impl fmt::Display for Headroom {
             _ if self.is_promising() => {
                 ("perhaps stronger than", "its first candidates will tell what a night can bring")
             }
+            _ if self.is_positive() => ("a little stronger than", "only small gains are left"),
             _ => ("about level with", "only the small gains of the run's own games are left"),
         };
         let Self { elo, error, games, .. } = self;

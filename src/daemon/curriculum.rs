@@ -19,6 +19,9 @@ const NEIGHBOURS_WITH_SEARCH_LABELS: u16 = 6;
 /// The first few are too small to show what even a far stronger teacher has to give.
 const PATIENCE: (usize, Duration) = (2, Duration::from_secs(10 * 60));
 
+/// Under a teacher, a net gains threats once a generation has had enough games to teach them.
+const GAMES_FOR_THREATS: u32 = 3_000;
+
 /// How many times the nodes a move gets when the games themselves are learnt from.
 const SLOW_GAME_FACTOR: u64 = 5;
 
@@ -61,6 +64,7 @@ enum Course {
 pub struct Attempt {
     pub curriculum: Curriculum,
     pub is_promoted: bool,
+    pub games: u32,
     /// What its candidate took to make, on the clock.
     pub time: Duration,
 }
@@ -114,10 +118,8 @@ impl Evidence<'_> {
         let was_taught = promotion.first().map(|it| it.curriculum.course == Course::Teacher);
         let lead = match self.headroom {
             Some(headroom) if headroom.is_promising() => headroom.to_string(),
-            Some(headroom)
-                if !headroom.is_negative() && was_taught == Some(true) && failures.is_empty() =>
-            {
-                "it has just brought a promotion".into()
+            Some(it) if it.is_positive() && was_taught == Some(true) && failures.is_empty() => {
+                "it has just brought a promotion, and still leads".into()
             }
             Some(headroom) => return own_games(&headroom.to_string()),
             None if was_taught == Some(false) => {
@@ -149,7 +151,9 @@ impl Curriculum {
         let Room { wider, is_outgrown, for_threats } = evidence.room;
         let outgrown = wider.filter(|_| is_outgrown);
         let width = outgrown.map(Shape::width).or(width);
-        let adds_threats = for_threats && course == Course::OwnGames;
+        let has_games = config.train.hindsight != Some(false)
+            && evidence.history.first().is_some_and(|last| last.games >= GAMES_FOR_THREATS);
+        let adds_threats = for_threats && (course == Course::OwnGames || has_games);
         let growth = [
             outgrown.map(|wider| format!("the net has had the data to grow to {wider}")),
             adds_threats.then(|| "the net gains inputs for threats, which games teach".into()),
@@ -158,9 +162,8 @@ impl Curriculum {
         let (mut selfplay, mut train) = (config.selfplay.clone(), config.train.clone());
         let has_hindsight = train.hindsight.unwrap_or(course == Course::OwnGames);
         // A teacher's static labels leave a net's threats untrained, so its games go along.
-        train
-            .hindsight
-            .get_or_insert(has_hindsight || evidence.champion.is_some_and(Shape::has_threats));
+        let has_threats = adds_threats || evidence.champion.is_some_and(Shape::has_threats);
+        train.hindsight.get_or_insert(has_hindsight || has_threats);
         let has_static_labels = evidence.has_static_labels || course == Course::OwnGames;
         // New threats are learnt soonest from many quick games.
         if course == Course::OwnGames && !adds_threats {
@@ -252,7 +255,7 @@ mod tests {
                 (Course::OwnGames, _) => 'g',
             });
             let time = if fate == '-' { PATIENCE.1 / 4 } else { PATIENCE.1 };
-            history.insert(0, Attempt { curriculum, is_promoted: fate == '+', time });
+            history.insert(0, Attempt { curriculum, is_promoted: fate == '+', games: 100, time });
         }
         letters
     }
@@ -289,6 +292,30 @@ mod tests {
         let taught = Curriculum::new(config, &Evidence { champion, ..evidence(Some(200.0)) });
         assert_eq!((taught.course, taught.train.hindsight), (Course::Teacher, Some(true)));
         assert_eq!((&taught.selfplay, taught.train.reuse), (&config.selfplay, config.train.reuse));
+    }
+
+    fn after_promotion(config: &Config, evidence: Evidence, games: u32) -> Curriculum {
+        let curriculum = Curriculum::new(config, &self::evidence(Some(200.0)));
+        let history = &[Attempt { curriculum, is_promoted: true, games, time: Duration::ZERO }];
+        Curriculum::new(config, &Evidence { history, ..evidence })
+    }
+
+    #[test]
+    fn a_teacher_that_has_brought_a_promotion_goes_on_only_while_it_leads() {
+        let course = |lead| after_promotion(&Config::default(), evidence(Some(lead)), 100).course;
+        assert_eq!([35.0, 25.0].map(course), [Course::Teacher, Course::OwnGames]);
+    }
+
+    #[test]
+    fn threats_come_under_a_teacher_too_once_there_are_the_games() {
+        let (mut config, room) = (Config::default(), Room { for_threats: true, ..Room::default() });
+        let behind = Evidence { room, ..evidence(Some(200.0)) };
+        let [few, many] = [1_000, 4_000].map(|games| after_promotion(&config, behind, games));
+        assert_eq!((few.adds_threats, few.train.hindsight), (false, Some(false)));
+        assert_eq!((many.adds_threats, many.train.hindsight), (true, Some(true)));
+        assert_eq!((many.course, &many.selfplay), (Course::Teacher, &config.selfplay));
+        config.train.hindsight = Some(false);
+        assert!(!after_promotion(&config, behind, 4_000).adds_threats);
     }
 
     #[test]

@@ -132,7 +132,7 @@ impl Planner<'_> {
             }
             let time = Duration::from_secs_f64(self.learnt_for(Some(generation.number))?);
             let is_promoted = verdict == VerdictKind::Promoted;
-            history.push(Attempt { curriculum, is_promoted, time });
+            history.push(Attempt { curriculum, is_promoted, games: size.games, time });
             if is_promoted {
                 break;
             }
