@@ -15,7 +15,8 @@ const browser = await launch();
 async function load(name) {
   const site = path.join(publishedRun("--from", name), "site");
   const [page, { url }] = [await tab(browser), await host(site)];
-  await page.goto(`${url}manifest.json`);
+  fs.writeFileSync(path.join(site, "blank.html"), "");
+  await page.goto(`${url}blank.html`);
   const { net, milliseconds } = await page.evaluate(async () => {
     const { Engine } = await import("./yonabe.js");
     const started = performance.now();
