@@ -11,6 +11,7 @@ use yonabe_usi::EngineSpec;
 use super::arena::usable_pairs;
 use super::gate::own_side;
 use super::rating_ladder::{SHIPPED, Step, TOP_NODES, ladder_ratings, links};
+use super::speed::Clock;
 use super::{Gate, GateError, Ledger, OutsideAnchor};
 use crate::{Contestant, Elo, Encounter, MatchError, Side, Terms, fit_ratings};
 
@@ -128,7 +129,8 @@ impl Gate<'_> {
         }
         self.play(Purpose::Anchor, [champion.to_string(), step.name()], Some(time), || {
             let games = ENOUGH_GAMES as u32;
-            let [_, ours] = self.own_terms([*SHIPPED, champion], TOP_NODES, games)?.sides;
+            let [_, ours] =
+                self.own_terms([*SHIPPED, champion], TOP_NODES, Clock::Native, games)?.sides;
             Ok(Terms::new([ours, own_side(*SHIPPED, step.0)], games, self.arena.seed))
         })?;
         Ok(allowance - time)
@@ -218,7 +220,7 @@ impl Gate<'_> {
     fn anchor_terms(&self, champion: EvaluatorId, anchor: Anchor) -> Result<Terms, GateError> {
         let (nodes, games) = (self.settings.nodes, ENOUGH_GAMES as u32);
         match anchor {
-            Anchor::Champion(id) => self.own_terms([champion, id], nodes, games),
+            Anchor::Champion(id) => self.own_terms([champion, id], nodes, Clock::Native, games),
             Anchor::Outside(engine) => {
                 let spec =
                     EngineSpec { command: engine.command.clone(), options: engine.options.clone() };

@@ -40,7 +40,7 @@ impl Gate<'_> {
         }
         let games = TEST.max_games.min(self.settings.max_games.unwrap_or(u32::MAX));
         let sprt = Some(TEST.sprt);
-        let terms = || Ok(Terms { sprt, ..self.own_terms(players, self.settings.nodes, games)? });
+        let terms = || Ok(Terms { sprt, ..self.test_terms(players, games)? });
         Ok(Some(self.play(Purpose::Challenge, names, None, terms)?.1))
     }
 }

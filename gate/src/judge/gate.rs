@@ -7,7 +7,8 @@ use yonabe_records::EvaluatorId;
 use yonabe_selfplay::Control;
 use yonabe_storage::{Generation, Pairing, Purpose};
 
-use super::{Arena, GateError, Settings, speed};
+use super::speed::{self, Clock};
+use super::{Arena, GateError, Settings};
 use crate::{Contestant, Side, Standing, Terms};
 
 /// Judges a generation's candidate, and rates the champion that results.
@@ -39,11 +40,12 @@ impl Gate<'_> {
     }
 
     /// The terms of a match between two evaluators: `nodes` a move for the first, and for the
-    /// second as many as take the same time. Nets of one shape are equally fast by definition.
+    /// second as many as take the same time by `clock`. Nets of one shape are equally fast by definition.
     pub(super) fn own_terms(
         &self,
         ids: [EvaluatorId; 2],
         nodes: u64,
+        clock: Clock,
         max_games: u32,
     ) -> Result<Terms, GateError> {
         let [first, second] = &self.arena.ledger.evaluators(ids)?;
@@ -51,9 +53,18 @@ impl Gate<'_> {
         let mut scaled = nodes;
         if shape(first) != shape(second) {
             let [first, second] = speed::nodes_per_second([first, second], self.arena.cancel)?;
-            scaled = (nodes as f64 * second / first).ceil() as u64;
+            scaled = clock.nodes(nodes, second / first);
         }
         Ok(self.terms([own_side(ids[0], nodes), own_side(ids[1], scaled)], max_games))
+    }
+
+    /// The terms of a match that decides which of two evaluators visitors should get.
+    pub(super) fn test_terms(
+        &self,
+        ids: [EvaluatorId; 2],
+        max_games: u32,
+    ) -> Result<Terms, GateError> {
+        self.own_terms(ids, self.settings.nodes, Clock::VisitorInBrief, max_games)
     }
 
     /// A generation's matches each get their own seed when they begin.

@@ -5,6 +5,7 @@ use yonabe_storage::{self as storage, Line, Pairing, Purpose, Verdict, VerdictKi
 
 use super::arena::usable_pairs;
 use super::forecast::next_rung;
+use super::speed::Clock;
 use super::{Gate, GateError, Ledger};
 use crate::{Conclusion, LineRule, Pentanomial, Rung, Standing, Terms};
 
@@ -35,7 +36,9 @@ impl Gate<'_> {
         games: u32,
     ) -> Result<(), GateError> {
         if self.arena.ledger.can_load(champions[1])? {
-            let terms = || self.own_terms(champions, self.settings.nodes, self.capped(games));
+            let terms = || {
+                self.own_terms(champions, self.settings.nodes, Clock::Native, self.capped(games))
+            };
             self.play_in(line, Purpose::LineScore, champions, terms)?;
         }
         Ok(())
@@ -53,7 +56,7 @@ impl Gate<'_> {
             self.begun_rung()?.map_or_else(|| next_rung(self.settings, self.arena.ledger), Ok)?;
         let rule = LineRule::new(&rung, lines.len());
         let terms = |Rung { sprt, max_games }| {
-            let terms = self.own_terms(players, self.settings.nodes, self.capped(max_games))?;
+            let terms = self.test_terms(players, self.capped(max_games))?;
             Ok(Terms { sprt: Some(sprt), ..terms })
         };
         let Verdict { kind, mut reason } = verdict;

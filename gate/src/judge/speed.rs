@@ -9,6 +9,34 @@ use yonabe_stage::{Cancel, Cancelled};
 const NODES: Nodes = Nodes(2_000);
 const ROUNDS: usize = 4;
 
+/// In a browser, the ratio of two shapes' speeds is the native one to this power.
+const IN_A_BROWSER: f64 = 1.4;
+/// The Elo of a doubling of nodes in a long search, as a share of that in the gate's short ones.
+const AT_DEPTH: f64 = 0.6;
+
+/// Whose time it is that two shapes get equally much of. `docs/benchmarks.md` has the measurements.
+#[derive(Clone, Copy)]
+pub(super) enum Clock {
+    /// This machine's.
+    Native,
+    /// A visitor's, in games about as long as theirs.
+    Visitor,
+    /// A visitor's, in short games that stand for theirs.
+    VisitorInBrief,
+}
+
+impl Clock {
+    /// What answers `nodes` for a shape that is `ratio` times as fast on this machine.
+    pub(super) fn nodes(self, nodes: u64, ratio: f64) -> u64 {
+        let power = match self {
+            Self::Native => 1.0,
+            Self::Visitor => IN_A_BROWSER,
+            Self::VisitorInBrief => IN_A_BROWSER * AT_DEPTH,
+        };
+        (nodes as f64 * ratio.powf(power)).ceil() as u64
+    }
+}
+
 /// How long one thread takes over a pair of games at one node a move.
 pub(super) fn pair_time_per_node(
     evaluator: &Evaluator,
@@ -54,4 +82,16 @@ fn sample_positions(cancel: &Cancel) -> Result<Vec<Position>, Cancelled> {
     let game = play(&Game::new(Position::start()), [&mut black, &mut white], &rules, cancel)?;
     let positions = game.replay().map(|(position, _)| position);
     Ok(positions.step_by(game.moves.len().div_ceil(8)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn speed_counts_for_more_in_a_browser_and_for_less_in_short_games_that_stand_for_long_ones() {
+        let clocks = [Clock::Native, Clock::Visitor, Clock::VisitorInBrief];
+        assert_eq!(clocks.map(|clock| clock.nodes(2_000, 1.25)), [2_500, 2_734, 2_413]);
+        assert_eq!(clocks.map(|clock| clock.nodes(2_000, 1.0)), [2_000; 3]);
+    }
 }

@@ -7,6 +7,7 @@ use yonabe_records::EvaluatorId;
 use yonabe_storage::{Purpose, Verdict, VerdictKind};
 
 use super::forecast::next_rung;
+use super::speed::Clock;
 use super::{Gate, GateError};
 use crate::{Conclusion, Holdout, Lessons, Probes, Rung, Terms};
 
@@ -88,10 +89,7 @@ impl Gate<'_> {
         let (terms, standing) =
             self.play(Purpose::Gate, players.map(|id| id.to_string()), None, || {
                 let Rung { sprt, max_games } = next_rung(self.settings, self.arena.ledger)?;
-                Ok(Terms {
-                    sprt: Some(sprt),
-                    ..self.own_terms(players, self.settings.nodes, max_games)?
-                })
+                Ok(Terms { sprt: Some(sprt), ..self.test_terms(players, max_games)? })
             })?;
         let (kind, outcome) = match standing.conclusion {
             Some(Conclusion::Accepted) => (VerdictKind::Promoted, "it passed"),
@@ -110,7 +108,7 @@ impl Gate<'_> {
     fn check(&self, allowance: Duration) -> Result<Verdict, GateError> {
         let (players, nodes) = (self.players()?, self.settings.visitor_nodes);
         let names = players.map(|id| id.to_string());
-        let terms = || self.own_terms(players, nodes, MAX_CHECK_GAMES);
+        let terms = || self.own_terms(players, nodes, Clock::Visitor, MAX_CHECK_GAMES);
         let (terms, standing) = self.play(Purpose::Check, names, Some(allowance), terms)?;
         let (kind, outcome) = if standing.is_void() {
             (VerdictKind::Void, "but faults voided")
