@@ -11,7 +11,7 @@ use yonabe_usi::EngineSpec;
 use super::arena::usable_pairs;
 use super::gate::own_side;
 use super::rating_ladder::{SHIPPED, Step, TOP_NODES, ladder_ratings, links};
-use super::speed::Clock;
+use super::speed::Handicap;
 use super::{Gate, GateError, Ledger, OutsideAnchor};
 use crate::{Contestant, Elo, Encounter, MatchError, Side, Terms, fit_ratings};
 
@@ -130,7 +130,7 @@ impl Gate<'_> {
         self.play(Purpose::Anchor, [champion.to_string(), step.name()], Some(time), || {
             let games = ENOUGH_GAMES as u32;
             let [_, ours] =
-                self.own_terms([*SHIPPED, champion], TOP_NODES, Clock::Native, games)?.sides;
+                self.own_terms([*SHIPPED, champion], TOP_NODES, Handicap::Native, games)?.sides;
             Ok(Terms::new([ours, own_side(*SHIPPED, step.0)], games, self.arena.seed))
         })?;
         Ok(allowance - time)
@@ -220,7 +220,7 @@ impl Gate<'_> {
     fn anchor_terms(&self, champion: EvaluatorId, anchor: Anchor) -> Result<Terms, GateError> {
         let (nodes, games) = (self.settings.nodes, ENOUGH_GAMES as u32);
         match anchor {
-            Anchor::Champion(id) => self.own_terms([champion, id], nodes, Clock::Native, games),
+            Anchor::Champion(id) => self.own_terms([champion, id], nodes, Handicap::Native, games),
             Anchor::Outside(engine) => {
                 let spec =
                     EngineSpec { command: engine.command.clone(), options: engine.options.clone() };

@@ -7,7 +7,7 @@ use yonabe_records::EvaluatorId;
 use yonabe_selfplay::Control;
 use yonabe_storage::{Generation, Pairing, Purpose};
 
-use super::speed::{self, Clock};
+use super::speed::{self, Handicap};
 use super::{Arena, GateError, Settings};
 use crate::{Contestant, Side, Standing, Terms};
 
@@ -40,12 +40,12 @@ impl Gate<'_> {
     }
 
     /// The terms of a match between two evaluators: `nodes` a move for the first, and for the
-    /// second as many as take the same time by `clock`. Nets of one shape are equally fast by definition.
+    /// second as many as `handicap` gives it. Nets of one shape are equally fast by definition.
     pub(super) fn own_terms(
         &self,
         ids: [EvaluatorId; 2],
         nodes: u64,
-        clock: Clock,
+        handicap: Handicap,
         max_games: u32,
     ) -> Result<Terms, GateError> {
         let [first, second] = &self.arena.ledger.evaluators(ids)?;
@@ -53,7 +53,7 @@ impl Gate<'_> {
         let mut scaled = nodes;
         if shape(first) != shape(second) {
             let [first, second] = speed::nodes_per_second([first, second], self.arena.cancel)?;
-            scaled = clock.nodes(nodes, second / first);
+            scaled = handicap.nodes(nodes, second / first);
         }
         Ok(self.terms([own_side(ids[0], nodes), own_side(ids[1], scaled)], max_games))
     }
@@ -64,7 +64,7 @@ impl Gate<'_> {
         ids: [EvaluatorId; 2],
         max_games: u32,
     ) -> Result<Terms, GateError> {
-        self.own_terms(ids, self.settings.nodes, Clock::VisitorInBrief, max_games)
+        self.own_terms(ids, self.settings.nodes, Handicap::BrowserAtDepth, max_games)
     }
 
     /// A generation's matches each get their own seed when they begin.

@@ -5,7 +5,7 @@ use yonabe_storage::{self as storage, Line, Pairing, Purpose, Verdict, VerdictKi
 
 use super::arena::usable_pairs;
 use super::forecast::next_rung;
-use super::speed::Clock;
+use super::speed::Handicap;
 use super::{Gate, GateError, Ledger};
 use crate::{Conclusion, LineRule, Pentanomial, Rung, Standing, Terms};
 
@@ -37,7 +37,7 @@ impl Gate<'_> {
     ) -> Result<(), GateError> {
         if self.arena.ledger.can_load(champions[1])? {
             let terms = || {
-                self.own_terms(champions, self.settings.nodes, Clock::Native, self.capped(games))
+                self.own_terms(champions, self.settings.nodes, Handicap::Native, self.capped(games))
             };
             self.play_in(line, Purpose::LineScore, champions, terms)?;
         }

@@ -14,24 +14,24 @@ const IN_A_BROWSER: f64 = 1.4;
 /// The Elo of a doubling of nodes in a long search, as a share of that in the gate's short ones.
 const AT_DEPTH: f64 = 0.6;
 
-/// Whose time it is that two shapes get equally much of. `docs/benchmarks.md` has the measurements.
+/// How a difference in speed becomes one in nodes. `docs/benchmarks.md` has the measurements.
 #[derive(Clone, Copy)]
-pub(super) enum Clock {
-    /// This machine's.
+pub(super) enum Handicap {
+    /// Equal time on this machine.
     Native,
-    /// A visitor's, in games about as long as theirs.
-    Visitor,
-    /// A visitor's, in short games that stand for theirs.
-    VisitorInBrief,
+    /// Equal time in a browser.
+    Browser,
+    /// For short games that stand for a browser's long ones, where speed is worth less.
+    BrowserAtDepth,
 }
 
-impl Clock {
-    /// What answers `nodes` for a shape that is `ratio` times as fast on this machine.
+impl Handicap {
+    /// The nodes for a shape that is `ratio` times as fast, natively, as one that gets `nodes`.
     pub(super) fn nodes(self, nodes: u64, ratio: f64) -> u64 {
         let power = match self {
             Self::Native => 1.0,
-            Self::Visitor => IN_A_BROWSER,
-            Self::VisitorInBrief => IN_A_BROWSER * AT_DEPTH,
+            Self::Browser => IN_A_BROWSER,
+            Self::BrowserAtDepth => IN_A_BROWSER * AT_DEPTH,
         };
         (nodes as f64 * ratio.powf(power)).ceil() as u64
     }
@@ -90,8 +90,8 @@ mod tests {
 
     #[test]
     fn speed_counts_for_more_in_a_browser_and_for_less_in_short_games_that_stand_for_long_ones() {
-        let clocks = [Clock::Native, Clock::Visitor, Clock::VisitorInBrief];
-        assert_eq!(clocks.map(|clock| clock.nodes(2_000, 1.25)), [2_500, 2_734, 2_413]);
-        assert_eq!(clocks.map(|clock| clock.nodes(2_000, 1.0)), [2_000; 3]);
+        let handicaps = [Handicap::Native, Handicap::Browser, Handicap::BrowserAtDepth];
+        assert_eq!(handicaps.map(|handicap| handicap.nodes(2_000, 1.25)), [2_500, 2_734, 2_413]);
+        assert_eq!(handicaps.map(|handicap| handicap.nodes(2_000, 1.0)), [2_000; 3]);
     }
 }

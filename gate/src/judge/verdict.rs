@@ -7,7 +7,7 @@ use yonabe_records::EvaluatorId;
 use yonabe_storage::{Purpose, Verdict, VerdictKind};
 
 use super::forecast::next_rung;
-use super::speed::Clock;
+use super::speed::Handicap;
 use super::{Gate, GateError};
 use crate::{Conclusion, Holdout, Lessons, Probes, Rung, Terms};
 
@@ -108,7 +108,7 @@ impl Gate<'_> {
     fn check(&self, allowance: Duration) -> Result<Verdict, GateError> {
         let (players, nodes) = (self.players()?, self.settings.visitor_nodes);
         let names = players.map(|id| id.to_string());
-        let terms = || self.own_terms(players, nodes, Clock::Visitor, MAX_CHECK_GAMES);
+        let terms = || self.own_terms(players, nodes, Handicap::Browser, MAX_CHECK_GAMES);
         let (terms, standing) = self.play(Purpose::Check, names, Some(allowance), terms)?;
         let (kind, outcome) = if standing.is_void() {
             (VerdictKind::Void, "but faults voided")
