@@ -61,7 +61,13 @@ impl Arena<'_> {
             Some(_) => Duration::MAX,
             None => thinking_time(&stored) / self.threads.get() as u32,
         };
-        let least_pairs = if pairing.purpose == Purpose::Check { MIN_CHECK_PAIRS } else { 0 };
+        let is_own = terms.sides.iter().all(|it| matches!(it.contestant, Contestant::Own(_)));
+        let least_pairs = match pairing.purpose {
+            Purpose::Check => MIN_CHECK_PAIRS,
+            // Or a busy machine could leave a night's gain unmeasured.
+            Purpose::Anchor if is_own => 1,
+            _ => 0,
+        };
         let mut unit = entry.units;
         let outcome = Match {
             terms: &terms,
