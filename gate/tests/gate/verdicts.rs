@@ -71,6 +71,19 @@ fn a_stronger_candidate_is_promoted_and_rated_by_anchor_games_alone() {
 }
 
 #[test]
+fn a_new_champion_is_rated_even_if_one_pair_takes_more_than_the_anchors_time() {
+    let mut run = TestRun::new(Some(&ignorant(1)));
+    let generation = run.trained(&material(), &[]);
+    assert_eq!(run.judge(&generation, Duration::ZERO).kind, VerdictKind::Promoted);
+
+    // Time is planned for games at one node, and they are played at 150.
+    begin(&run, &generation, Purpose::Anchor, false, 12);
+    run.settings.nodes = 1;
+    run.gate(&generation).play_anchors(Duration::from_nanos(1)).unwrap();
+    assert_eq!(ratings(run.ledger()).unwrap().len(), 2);
+}
+
+#[test]
 fn an_anchor_that_does_not_start_is_a_warning_and_gets_no_rating() {
     let mut run = TestRun::new(None);
     run.settings.anchors = ["one", "two"]
