@@ -1,7 +1,7 @@
 //! A dense layer, for 32 positions at a time.
 
 use super::simd::kernel;
-use super::tile::{self, Line, SIDE, Tile, ZERO_TILE, floats, floats_mut};
+use super::tile::{self, Line, SIDE, Tile, floats, floats_mut};
 use crate::net::adam::Step;
 use crate::net::layout::{BIAS_LIMIT, Matrix};
 use crate::net::{Learner, Rates};
@@ -13,7 +13,7 @@ pub(super) struct Dense {
     /// The weights, and the two moments.
     state: [Vec<Line>; 3],
     rounded: Vec<Line>,
-    /// The tiles of `rounded`, each transposed.
+    /// The transpose of `rounded`: by 32 inputs, then by output.
     transposed: Vec<Tile>,
 }
 
@@ -45,8 +45,11 @@ impl Dense {
         round(&mut self.rounded[..weights], &self.state[0], self.matrix.factor);
         self.rounded[weights..].copy_from_slice(&self.state[0][weights..]);
         if self.matrix.outputs > 1 {
+            let (tiles, rows) =
+                (self.rounded[..weights].as_chunks().0, self.matrix.inputs.div_ceil(SIDE));
+            let by_row = (0..rows).flat_map(|row| tiles[row..].iter().step_by(rows));
             self.transposed.clear();
-            self.transposed.extend(self.rounded.as_chunks().0.iter().map(tile::transposed));
+            self.transposed.extend(by_row.map(tile::transposed));
         }
     }
 
@@ -57,39 +60,29 @@ impl Dense {
             return forward_neuron(&mut outputs[0], inputs, weights, biases[0].0[0]);
         }
         let columns = weights.as_chunks().0.chunks(inputs.len());
-        for ((sums, column), &biases) in outputs.iter_mut().zip(columns).zip(biases) {
-            sums.fill(biases);
-            inputs.iter().zip(column).for_each(|(a, b)| tile::add_product(sums, a, b));
+        for ((sums, column), biases) in outputs.iter_mut().zip(columns).zip(biases) {
+            tile::product(sums, inputs, column, biases);
             tile::clip(sums);
         }
     }
 
-    /// Adds to `gradient`, and gives `sink` each tile of `inputs` with its slopes.
-    pub(super) fn backward(
-        &self,
-        inputs: &mut [Tile],
-        slopes: &[Tile],
-        gradient: &mut [Line],
-        sink: impl Fn(&mut Tile, &Tile),
-    ) {
+    /// Adds to `gradient`, and replaces `inputs` by their slopes, from the outputs' `slopes`.
+    pub(super) fn backward(&self, inputs: &mut [Tile], slopes: &[Tile], gradient: &mut [Line]) {
         let (of_weights, of_biases) = gradient.split_at_mut(weight_lines(self.matrix));
         for (total, slopes) in of_biases.iter_mut().zip(slopes) {
             slopes.iter().for_each(|line| total.add(line));
         }
         let tiles = inputs.len();
         for (row, inputs) in inputs.iter_mut().enumerate() {
-            let mut earlier = ZERO_TILE;
             if self.matrix.outputs == 1 {
-                let weights = &self.rounded[row];
-                backward_neuron(&mut of_weights[row], &mut earlier, inputs, weights, &slopes[0]);
-            } else {
-                for (place, slopes) in (row..).step_by(tiles).zip(slopes) {
-                    let gradient = &mut of_weights.as_chunks_mut().0[place];
-                    tile::add_transposed_product(gradient, inputs, slopes);
-                    tile::add_product(&mut earlier, slopes, &self.transposed[place]);
-                }
+                backward_neuron(&mut of_weights[row], inputs, &self.rounded[row], &slopes[0]);
+                continue;
             }
-            sink(inputs, &earlier);
+            let gradients = of_weights.as_chunks_mut().0[row..].iter_mut().step_by(tiles);
+            for (gradient, slopes) in gradients.zip(slopes) {
+                tile::add_transposed_product(gradient, inputs, slopes);
+            }
+            tile::product(inputs, slopes, &self.transposed[row * slopes.len()..], &Line::default());
         }
     }
 
@@ -144,10 +137,10 @@ kernel! {
 }
 
 kernel! {
-    fn backward_neuron(gradient: &mut Line, earlier: &mut Tile, inputs: &Tile, weights: &Line, slopes: &Tile) {
-        for sample in 0..SIDE {
-            Isa::add_scaled(gradient, slopes[sample].0[0], &inputs[sample]);
-            Isa::add_scaled(&mut earlier[sample], slopes[sample].0[0], weights);
+    fn backward_neuron(gradient: &mut Line, inputs: &mut Tile, weights: &Line, slopes: &Tile) {
+        for (input, &Line([slope, ..])) in inputs.iter_mut().zip(slopes) {
+            Isa::add_scaled(gradient, slope, &std::mem::take(input));
+            Isa::add_scaled(input, slope, weights);
         }
     }
 }

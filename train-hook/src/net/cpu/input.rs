@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 use yonabe_engine::Shape;
 
-use super::simd::kernel;
+use super::simd::{kernel, prefetch};
 use crate::net::Learner;
 use crate::net::adam::Step;
 use crate::net::layout::{ACTIVATION, Matrix};
@@ -15,6 +15,9 @@ use crate::net::layout::{ACTIVATION, Matrix};
 pub(super) const SLICE: usize = Shape::WIDTH_STEP;
 const HALF: usize = SLICE / 2;
 const ROWS_A_TASK: usize = 128;
+
+/// Slopes are asked for so many views before their turn, since another core may have made them.
+const AHEAD: usize = 24;
 
 /// A slice of a row: its weights, and the two moments.
 #[derive(Clone, Copy)]
@@ -114,10 +117,13 @@ fn starts(matrix: Matrix) -> impl Iterator<Item = usize> {
 kernel! {
     fn sum(sums: &mut [i16; SLICE], rounded: &[Rounded], rows: &[u32]) {
         let mut total = [0_i16; SLICE];
-        for &row in rows {
+        let mut add = |&row: &u32| {
             let Rounded(weights) = &rounded[row as usize];
             (0..SLICE).for_each(|n| total[n] = total[n].wrapping_add(weights[n]));
-        }
+        };
+        let (fours, rest) = rows.as_chunks::<4>();
+        fours.iter().for_each(|four| four.iter().for_each(&mut add));
+        rest.iter().for_each(add);
         *sums = total;
     }
 }
@@ -127,7 +133,7 @@ kernel! {
 pub(super) struct Feedback {
     /// By slice, then by view.
     pub(super) slopes: Vec<Vec<Slopes>>,
-    /// The views that had row `n` are `views[starts[n]..starts[n + 1]]`.
+    /// The views that had row `n` are `views[starts[n]..starts[n + 1]]`. [`AHEAD`] more follow.
     starts: Vec<u32>,
     views: Vec<u32>,
 }
@@ -144,7 +150,7 @@ impl Feedback {
         let starts = &mut self.starts[..];
         views.clone().flatten().for_each(|&row| starts[row as usize + 2] += 1);
         (1..rows + 2).for_each(|n| starts[n] += starts[n - 1]);
-        self.views.resize(starts[rows + 1] as usize, 0);
+        self.views.resize(starts[rows + 1] as usize + AHEAD, 0);
         let sorted = &mut self.views[..];
         for (view, rows) in (0..).zip(views) {
             for &row in rows {
@@ -162,10 +168,11 @@ kernel! {
         for (row, (state, rounded)) in (first_row..).zip(state.iter_mut().zip(rounded)) {
             let (mut low, mut high, mut is_used) = ([0.0_f32; HALF], [0.0_f32; HALF], false);
             for share in feedback {
-                let views = &share.views[share.starts[row] as usize..share.starts[row + 1] as usize];
+                let (start, end) = (share.starts[row] as usize, share.starts[row + 1] as usize);
                 let slopes = &share.slopes[slice][..];
-                is_used |= !views.is_empty();
-                for &view in views {
+                is_used |= start < end;
+                for (&view, &later) in share.views[start..end].iter().zip(&share.views[start + AHEAD..]) {
+                    prefetch(slopes.as_ptr().wrapping_add(later as usize));
                     let Slopes(words) = &slopes[view as usize];
                     (0..HALF).for_each(|n| low[n] += f32::from_bits(words[n] << 16));
                     (0..HALF).for_each(|n| high[n] += f32::from_bits(words[n] & 0xffff_0000));

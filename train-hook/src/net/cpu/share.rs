@@ -143,9 +143,10 @@ impl Share {
     fn backward(&mut self, layers: &Layers, stack: usize, samples: Range<usize>) {
         for n in (0..self.values.len() - 1).rev() {
             let (inputs, later) = self.values.split_at_mut(n + 1);
-            let sink = if n == 0 { Tile::clone_from } else { tile::unclip };
-            let gradient = &mut self.gradients[stack + n];
-            layers.dense[stack + n].backward(&mut inputs[n], &later[0], gradient, sink);
+            let (values, gradient) = (&mut inputs[n], &mut self.gradients[stack + n]);
+            let clipped = if n > 0 { values.clone() } else { Vec::new() };
+            layers.dense[stack + n].backward(values, &later[0], gradient);
+            values.iter_mut().zip(&clipped).for_each(|(slopes, it)| tile::unclip(slopes, it));
         }
         let (activation, sums) =
             (layers.layout.shape.activation(), sums_of(&self.sums, layers, samples));

@@ -59,6 +59,19 @@ macro_rules! kernel {
 
 pub(super) use kernel;
 
+/// Asks for `value` to be brought into the nearest cache, if this kind of CPU can be asked.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn prefetch<T>(value: *const T) {
+    for _line in (0..size_of::<T>()).step_by(64).map(|at| value.wrapping_byte_add(at)) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address is harmless.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_line.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+}
+
 /// The step of a matrix product. It is spelt out for each instruction set, because an optimiser
 /// that is left to itself may vectorise the product across the rows, which is ten times as slow.
 pub(super) trait Multiplier {

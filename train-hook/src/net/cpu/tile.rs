@@ -23,33 +23,40 @@ pub(super) fn transposed(tile: &Tile) -> Tile {
 }
 
 kernel! {
-    /// `sum += a · b`
-    pub(super) fn add_product(sum: &mut Tile, a: &Tile, b: &Tile) {
-        multiply::<Isa, ROWS>(sum, |row, k| a[row].0[k], b);
+    /// `result = a · b + offsets`, for a row of tiles `a` and a column of them `b`.
+    pub(super) fn product(result: &mut Tile, a: &[Tile], b: &[Tile], offsets: &Line) {
+        for (band, lines) in result.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
+            let mut held = [*offsets; ROWS];
+            for (a, b) in a.iter().zip(b) {
+                add_band::<Isa, ROWS>(&mut held, |row, k| a[band * ROWS + row].0[k], b);
+            }
+            *lines = held;
+        }
     }
 }
 
 kernel! {
     /// `sum += aᵀ · b`
     pub(super) fn add_transposed_product(sum: &mut Tile, a: &Tile, b: &Tile) {
-        multiply::<Isa, ROWS>(sum, |row, k| a[k].0[row], b);
+        for (band, lines) in sum.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
+            let mut held = *lines;
+            add_band::<Isa, ROWS>(&mut held, |row, k| a[k].0[band * ROWS + row], b);
+            *lines = held;
+        }
     }
 }
 
+/// `held += a · b`, for as many rows of `a` as the registers hold.
 #[inline(always)]
-fn multiply<Isa: Multiplier, const ROWS: usize>(
-    sum: &mut Tile,
+fn add_band<Isa: Multiplier, const ROWS: usize>(
+    held: &mut [Line; ROWS],
     a: impl Fn(usize, usize) -> f32,
     b: &Tile,
 ) {
-    for (band, lines) in sum.as_chunks_mut::<ROWS>().0.iter_mut().enumerate() {
-        let mut held = *lines;
-        for (k, b) in b.iter().enumerate() {
-            for (row, line) in held.iter_mut().enumerate() {
-                Isa::add_scaled(line, a(band * ROWS + row, k), b);
-            }
+    for (k, b) in b.iter().enumerate() {
+        for (row, line) in held.iter_mut().enumerate() {
+            Isa::add_scaled(line, a(row, k), b);
         }
-        *lines = held;
     }
 }
 
@@ -61,10 +68,10 @@ kernel! {
 }
 
 kernel! {
-    /// Replaces what [`clip`] put out by the slopes of what it took in, given those of the former.
-    pub(super) fn unclip(clipped: &mut Tile, slopes: &Tile) {
-        for (value, &slope) in floats_mut(clipped).iter_mut().zip(floats(slopes)) {
-            *value = if (*value > 0.0) & (*value < 1.0) { slope } else { 0.0 };
+    /// Turns the `slopes` of what [`clip`] put out into those of what it took in.
+    pub(super) fn unclip(slopes: &mut Tile, clipped: &Tile) {
+        for (slope, &value) in floats_mut(slopes).iter_mut().zip(floats(clipped)) {
+            *slope = if (value > 0.0) & (value < 1.0) { *slope } else { 0.0 };
         }
     }
 }
