@@ -36,21 +36,27 @@ impl Job<'_> {
     ) -> Result<Trained, Error> {
         let loader = Loader::new(self, 1.0)?;
         let (mut learner, mut state) = start.resume(self);
-        let planned = self.window.positions(self.settings);
-        let schedule = Schedule::new(self.settings.learning_rate, planned, &state);
         self.progress.advance(state.curve.positions);
 
         let mut next = loader.pool(state.pools)?;
         while let Some(pool) = next {
             state.census.add(&pool.census);
-            let following = state.pools + 1;
+            let (pass, following) = (loader.pass(state.pools), state.pools + 1);
+            let lesson = Lesson {
+                pool: &pool.samples,
+                schedule: Schedule::new(
+                    self.settings.learning_rate,
+                    pass,
+                    state.experience,
+                    state.has_new_threats,
+                ),
+                is_last: following == loader.pools(),
+            };
             // A GPU leaves the cores to the loader, which needs them to keep up.
             let threads =
                 rayon::current_num_threads().div_ceil(if device.is_gpu() { 1 } else { 4 });
             next = thread::scope(|scope| {
                 let loading = scope.spawn(|| loader.pool_in_background(following, threads));
-                let lesson =
-                    Lesson { pool: &pool.samples, schedule: &schedule, pools: loader.pools() };
                 let (taught, after) =
                     device.run(&learner, |backend| self.learn(backend, &lesson, state.clone()))?;
                 if !self.has_survived(&learner, &taught, &pool.samples)? {
@@ -98,19 +104,17 @@ impl Job<'_> {
     fn learn(
         &self,
         backend: &mut dyn Backend,
-        &Lesson { pool, schedule, pools }: &Lesson,
+        Lesson { pool, schedule, is_last }: &Lesson,
         mut state: TrainingState,
     ) -> Result<(Learner, TrainingState), Error> {
         let batches = pool.chunks(self.settings.batch);
         let steps = batches.len();
-        let averaged = if state.pools + 1 == pools { self.settings.average } else { 0.0 };
+        let averaged = if *is_last { self.settings.average } else { 0.0 };
         let mut average = Average::over((steps as f64 * averaged) as usize);
 
-        // Pools vary in size, so the schedule follows the share done and ends exactly at the end.
         for (step, batch) in batches.enumerate() {
             self.cancel.check()?;
-            let done = (state.pools as f64 + (step as f64 + 0.5) / steps as f64) / pools as f64;
-            backend.step(batch, schedule.rates(done))?;
+            backend.step(batch, schedule.rates(state.pools, (step as f64 + 0.5) / steps as f64))?;
             self.progress.advance(batch.len() as u64);
             if state.curve.advance(batch.len() as u64) {
                 let loss = state.curve.end_point(backend.take_loss()?);
@@ -151,11 +155,11 @@ impl Job<'_> {
     }
 }
 
-/// One of a training's `pools`.
+/// One of a training's pools.
 struct Lesson<'a> {
     pool: &'a [Sample],
-    schedule: &'a Schedule,
-    pools: usize,
+    schedule: Schedule,
+    is_last: bool,
 }
 
 struct Health {

@@ -20,7 +20,7 @@ const UNIT: f64 = 1200.0;
 const LIMIT: i32 = 6000;
 
 /// The labels are noisy, so that a net would soon learn them by heart.
-pub(super) const PASSES: f64 = 2.0;
+pub(super) const ROUNDS: f64 = 2.0;
 
 /// About this share of a game's moves gives a label.
 pub(super) const YIELD: f64 = 0.45;

@@ -4,7 +4,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::bands::{Histogram, Weights};
-use super::plan::{Plan, Visit};
+use super::plan::{Pass, Plan, Visit};
 use super::window::{SCARCE_MIRROR_PERIOD, mirror_period, worth_of};
 use super::{Census, Sample, hindsight};
 use crate::{Error, Job};
@@ -61,6 +61,11 @@ impl<'a> Loader<'a> {
         self.plan.pools.len()
     }
 
+    /// The pass that has the `index`th pool.
+    pub(crate) fn pass(&self, index: usize) -> &Pass {
+        &self.plan.passes[self.plan.passes.partition_point(|pass| pass.pools.end <= index)]
+    }
+
     /// The `index`th pool, if there is one.
     pub(crate) fn pool(&self, index: usize) -> Result<Option<Pool>, Error> {
         let Some(visits) = self.plan.pools.get(index) else { return Ok(None) };
@@ -70,7 +75,7 @@ impl<'a> Loader<'a> {
             let drawn: Vec<_> =
                 visits.par_iter().map(|visit| self.draw(visit)).collect::<Result<_, _>>()?;
             for (visit, (samples, stored)) in visits.iter().zip(drawn) {
-                if visit.span.start == 0.0 {
+                if visit.span.start == 0.0 && self.pass(index).before == 0 {
                     pool.census.stored.add(&stored);
                 }
                 samples.iter().for_each(|it| pool.census.sampled.count(it.example.score, 1));

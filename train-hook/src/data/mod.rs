@@ -13,5 +13,6 @@ mod window;
 
 pub(crate) use self::bands::Census;
 pub(crate) use self::loader::Loader;
+pub(crate) use self::plan::Pass;
 pub(crate) use self::sample::Sample;
 pub use self::window::{Source, Window};

@@ -14,6 +14,12 @@ const SEARCH_LABEL_WORTH: u64 = 4;
 pub(super) const SCARCE_MIRROR_PERIOD: u32 = 2;
 const PLENTIFUL_MIRROR_PERIOD: u32 = 8;
 
+/// The last pass has so many samples of labels for each of hindsight.
+const LABELS_IN_LAST_PASS: f64 = 2.0;
+
+/// Samples that come of a search are drowned among more than so many static ones for each.
+const DROWNING: f64 = 8.0;
+
 /// A shard of labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Source {
@@ -35,23 +41,42 @@ pub struct Window {
 impl Window {
     /// About how many positions a candidate will be trained on.
     pub fn positions(&self, settings: &Settings) -> u64 {
-        self.fresh.iter().map(|source| settings.positions(&source.counts)).sum()
+        self.passes(settings).map(|pass| self.positions_in(&pass)).sum()
+    }
+
+    /// The settings of each pass of a training. Where static labels drown hindsight, a short last
+    /// pass gives it its due. The user's own trainer has its own schedule, and gets no such pass.
+    pub(super) fn passes(&self, settings: &Settings) -> impl Iterator<Item = Settings> {
+        let total =
+            |of: fn(&Counts) -> f64| self.fresh.iter().map(|it| of(&it.counts)).sum::<f64>();
+        let with_reuse = |reuse| Settings { reuse, ..settings.clone() };
+        let of_games = self.positions_in(&with_reuse(0.0)) as f64;
+        let of_static = settings.reuse * total(|counts| counts.static_labels as f64);
+        let of_searches = self.positions_in(settings) as f64 - of_static;
+        let has_last =
+            of_games > 0.0 && of_static > DROWNING * of_searches && settings.command.is_none();
+        let last = has_last.then(|| with_reuse(LABELS_IN_LAST_PASS * of_games / total(worth)));
+        [settings.clone()].into_iter().chain(last)
+    }
+
+    pub(super) fn positions_in(&self, pass: &Settings) -> u64 {
+        self.fresh.iter().map(|source| pass.positions(&source.counts)).sum()
     }
 }
 
 impl Settings {
     /// About how many positions are trained on for the sake of these new labels and games.
     pub fn positions(&self, counts: &Counts) -> u64 {
-        let of_games = counts.plies as f64 * hindsight::YIELD * self.hindsight_passes();
+        let of_games = counts.plies as f64 * hindsight::YIELD * self.hindsight_rounds();
         (worth(counts) * self.reuse + of_games) as u64
     }
 
-    pub(super) fn hindsight_passes(&self) -> f64 {
-        if self.hindsight == Some(true) { hindsight::PASSES } else { 0.0 }
+    pub(super) fn hindsight_rounds(&self) -> f64 {
+        if self.hindsight == Some(true) { hindsight::ROUNDS } else { 0.0 }
     }
 }
 
-/// How many samples one pass over these labels gives.
+/// How many samples one round of these labels gives.
 pub(super) fn worth(counts: &Counts) -> f64 {
     (counts.static_labels + SEARCH_LABEL_WORTH * counts.search_labels) as f64
 }

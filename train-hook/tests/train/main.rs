@@ -145,7 +145,8 @@ fn a_thin_supply_of_decided_positions_is_reported_and_not_repeated_without_limit
 #[test]
 fn a_training_that_resumes_from_any_checkpoint_gives_the_same_net() {
     let data = random_games(40, 100);
-    let settings = Settings { pool: 5600, hindsight: Some(true), ..brief() };
+    // Two pools, and then a last pass.
+    let settings = Settings { pool: 48_000, reuse: 9.0, hindsight: Some(true), ..brief() };
     let (whole, files) = try_train(data.job(&settings), None);
     let whole = whole.unwrap();
     assert_eq!(files.len(), 3);
