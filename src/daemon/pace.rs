@@ -20,6 +20,16 @@ const SMALLEST_SHARE: f64 = 0.125;
 const UNIT_SECONDS: f64 = 40.0;
 const MAX_UNIT_GAMES: f64 = 100.0;
 
+/// The share of the time left that is planned for, since costs are only estimates.
+const PLANNED_SHARE: f64 = 0.92;
+
+/// What a generation may take of the time `left`, beside a test that takes `longest_test` at its cap.
+/// Few tests run that far, and one that is cut off resumes, so a test gets half the time at most.
+pub(super) fn time_before_test(left: f64, longest_test: f64) -> f64 {
+    let planned = PLANNED_SHARE * left;
+    planned - longest_test.min(planned / 2.0)
+}
+
 /// What one game costs, in seconds summed over the threads.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Costs {
@@ -149,6 +159,13 @@ mod tests {
     fn the_last_generation_takes_the_time_that_is_left() {
         let lengths = [300.0, 1500.0, 1700.0].map(|time| seconds(1000.0, Some(time)));
         assert_eq!(lengths, [300, 1500, 800]);
+    }
+
+    #[test]
+    fn a_test_that_might_be_long_does_not_take_the_last_third_of_a_short_night() {
+        assert_eq!([100.0, 900.0].map(|test| time_before_test(1000.0, test)), [820.0, 460.0]);
+        let available = Some(time_before_test(650.0, 600.0));
+        assert!(sizing(900.0, available).is_worthwhile(&GenerationSettings::default()));
     }
 
     #[test]

@@ -16,15 +16,12 @@ use super::failure::Interruption;
 use super::growth::Room;
 use super::lineage::experience;
 use super::lines::focus;
-use super::pace::{Costs, Size, Sizing};
+use super::pace::{Costs, Size, Sizing, time_before_test};
 use super::plan::Plan;
 use super::{champion, sources};
 use crate::config::MAX_GAMES;
 use crate::headroom::Headroom;
 use crate::trial::Trial;
-
-/// The share of the time left that is planned for, since costs are only estimates.
-const PLANNED_SHARE: f64 = 0.92;
 
 /// A generation of fewer games, as with `--quick`, says nothing of what the run should learn from.
 const FEWEST_TELLING_GAMES: u32 = 50;
@@ -141,19 +138,13 @@ impl Planner<'_> {
     }
 
     /// The seconds from now in which a candidate has to be trained, if it is to be gated and rated
-    /// before the deadline even when its test runs to the cap.
+    /// before the deadline.
     pub(super) fn time_for_learning(&self) -> anyhow::Result<Option<f64>> {
         let Some(deadline) = self.deadlines.next(&self.cx.config.schedule) else { return Ok(None) };
         let (gate, threads) = (&self.cx.config.gate, self.cx.config.threads().get() as f64);
-        let left = PLANNED_SHARE * deadline.left().as_secs_f64();
-        let mut test = longest_test(gate, Ledger::new(self.cx.catalogue), self.cx.cancel)?
-            .as_secs_f64()
-            / threads;
-        if self.deadlines.met != Some(deadline) {
-            // The first generation gets half of the time at least, even if its gate has to resume.
-            test = test.min(left / 2.0);
-        }
-        Ok(Some((left - test) / (1.0 + gate.check_share + gate.anchor_share)))
+        let test = longest_test(gate, Ledger::new(self.cx.catalogue), self.cx.cancel)?;
+        let (left, test) = (deadline.left().as_secs_f64(), test.as_secs_f64() / threads);
+        Ok(Some(time_before_test(left, test) / (1.0 + gate.check_share + gate.anchor_share)))
     }
 
     fn plan(&self, curriculum: Curriculum) -> anyhow::Result<Plan> {
