@@ -106,9 +106,13 @@ test("a piece is dragged from the board or the stand, and goes back if it is let
   assert.deepEqual([(await moves(page)).length, await page.locator(".picked, .carried").count()], [4, 0]);
   await place(page, "B*").dragTo(place(page, "4e"));
   await plies(page, 6);
-  await place(page, "1g").dragTo(place(page, "1f"));
-  await plies(page, 8);
-  assert.deepEqual((await moves(page)).filter((_, ply) => ply === 4 || ply === 6), ["☗B*45", "☗P17-16"]);
+  assert.equal((await moves(page))[4], "☗B*45");
+
+  // In another game, since the engine's reply may have been a check.
+  const other = await resumed("7g7f 3c3d");
+  await place(other, "1g").dragTo(place(other, "1f"));
+  await plies(other, 4);
+  assert.equal((await moves(other))[2], "☗P17-16");
 });
 
 test("each move makes a sound, unless that is turned off", needsChromium("audio device"), async () => {
