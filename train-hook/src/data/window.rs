@@ -17,8 +17,8 @@ const PLENTIFUL_MIRROR_PERIOD: u32 = 8;
 /// The last pass has so many samples of labels for each of hindsight.
 const LABELS_IN_LAST_PASS: f64 = 2.0;
 
-/// Samples that come of a search are drowned among more than so many static ones for each.
-const DROWNING: f64 = 8.0;
+/// With more static samples than this for each that comes of a search, there is a last pass.
+const MOST_STATIC_PER_SEARCHED: f64 = 8.0;
 
 /// A shard of labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Window {
     }
 
     /// The settings of each pass of a training. Where static labels drown hindsight, a short last
-    /// pass gives it its due. The user's own trainer has its own schedule, and gets no such pass.
+    /// pass has few of them. The user's own trainer has its own schedule, and gets no such pass.
     pub(super) fn passes(&self, settings: &Settings) -> impl Iterator<Item = Settings> {
         let total =
             |of: fn(&Counts) -> f64| self.fresh.iter().map(|it| of(&it.counts)).sum::<f64>();
@@ -53,8 +53,9 @@ impl Window {
         let of_games = self.positions_in(&with_reuse(0.0)) as f64;
         let of_static = settings.reuse * total(|counts| counts.static_labels as f64);
         let of_searches = self.positions_in(settings) as f64 - of_static;
-        let has_last =
-            of_games > 0.0 && of_static > DROWNING * of_searches && settings.command.is_none();
+        let has_last = of_games > 0.0
+            && of_static > MOST_STATIC_PER_SEARCHED * of_searches
+            && settings.command.is_none();
         let last = has_last.then(|| with_reuse(LABELS_IN_LAST_PASS * of_games / total(worth)));
         [settings.clone()].into_iter().chain(last)
     }

@@ -144,6 +144,7 @@ impl Share {
         for n in (0..self.values.len() - 1).rev() {
             let (inputs, later) = self.values.split_at_mut(n + 1);
             let (values, gradient) = (&mut inputs[n], &mut self.gradients[stack + n]);
+            // The first layer's inputs are of the activation, which `deactivate` goes back through.
             let clipped = if n > 0 { values.clone() } else { Vec::new() };
             layers.dense[stack + n].backward(values, &later[0], gradient);
             values.iter_mut().zip(&clipped).for_each(|(slopes, it)| tile::unclip(slopes, it));
