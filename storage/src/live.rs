@@ -13,8 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use yonabe_stage::files;
 
-use crate::lock::Lock;
-use crate::{Error, Result, Subject, Timestamp};
+use crate::{Error, Result, Subject, Timestamp, lock};
 
 const REPORT: &str = "yonabe.state";
 const PROGRESS: &str = "yonabe.progress";
@@ -110,7 +109,7 @@ impl LiveStatus {
 
     /// Whether a process has the run open for work.
     pub fn is_running(&self) -> Result<bool> {
-        Lock::is_held(&self.dir)
+        lock::is_held(&self.dir)
     }
 
     /// For the daemon: says what it is doing from now on.

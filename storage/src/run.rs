@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use yonabe_stage::files;
+use yonabe_stage::{FileLock, files};
 
-use crate::lock::{LOCK, Lock};
+use crate::lock::{self, LOCK};
 use crate::store::INBOX;
 use crate::{Catalogue, Error, Result, Store, catalogue, sweep};
 
@@ -29,7 +29,7 @@ use crate::{Catalogue, Error, Result, Store, catalogue, sweep};
 pub struct Run {
     catalogue: Catalogue,
     /// Released after the catalogue is closed, or by the system if the process dies.
-    _lock: Lock,
+    _lock: FileLock,
 }
 
 impl Run {
@@ -41,7 +41,7 @@ impl Run {
         if !Self::inspect(dir)? {
             files::create_dir(dir)?;
         }
-        let lock = Lock::take(dir)?;
+        let lock = lock::take(dir)?;
         let run = Self { catalogue: Catalogue::open_or_create(dir)?, _lock: lock };
         match run.sweep() {
             // A daemon has to open in order to make room, and sweeps again when it has none.

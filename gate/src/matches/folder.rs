@@ -1,11 +1,12 @@
 //! A match that is kept outside any run.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use yonabe_records::{Fingerprint, GameRecord, Shard, to_csa, to_kif};
+use yonabe_stage::FileLock;
 use yonabe_stage::files::{self, FileError, write_atomically};
 
 use super::Terms;
@@ -29,7 +30,7 @@ pub struct MatchFolder {
     notation: Notation,
     names: [String; 2],
     games: usize,
-    _lock: File,
+    _lock: FileLock,
 }
 
 /// Why a match's directory cannot be used.
@@ -88,11 +89,8 @@ impl MatchFolder {
                 Some(ours.ok_or_else(|| FolderError::Occupied(dir.into()))?)
             }
         };
-        let lock = File::create(dir.join(LOCK)).map_err(at(dir))?;
-        lock.try_lock().map_err(|error| match error {
-            fs::TryLockError::WouldBlock => FolderError::Busy(dir.into()),
-            fs::TryLockError::Error(cause) => at(dir)(cause),
-        })?;
+        let lock = FileLock::try_take(&dir.join(LOCK))?;
+        let lock = lock.ok_or_else(|| FolderError::Busy(dir.into()))?;
 
         let mut folder = Self { dir: dir.into(), notation, names, games: 0, _lock: lock };
         let games = folder.read_games()?;

@@ -11,8 +11,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use yonabe_stage::files;
 
 use super::{Catalogue, path};
-use crate::lock::Lock;
-use crate::{Error, Result, Store};
+use crate::{Error, Result, Store, lock};
 
 /// A new catalogue is built under this name, so that one under the real name is always complete.
 pub const DRAFT: &str = "catalogue.draft";
@@ -53,8 +52,8 @@ impl Catalogue {
     pub fn open_read_write(dir: &Path) -> Result<Self> {
         match Self::open_existing(dir, OpenFlags::SQLITE_OPEN_READ_WRITE)? {
             (db, version) if version == MIGRATIONS.len() => Ok(Self::new(db, dir)),
-            _ if Lock::is_held(dir)? => Err(Error::Older(path(dir))),
-            _ => Lock::take(dir).and_then(|_lock| Self::open_or_create(dir)),
+            _ if lock::is_held(dir)? => Err(Error::Older(path(dir))),
+            _ => lock::take(dir).and_then(|_lock| Self::open_or_create(dir)),
         }
     }
 
