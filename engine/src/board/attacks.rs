@@ -176,7 +176,13 @@ static LINES: [Lines; 81] = {
 /// The squares that a piece attacks without sliding.
 #[inline]
 pub(crate) fn steps(color: Color, kind: PieceKind, from: Square) -> Bitboard {
-    STEPS[from.index()][Piece::new(color, kind).index()]
+    steps_of_piece(Piece::new(color, kind), from)
+}
+
+/// The same for `piece`.
+#[inline]
+pub(crate) fn steps_of_piece(piece: Piece, from: Square) -> Bitboard {
+    STEPS[from.index()][piece.index()]
 }
 
 /// The up to eight squares around `square`.
@@ -220,7 +226,7 @@ pub(crate) fn rook(from: Square, occupied: Bitboard) -> Bitboard {
 /// Everything that `piece` attacks.
 #[inline(always)]
 pub(crate) fn of(piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
-    let steps = STEPS[from.index()][piece.index()];
+    let steps = steps_of_piece(piece, from);
     match piece.kind() {
         PieceKind::Lance => lance(piece.color(), from, occupied),
         PieceKind::Bishop | PieceKind::Horse => steps | bishop(from, occupied),

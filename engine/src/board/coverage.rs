@@ -2,9 +2,9 @@
 
 use super::{Movers, Position, attacks};
 use crate::types::Lanes;
-use crate::{Bitboard, Color, PieceKind};
+use crate::{Bitboard, Color};
 
-/// It is always inlined, so a caller pays only for the sets that it reads.
+/// One half of an [`AttackMap`](super::AttackMap).
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Coverage {
     pub(crate) once: Lanes,
@@ -24,26 +24,25 @@ pub(crate) struct Coverage {
 
 impl Coverage {
     #[inline(always)]
-    pub(crate) fn new(position: &Position, color: Color) -> Self {
+    pub(super) fn new(position: &Position, color: Color) -> Self {
         let (own, occupied) =
             (|movers| position.all(movers) & position.of(color), position.occupied());
-        let steps = |from| attacks::steps(color, position.occupant(from).kind(), from);
         let mut it = Self { once: own(Movers::Pawn).advanced(color).lanes(), ..Self::default() };
         it.by_cheap[0] = it.once;
 
         for from in own(Movers::Lance) {
-            it.by_lance = it.by_lance | it.add(attacks::lance(color, from, occupied));
+            it.by_lance = it.by_lance | it.add(attacks::lance(color, from, occupied).lanes());
         }
-        for from in own(Movers::Knight) {
-            it.add(attacks::steps(color, PieceKind::Knight, from));
-        }
+        it.add_steps(color, own(Movers::Knight).lanes(), [(-1, 2), (1, 2)]);
         it.by_cheap[1] = it.once;
 
-        for from in own(Movers::Silver) | own(Movers::Gold) {
-            it.add(steps(from));
-        }
+        let (silvers, golds) = (own(Movers::Silver).lanes(), own(Movers::Gold).lanes());
+        it.add_steps(color, silvers | golds, [(-1, 1), (0, 1), (1, 1)]);
+        it.add_steps(color, silvers, [(-1, -1), (1, -1)]);
+        it.add_steps(color, golds, [(-1, 0), (1, 0), (0, -1)]);
         it.by_cheap[2] = it.once;
 
+        let steps = |from| attacks::steps_of_piece(position.occupant(from), from);
         for from in own(Movers::Bishop) {
             it.by_bishop =
                 it.by_bishop | it.add_major(attacks::bishop(from, occupied), steps(from));
@@ -53,7 +52,7 @@ impl Coverage {
         }
         (it.by_cheap[3], it.twice_without_king) = (it.once, it.twice);
 
-        it.add(position.king(color).map_or(Bitboard::EMPTY, attacks::ring));
+        it.add(position.king(color).map_or(Bitboard::EMPTY, attacks::ring).lanes());
         it
     }
 
@@ -62,12 +61,25 @@ impl Coverage {
         self.by_lance | self.by_bishop | self.by_rook
     }
 
-    /// Takes in what one piece attacks, and hands that back.
+    /// Takes in one attack on each of `squares`, and hands them back.
     #[inline(always)]
-    fn add(&mut self, squares: Bitboard) -> Lanes {
-        self.twice = self.twice | self.once & squares.lanes();
-        self.once = self.once | squares.lanes();
-        squares.lanes()
+    fn add(&mut self, squares: Lanes) -> Lanes {
+        self.twice = self.twice | self.once & squares;
+        self.once = self.once | squares;
+        squares
+    }
+
+    /// All of `pieces` take each step at once, since no two of them can land on one square by it.
+    #[inline(always)]
+    fn add_steps<const N: usize>(
+        &mut self,
+        color: Color,
+        pieces: Lanes,
+        steps: [(isize, isize); N],
+    ) {
+        for (files, forward) in steps {
+            self.add(pieces.stepped(color, files, forward));
+        }
     }
 
     /// Only one that has promoted has `steps`.
@@ -75,13 +87,14 @@ impl Coverage {
     fn add_major(&mut self, lines: Bitboard, steps: Bitboard) -> Lanes {
         let if_unpromoted = lines.lanes().only_if(steps.is_empty());
         self.by_unpromoted_major = self.by_unpromoted_major | if_unpromoted;
-        self.add(lines | steps)
+        self.add(lines.lanes() | steps.lanes())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::PieceKind;
     use crate::testing::random_positions;
 
     #[test]

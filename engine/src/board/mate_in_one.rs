@@ -24,10 +24,14 @@ impl Position {
     /// Such a move is always right, but mates from a distance or by discovery are missed, as is
     /// any mate by a mover who is in check.
     pub(crate) fn mate_in_one(&self) -> Option<Move> {
-        let us = self.side_to_move();
-        let king = self.king(!us).filter(|_| !self.in_check())?;
-        let ring = attacks::ring(king);
-        let covered = self.cover_near(king) & ring;
+        let king = self.king(!self.side_to_move()).filter(|_| !self.in_check())?;
+        self.mate_near(king, self.cover_near(king) & attacks::ring(king))
+    }
+
+    /// The same, given the squares next to the opponent's `king` that the mover attacks.
+    #[inline]
+    pub(super) fn mate_near(&self, king: Square, covered: Bitboard) -> Option<Move> {
+        let (us, ring) = (self.side_to_move(), attacks::ring(king));
         let flights = ring.without(self.of(!us) | covered);
         let mut contacts = covered.without(self.of(us));
         if flights.is_empty() {

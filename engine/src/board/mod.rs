@@ -1,5 +1,6 @@
 //! The rules of shogi.
 
+mod attack_map;
 pub(crate) mod attacks;
 mod checks;
 mod coverage;
@@ -19,6 +20,7 @@ mod sfen;
 mod tests;
 pub(crate) mod zobrist;
 
+pub(crate) use attack_map::AttackMap;
 pub(crate) use coverage::Coverage;
 pub use declaration::DeclarationRule;
 pub use editor::{Editor, Placed};

@@ -65,12 +65,6 @@ impl Position {
         }
     }
 
-    /// The candidates that capture. The mover must not be in check.
-    #[inline]
-    pub(crate) fn captures(&self, non_promotions: NonPromotions, mut sink: impl FnMut(MoveSet)) {
-        self.board_moves(self.of(!self.side_to_move()), Bitboard::ALL, non_promotions, &mut sink);
-    }
-
     /// The candidates that do not capture, whether the mover is in check or not.
     #[inline]
     pub(crate) fn non_captures(

@@ -167,23 +167,6 @@ impl Position {
         }
     }
 
-    /// The key of the position after `mv`, sooner than making the move would give it.
-    #[inline]
-    pub(crate) fn key_after(&self, mv: Move) -> u64 {
-        let (to, mut hands) = (mv.to(), self.hands);
-        let hand = &mut hands[self.side.index()];
-        let mut key = self.board_key ^ zobrist::WHITE_TO_MOVE ^ zobrist::piece(self.lands(mv), to);
-        match mv.origin() {
-            Origin::Hand(kind) => *hand = hand.minus_one(kind),
-            Origin::Board(from) => key ^= zobrist::piece(self.occupant(from), from),
-        }
-        if let Some(captured) = self.piece_on(to) {
-            key ^= zobrist::piece(captured, to);
-            *hand = hand.plus(captured.kind().unpromoted(), 1);
-        }
-        key ^ zobrist::hands(hands[0].bits(), hands[1].bits())
-    }
-
     /// `color`'s pieces that attack `square`, if sliders are blocked by `occupied`.
     #[inline]
     pub(crate) fn attackers(&self, color: Color, square: Square, occupied: Bitboard) -> Bitboard {

@@ -52,13 +52,12 @@ fn exactly_the_generated_moves_are_legal() {
 }
 
 #[test]
-fn checks_and_keys_are_foreseen() {
+fn checks_are_foreseen() {
     for position in random_positions(40) {
         let checks = CheckSquares::new(&position);
         for &mv in position.legal_moves().iter() {
             let given = position.after(mv).in_check();
             assert_eq!(checks.gives_check(&position, mv), given, "{mv} in {position}");
-            assert_eq!(position.key_after(mv), position.after(mv).key(), "{mv} in {position}");
         }
     }
 }

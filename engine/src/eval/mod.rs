@@ -4,6 +4,7 @@ mod handwritten;
 
 use std::sync::Arc;
 
+use crate::board::AttackMap;
 use crate::nnue::Accumulators;
 use crate::{Move, Net, Position, Score};
 
@@ -78,10 +79,10 @@ impl Incremental {
         }
     }
 
-    pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
+    pub(crate) fn evaluate(&mut self, map: &AttackMap) -> Score {
         match &mut self.0 {
-            Some(stack) => stack.evaluate(position),
-            None => self.1.evaluate(position),
+            Some(stack) => stack.evaluate(map),
+            None => self.1.evaluate(map.position()),
         }
     }
 }

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::iter;
 
-use crate::board::NonPromotions;
+use crate::board::{AttackMap, NonPromotions};
 use crate::{Evaluator, Move, Position, Score};
 
 /// How many quiet moves, or ways out of check, are thought about in a position.
@@ -92,8 +92,9 @@ fn likely_replies(position: &Position) -> Vec<Move> {
 /// The captures that lose no material, the largest victim first.
 fn sound_captures(position: &Position) -> Vec<Move> {
     let mut moves = Vec::new();
-    position.captures(NonPromotions::Useful, |set| set.for_each(|mv| moves.push(mv)));
-    moves.retain(|&mv| position.keeps_king_safe(mv) && position.see(mv, 0));
+    let map = AttackMap::new(position);
+    map.captures(NonPromotions::Useful, |set| set.for_each(|mv| moves.push(mv)));
+    moves.retain(|&mv| map.keeps_king_safe(mv) && map.see(mv, 0));
     moves.sort_by_key(|mv| Reverse(position.occupant(mv.to()).kind().value()));
     moves
 }

@@ -103,7 +103,7 @@ impl Level {
 
 /// The score of `mv`, if it ends `game` by repetition.
 fn repetition_score(game: &Game, mv: Move) -> Option<Score> {
-    let key = game.position().key_after(mv);
+    let key = game.position().after(mv).key();
     // Few moves repeat anything, and only for those is the game copied.
     game.positions().iter().find(|earlier| earlier.key() == key)?;
     let mut continued = game.clone();

@@ -6,6 +6,7 @@ use super::encoding::{Place, View};
 use super::forward::Scratch;
 use super::simd::{Isa, Kernel};
 use super::{Aligned, Net};
+use crate::board::AttackMap;
 use crate::types::Origin;
 use crate::{Color, Move, Piece, PieceKind, Position, Score, Square};
 
@@ -84,10 +85,10 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// Evaluates `position`, which the pushed moves must lead to.
+    /// Evaluates the position of `map`, which the pushed moves must lead to.
     #[inline]
-    pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
-        self.net.simd().run(Evaluate(self, position))
+    pub(crate) fn evaluate(&mut self, map: &AttackMap) -> Score {
+        self.net.simd().run(Evaluate(self, map))
     }
 
     /// Where the sums of an entry begin.
@@ -146,21 +147,21 @@ impl Kernel for Refresh<'_> {
     }
 }
 
-struct Evaluate<'a>(&'a mut Accumulators, &'a Position);
+struct Evaluate<'a>(&'a mut Accumulators, &'a AttackMap<'a>);
 
 impl Kernel for Evaluate<'_> {
     type Output = Score;
 
     #[inline(always)]
     fn run<I: Isa>(self) -> Score {
-        let Self(stack, position) = self;
+        let (position, Self(stack, map)) = (self.1.position(), self);
         let (shape, mover) = (stack.net.shape(), position.side_to_move());
         for &viewer in &[mover, !mover][..shape.features().views()] {
             stack.catch_up(position, viewer);
         }
         let places = [mover, !mover].map(|viewer| stack.place(stack.top, viewer));
         let views = places.map(|place| &stack.sums[place..][..shape.width()]);
-        stack.net.finish::<I>(views, position, &mut stack.scratch)
+        stack.net.finish::<I>(views, map, &mut stack.scratch)
     }
 }
 
@@ -186,7 +187,7 @@ mod tests {
                     let position = line[line.len() - 1];
                     if rng.u8(..3) == 0 {
                         assert_eq!(
-                            stack.evaluate(&position),
+                            stack.evaluate(&AttackMap::new(&position)),
                             net.evaluate(&position),
                             "{position}"
                         );

@@ -5,7 +5,7 @@ use bytemuck::{Zeroable, cast_slice, must_cast};
 use super::activation::ONE;
 use super::simd::{Block, GROUP, Isa, LANES, Small};
 use super::{Aligned, Layer, Shape, Threats};
-use crate::Position;
+use crate::board::AttackMap;
 
 /// A hidden layer's sums are shifted right by this, so a weight of 1 is 64.
 const SHIFT: u32 = 6;
@@ -37,16 +37,16 @@ impl Scratch {
         Self { inputs: Aligned::zeroed(words * GROUP), active: vec![0; words + 8].into() }
     }
 
-    /// Sets the inputs, given the sums of the mover's view of `position` and of the opponent's.
+    /// Sets the inputs, given the sums of the mover's view and of the opponent's.
     #[inline(always)]
-    pub(super) fn fill(&mut self, shape: Shape, views: [&[i16]; 2], position: &Position) {
+    pub(super) fn fill(&mut self, shape: Shape, views: [&[i16]; 2], map: &AttackMap) {
         let each = shape.activation().outputs(shape.width());
         for (view, sums) in views.into_iter().enumerate().take(shape.features().views()) {
             let inputs = &mut self.inputs[view * each..][..each];
             shape.activation().forward(sums, inputs, |value| value as Small);
         }
         if shape.has_threats() {
-            let Threats(threats) = Threats::of(position);
+            let Threats(threats) = Threats::on(map);
             let inputs = &mut self.inputs[shape.activated()..][..Threats::COUNT];
             inputs.iter_mut().zip(threats).for_each(|(input, threat)| *input = threat as Small);
         }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use super::forward::{Scratch, Stack, by_definition};
 use super::simd::{Isa, Kernel};
 use super::{Aligned, Layer, NetError, NetFormat, Scale, Shape, Simd, Weights, format};
+use crate::board::AttackMap;
 use crate::{Position, Score};
 
 /// How many sums are worked on at once. They fit in the registers of every instruction set.
@@ -183,11 +184,11 @@ impl Net {
     pub(super) fn finish<I: Isa>(
         &self,
         views: [&[i16]; 2],
-        position: &Position,
+        map: &AttackMap,
         scratch: &mut Scratch,
     ) -> Score {
-        scratch.fill(self.shape, views, position);
-        let bucket = self.shape.bucket(position);
+        scratch.fill(self.shape, views, map);
+        let bucket = self.shape.bucket(map.position());
         let output = match &self.stacks {
             Some(stacks) => stacks[bucket].forward::<I>(scratch),
             None => {
@@ -223,7 +224,8 @@ impl Kernel for FromScratch<'_> {
         {
             net.refresh(sums, encoded.view(view));
         }
-        net.finish::<I>(sums.split_at(shape.width()).into(), position, &mut Scratch::new(shape))
+        let map = AttackMap::new(position);
+        net.finish::<I>(sums.split_at(shape.width()).into(), &map, &mut Scratch::new(shape))
     }
 }
 

@@ -6,7 +6,7 @@
 
 use bytemuck::must_cast;
 
-use crate::board::{Coverage, Movers, attacks};
+use crate::board::{AttackMap, Coverage, Movers, attacks};
 use crate::types::Lanes;
 use crate::{Bitboard, Color, PieceKind, Position, Square};
 
@@ -40,10 +40,13 @@ impl Threats {
     pub const NONE: Self = Self([0; _]);
 
     /// Those of `position`. Its mirror image has the same.
-    #[inline(always)]
     pub fn of(position: &Position) -> Self {
-        let black = &Coverage::new(position, Color::Black);
-        let white = &Coverage::new(position, Color::White);
+        Self::on(&AttackMap::new(position))
+    }
+
+    #[inline(always)]
+    pub(super) fn on(map: &AttackMap) -> Self {
+        let (position, black, white) = (map.position(), map.of(Color::Black), map.of(Color::White));
         let (mut sides, mover) = ([[0; SETS]; 2], position.side_to_move());
         sides[mover.index()] = count(&sets(position, Color::Black, black, white));
         sides[(!mover).index()] = count(&sets(position, Color::White, white, black));

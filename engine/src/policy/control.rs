@@ -1,9 +1,9 @@
 //! Who attacks each square, as one small number. It stands in for static exchange evaluation, for
 //! all of a node's moves at once.
 
-use crate::board::{Coverage, MoveSet};
+use crate::board::{AttackMap, Coverage, MoveSet};
 use crate::types::{Lanes, Origin};
-use crate::{Bitboard, PieceKind, Position};
+use crate::{Bitboard, PieceKind};
 
 /// Each bit of a byte, spread into a byte of its own.
 static SPREAD: [u64; 256] = {
@@ -17,20 +17,19 @@ static SPREAD: [u64; 256] = {
 };
 
 /// The mover's view of the fight for the board.
-pub(crate) struct Control {
-    ours: Coverage,
-    theirs: Coverage,
+pub(crate) struct Control<'a> {
+    ours: &'a Coverage,
+    theirs: &'a Coverage,
 }
 
-impl Control {
+impl<'a> Control<'a> {
     /// The opponent's cheapest attacker (6), whether it has two (2), how many the mover has (3),
     /// and whether either side has a slider among them (2 × 2).
     pub(super) const CODES: usize = 144;
 
     #[inline(always)]
-    pub(crate) fn new(position: &Position) -> Self {
-        let us = position.side_to_move();
-        Self { ours: Coverage::new(position, us), theirs: Coverage::new(position, !us) }
+    pub(crate) fn new(map: &'a AttackMap) -> Self {
+        Self { ours: map.ours(), theirs: map.theirs() }
     }
 
     /// The squares that the opponent attacks.

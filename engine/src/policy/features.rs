@@ -4,7 +4,7 @@
 //! those of the piece and its origin, and those of the pieces that it comes to attack or defend.
 
 use super::control::Control;
-use crate::board::{MoveSet, attacks};
+use crate::board::{AttackMap, MoveSet, attacks};
 use crate::types::Origin;
 use crate::{Bitboard, Color, Piece, PieceKind, Position, Square};
 
@@ -118,7 +118,7 @@ pub(crate) struct View<'a> {
 
 impl<'a> View<'a> {
     #[inline(always)]
-    pub(crate) fn new(position: &'a Position, control: &Control, situation: Situation) -> Self {
+    pub(crate) fn new(map: &AttackMap<'a>, situation: Situation) -> Self {
         const BARE: [u8; PLACES] = {
             let (mut cells, mut n) = ([EDGE; _], 0);
             while n < Square::COUNT {
@@ -127,6 +127,7 @@ impl<'a> View<'a> {
             }
             cells
         };
+        let (position, control) = (map.position(), Control::new(map));
         let (us, controls) = (position.side_to_move(), control.codes());
         let (mut cells, mut standings) = (BARE, [0; _]);
         position.occupied().into_iter().for_each(|square| {

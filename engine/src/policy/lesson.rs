@@ -1,8 +1,7 @@
 //! What the policy learns from.
 
-use super::control::Control;
 use super::features::{Embedding, Situation, View};
-use crate::board::NonPromotions;
+use crate::board::{AttackMap, NonPromotions};
 use crate::{Move, Position};
 
 /// A node at which a quiet move was the best.
@@ -24,7 +23,7 @@ impl Lesson {
     pub fn describe<E: Embedding>(&self, rows: &mut E, mut sink: impl FnMut(Move, E::Sum, usize)) {
         let mut sets = Vec::new();
         self.position.non_captures(NonPromotions::Useful, |set| sets.push(set));
-        View::new(&self.position, &Control::new(&self.position), self.situation).describe(
+        View::new(&AttackMap::new(&self.position), self.situation).describe(
             &sets,
             rows,
             |_, set, to, sum, row| {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::board::{NonPromotions, attacks};
+use crate::board::{AttackMap, NonPromotions, attacks};
 use crate::testing::random_positions;
 use crate::{Color, Game, Limits, Move, Net, Nodes, Position, Searcher, Stopwatch};
 
@@ -7,7 +7,7 @@ use crate::{Color, Game, Limits, Move, Net, Nodes, Position, Searcher, Stopwatch
 fn rated(policy: &Policy, position: &Position, situation: Situation) -> Vec<(i32, Move)> {
     let (mut sets, mut moves) = (Vec::new(), Vec::new());
     position.non_captures(NonPromotions::Useful, |set| sets.push(set));
-    let view = View::new(position, &Control::new(position), situation);
+    let view = View::new(&AttackMap::new(position), situation);
     policy.rate(&view, &sets, |set, to, logit| moves.push((logit, set.move_to(to))));
     moves.sort_by_key(|&(logit, _)| -logit);
     moves
@@ -42,7 +42,8 @@ fn both_sides_are_rated_alike() {
 #[test]
 fn a_squares_code_says_how_many_pieces_of_each_side_attack_it() {
     for position in random_positions(5) {
-        let (codes, us) = (Control::new(&position).codes(), position.side_to_move());
+        let (codes, us) =
+            (Control::new(&AttackMap::new(&position)).codes(), position.side_to_move());
         for square in Square::ALL {
             let attackers = |color: Color| {
                 let attacks = |&(from, piece): &(_, crate::Piece)| {

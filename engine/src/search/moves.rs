@@ -35,8 +35,8 @@ impl Tree<'_> {
         let mut failures = [None; 32];
         let mut free_failures = failures.iter_mut();
 
-        while let Some(mv) = picker.next(position, self.ordering) {
-            if Some(mv) == query.excluded || !position.keeps_king_safe(mv) {
+        while let Some(mv) = picker.next(node.map, self.ordering) {
+            if Some(mv) == query.excluded || !node.map.keeps_king_safe(mv) {
                 continue;
             }
             tried += 1;

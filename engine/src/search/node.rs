@@ -5,6 +5,7 @@ use super::correction::Keys;
 use super::table::{Bound, Entry};
 use super::tree::{NodeKind, NonPv, Tree};
 use super::value::{Depth, Value, is_decisive, mate_at};
+use crate::board::AttackMap;
 use crate::policy::Situation;
 use crate::{Move, Position};
 
@@ -34,6 +35,7 @@ impl Query {
 /// What is known about a node before its moves are searched.
 pub(super) struct Node<'p> {
     pub(super) position: &'p Position,
+    pub(super) map: &'p AttackMap<'p>,
     pub(super) query: Query,
     pub(super) tt_entry: Option<Entry>,
     /// The table's move, if it is legal here.
@@ -66,6 +68,9 @@ impl Tree<'_> {
             return query.alpha;
         }
 
+        // The table's cache line is still on its way, so the attacks cost least now.
+        let map = &AttackMap::new(position);
+
         // Transposition table.
         let tt_entry = self.table.probe(position.key(), ply);
         let tt_move = tt_entry.and_then(|entry| entry.mv).filter(|&mv| position.is_legal(mv));
@@ -85,6 +90,7 @@ impl Tree<'_> {
         let tt_pv = N::PV || tt_entry.is_some_and(|entry| entry.tt_pv);
         let mut node = Node {
             position,
+            map,
             query,
             tt_entry,
             tt_move,
@@ -104,7 +110,7 @@ impl Tree<'_> {
             // Mate in one. Only a full search is sure to have looked already.
             if tt_entry.is_none_or(|entry| entry.depth == 0)
                 && query.excluded.is_none()
-                && let Some(mate) = position.mate_in_one()
+                && let Some(mate) = map.mate_in_one()
             {
                 if N::PV {
                     self.line.clear_variation(ply + 1);
@@ -136,7 +142,7 @@ impl Tree<'_> {
     #[inline]
     fn static_eval(&mut self, node: &mut Node) {
         let ply = self.ply;
-        node.raw_eval = node.tt_entry.map_or_else(|| self.evaluate(node.position), |it| it.eval);
+        node.raw_eval = node.tt_entry.map_or_else(|| self.evaluate(node.map), |it| it.eval);
         (node.eval, node.correction_keys) = self.corrected(node.position, node.raw_eval);
         self.line.at_mut(ply).eval = Some(node.eval);
         let earlier = self.line.before(ply, 2).eval.or(self.line.before(ply, 4).eval);

@@ -6,7 +6,7 @@ use super::Parameters;
 use super::history::{Context, History};
 use super::ranking::{Ranking, ScoredMove};
 use super::value::Value;
-use crate::board::{CheckSquares, MoveSet, NonPromotions};
+use crate::board::{AttackMap, CheckSquares, MoveSet, NonPromotions};
 use crate::policy::{Control, Policy, Situation, View};
 use crate::{Move, Piece, Position};
 
@@ -115,7 +115,8 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn next(&mut self, position: &Position, ordering: &mut Ordering) -> Option<Move> {
+    pub(super) fn next(&mut self, map: &AttackMap, ordering: &mut Ordering) -> Option<Move> {
+        let position = map.position();
         // Drop whatever the pickers further down have left.
         ordering.stack.truncate(self.end);
         loop {
@@ -129,12 +130,12 @@ impl<'a> Picker<'a> {
                 Stage::Generate => {
                     let staged = self.quiets.is_some();
                     self.stage = if staged { Stage::GoodCaptures } else { Stage::Remaining };
-                    ordering.push_noisy(position, self.context, !staged);
+                    ordering.push_noisy(map, self.context, !staged);
                     self.rank_new_moves(ordering);
                     self.deferred = self.end..self.end;
                 }
                 Stage::GoodCaptures => match self.best(ordering) {
-                    Some(best) if position.see(best.mv(), -best.score() / 16) => {
+                    Some(best) if map.see(best.mv(), -best.score() / 16) => {
                         return Some(best.mv());
                     }
                     Some(best) => {
@@ -160,7 +161,7 @@ impl<'a> Picker<'a> {
                 Stage::GenerateQuiets => {
                     self.stage = Stage::Quiets;
                     if let Some(quiets) = self.quiets {
-                        ordering.push_quiets(position, quiets, self.context);
+                        ordering.push_quiets(map, quiets, self.context);
                         self.rank_new_moves(ordering);
                     }
                 }
@@ -201,7 +202,8 @@ impl<'a> Picker<'a> {
 
 impl Ordering {
     /// Scores the captures, and below them any other evasions if `evades` says so.
-    fn push_noisy(&mut self, position: &Position, context: Context, evades: bool) {
+    fn push_noisy(&mut self, map: &AttackMap, context: Context, evades: bool) {
+        let position = map.position();
         let Self { history, non_promotions, stack, .. } = self;
         let capture = |set: &MoveSet, mv: Move| {
             let victim = position.piece_on(mv.to())?.kind();
@@ -222,17 +224,17 @@ impl Ordering {
                 });
             });
         } else {
-            position.captures(*non_promotions, |set| {
+            map.captures(*non_promotions, |set| {
                 set.for_each(|mv| stack.push(ScoredMove::new(mv, capture(&set, mv).unwrap_or(0))));
             });
         }
     }
 
     /// Scores the quiet moves by the policy and by their histories, as logits.
-    fn push_quiets(&mut self, position: &Position, quiets: Quiets, context: Context) {
+    fn push_quiets(&mut self, map: &AttackMap, quiets: Quiets, context: Context) {
         let Self { params, history, policy, non_promotions, stack, sets } = self;
         sets.clear();
-        position.non_captures(*non_promotions, |mut set| {
+        map.position().non_captures(*non_promotions, |mut set| {
             if quiets.breadth == Breadth::Checks {
                 set.targets &= quiets.checks.of(set.lands.kind());
             }
@@ -241,14 +243,14 @@ impl Ordering {
         if sets.is_empty() {
             return;
         }
-        let control = Control::new(position);
         if quiets.breadth == Breadth::Safe {
+            let control = Control::new(map);
             sets.retain_mut(|set| {
                 set.targets &= quiets.checks.of(set.lands.kind()) | !control.sacrifices(set);
                 set.targets.any()
             });
         }
-        let view = View::new(position, &control, quiets.situation);
+        let view = View::new(map, quiets.situation);
         let (scorer, weight) = (history.quiet_scorer(context), params.order_history);
         policy.rate(
             &view,

@@ -58,8 +58,8 @@ impl Tree<'_> {
         }
         let tt_move = node.tt_move.filter(|&mv| position.is_capture(mv));
         let mut picker = Picker::noisy(self.ordering, tt_move, self.line.context(self.ply, 0));
-        while let Some(mv) = picker.next(position, self.ordering) {
-            if !position.keeps_king_safe(mv) || !position.see(mv, target - node.eval) {
+        while let Some(mv) = picker.next(node.map, self.ordering) {
+            if !node.map.keeps_king_safe(mv) || !node.map.see(mv, target - node.eval) {
                 continue;
             }
             let value = self.descend(position, mv, |tree, child| {
@@ -120,16 +120,16 @@ impl Node<'_> {
         let position = self.position;
         let futile = |gain: Value| !position.in_check() && self.eval + gain <= alpha;
         if gives_check {
-            return !position.see(mv, -params.check_see * self.query.depth);
+            return !self.map.see(mv, -params.check_see * self.query.depth);
         }
         if let Some(victim) = victim {
             let margin = params.capture_futility_base + params.capture_futility_depth * depth;
             return depth < 7 && futile(margin + victim.capture_value())
-                || !position.see(mv, -params.capture_see * self.query.depth);
+                || !self.map.see(mv, -params.capture_see * self.query.depth);
         }
         let depth = (depth + history * params.futility_history / (1024 * 1024)).max(0);
         history < -params.history_pruning * self.query.depth
             || depth < 10 && futile(params.futility_base + params.futility_depth * depth)
-            || !position.see(mv, -params.quiet_see * depth * depth)
+            || !self.map.see(mv, -params.quiet_see * depth * depth)
     }
 }

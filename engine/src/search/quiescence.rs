@@ -4,7 +4,7 @@ use super::picker::{Picker, promotion_gain};
 use super::table::{Bound, Entry};
 use super::tree::{NodeKind, Tree};
 use super::value::{INFINITE, Value, is_decisive, is_lost, mate_at};
-use crate::board::CheckSquares;
+use crate::board::{AttackMap, CheckSquares};
 use crate::{Move, Position};
 
 impl Tree<'_> {
@@ -18,6 +18,7 @@ impl Tree<'_> {
             return value;
         }
         let (key, ply, in_check) = (position.key(), self.ply, position.in_check());
+        let map = &AttackMap::new(position);
         let tt_entry = self.table.probe(key, ply);
         if let Some(entry) = tt_entry.filter(|entry| !N::PV && entry.settles(beta)) {
             return entry.value;
@@ -32,7 +33,7 @@ impl Tree<'_> {
         // Stand pat. With no way out of check, `best` stays a mate.
         let (mut best, mut raw_eval, mut eval) = (-mate_at(ply), 0, 0);
         if !in_check {
-            raw_eval = tt_entry.map_or_else(|| self.evaluate(position), |entry| entry.eval);
+            raw_eval = tt_entry.map_or_else(|| self.evaluate(map), |entry| entry.eval);
             (eval, _) = self.corrected(position, raw_eval);
             let searched =
                 tt_entry.filter(|entry| entry.settles(eval) && !is_decisive(entry.value));
@@ -44,12 +45,15 @@ impl Tree<'_> {
                     best
                 };
             }
-            if let Some(mate) = tt_entry.is_none().then(|| position.mate_in_one()).flatten() {
+            if let Some(mate) = tt_entry.is_none().then(|| map.mate_in_one()).flatten() {
                 if N::PV {
                     self.line.clear_variation(ply + 1);
                     self.line.extend_variation(ply, mate);
                 }
                 return store(Some(mate), Bound::Exact, mate_at(ply + 1), raw_eval);
+            }
+            if map.victims().is_empty() {
+                return store(None, Bound::Upper, best, raw_eval);
             }
             alpha = alpha.max(best);
         }
@@ -61,8 +65,8 @@ impl Tree<'_> {
         let checks = CheckSquares::new(position);
         let last_square = self.line.before(ply, 1).played.map(Move::to);
         let (mut best_move, mut tried) = (None, 0);
-        while let Some(mv) = picker.next(position, self.ordering) {
-            if !position.keeps_king_safe(mv) {
+        while let Some(mv) = picker.next(map, self.ordering) {
+            if !map.keeps_king_safe(mv) {
                 continue;
             }
             tried += 1;
@@ -82,7 +86,7 @@ impl Tree<'_> {
                         continue;
                     }
                 }
-                if !position.see(mv, -self.params.quiescence_see) {
+                if !map.see(mv, -self.params.quiescence_see) {
                     continue;
                 }
             }

@@ -13,7 +13,7 @@ use super::root_mate::RootMate;
 use super::tree::{Pv, Tree};
 use super::value::{Depth, INFINITE, MAX_PLY, Value, is_decisive, mate_at, to_score};
 use super::{Bound, Info, Limits, Parameters, Report, TimeLimit};
-use crate::board::CheckSquares;
+use crate::board::{AttackMap, CheckSquares};
 use crate::policy::Situation;
 use crate::{Choice, DeclarationRule, Game, Move, Nodes, Position, Score};
 
@@ -136,7 +136,8 @@ impl Root {
     /// Lists the moves, likeliest first.
     fn prepare(&mut self, tree: &mut Tree) {
         let position = &self.position;
-        tree.line.at_mut(0).eval = (!position.in_check()).then(|| tree.evaluate(position));
+        let map = &AttackMap::new(position);
+        tree.line.at_mut(0).eval = (!position.in_check()).then(|| tree.evaluate(map));
         if self.moves.is_empty() {
             let tt_move = tree.table.probe(position.key(), 0).and_then(|entry| entry.mv);
             let tt_move = tt_move.filter(|&mv| position.is_candidate(mv));
@@ -146,7 +147,7 @@ impl Root {
             let quiets =
                 Quiets { breadth: Breadth::All, checks: &CheckSquares::default(), situation };
             let mut picker = Picker::new(tree.ordering, [tt_move, None], context, quiets);
-            let ordered = std::iter::from_fn(|| picker.next(position, tree.ordering));
+            let ordered = std::iter::from_fn(|| picker.next(map, tree.ordering));
             self.moves =
                 ordered.filter(|&mv| position.keeps_king_safe(mv)).map(RootMove::new).collect();
         }

@@ -7,6 +7,7 @@ use super::line::Line;
 use super::picker::Ordering;
 use super::table::Table;
 use super::value::{DRAW, Depth, MAX_PLY, Value, WON, mate_at};
+use crate::board::AttackMap;
 use crate::eval::Incremental;
 use crate::policy::Lesson;
 use crate::{DeclarationRule, Move, Position};
@@ -58,9 +59,9 @@ impl Tree<'_> {
         mv: Move,
         search: impl FnOnce(&mut Self, &Position) -> T,
     ) -> T {
-        self.table.prefetch(position.key_after(mv));
         let mut child = *position;
         child.play(mv);
+        self.table.prefetch(child.key());
         self.budget.count_node();
         self.line.advance(self.ply, position, Some(mv), &child);
         self.evaluator.push(position, mv);
@@ -110,9 +111,9 @@ impl Tree<'_> {
     }
 
     #[inline]
-    pub(super) fn evaluate(&mut self, position: &Position) -> Value {
-        self.budget.host.observe(position);
-        self.evaluator.evaluate(position).get().clamp(1 - WON, WON - 1)
+    pub(super) fn evaluate(&mut self, map: &AttackMap) -> Value {
+        self.budget.host.observe(map.position());
+        self.evaluator.evaluate(map).get().clamp(1 - WON, WON - 1)
     }
 
     /// An evaluation of `position` after correction history, and where that keeps the position.
