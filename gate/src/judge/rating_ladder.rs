@@ -15,10 +15,10 @@ pub(super) const TOP_NODES: u64 = 2_000;
 /// The pairs of each step against the next one down, from the top. `docs/gate.md` has the command,
 /// which has to be run again when the search or the shipped net changes.
 const MEASURED: [Pentanomial; 4] = [
-    Pentanomial([1, 0, 20, 1, 78]),
-    Pentanomial([6, 0, 21, 1, 72]),
-    Pentanomial([0, 1, 32, 0, 67]),
-    Pentanomial([6, 1, 33, 1, 59]),
+    Pentanomial([0, 0, 19, 1, 80]),
+    Pentanomial([5, 0, 25, 4, 66]),
+    Pentanomial([8, 1, 37, 0, 54]),
+    Pentanomial([6, 0, 38, 1, 55]),
 ];
 
 pub(super) static SHIPPED: LazyLock<EvaluatorId> = LazyLock::new(|| NetId::of(Net::SHIPPED).into());
@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn the_steps_were_measured_with_the_net_that_is_shipped() {
-        assert_eq!(SHIPPED.short(), "0c24d5686179", "play the steps' matches again");
+        assert_eq!(SHIPPED.short(), "7dcb4a3ada80", "play the steps' matches again");
     }
 
     #[test]
