@@ -13,12 +13,12 @@ use crate::{Elo, Encounter, Pentanomial, fit_ratings};
 pub(super) const TOP_NODES: u64 = 2_000;
 
 /// The pairs of each step against the next one down, from the top. `docs/gate.md` has the command,
-/// which has to be run again when the search or the shipped net changes.
+/// which has to be run again when the search, the openings or the shipped net change.
 const MEASURED: [Pentanomial; 4] = [
-    Pentanomial([0, 0, 19, 1, 80]),
-    Pentanomial([5, 0, 25, 4, 66]),
-    Pentanomial([8, 1, 37, 0, 54]),
-    Pentanomial([6, 0, 38, 1, 55]),
+    Pentanomial([1, 0, 29, 1, 69]),
+    Pentanomial([2, 0, 28, 0, 70]),
+    Pentanomial([9, 0, 32, 0, 59]),
+    Pentanomial([8, 2, 36, 2, 52]),
 ];
 
 pub(super) static SHIPPED: LazyLock<EvaluatorId> = LazyLock::new(|| NetId::of(Net::SHIPPED).into());

@@ -27,7 +27,7 @@ fn the_stronger_side_is_accepted_on_the_same_games_at_any_thread_count() {
 
 #[test]
 fn each_pair_has_a_reserved_opening_of_its_own() {
-    let (standing, games) = play(&Terms { max_plies: 30, ..uneven(39) }, 2);
+    let (standing, games) = play(&Terms { max_plies: 52, ..uneven(39) }, 2);
     assert_eq!((standing.games, standing.conclusion), (40, Some(Conclusion::AllPlayed)));
     assert!(games.chunks(2).all(|pair| opening(&pair[0]) == opening(&pair[1])));
     assert!(games.iter().all(|game| is_reserved(&opening(game))));

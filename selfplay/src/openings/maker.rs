@@ -4,15 +4,22 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use yonabe_engine::{Choice, Evaluator, Game, Move, Nodes, Position};
+use yonabe_engine::{Choice, Color, Evaluator, Game, Move, Nodes, Position};
 use yonabe_records::{SymmetricKey, is_reserved};
 use yonabe_stage::{Cancel, Cancelled, Seed};
 
+use super::formation::Formation;
 use crate::rules::ending_on_the_board;
 use crate::{Control, OwnPlayer};
 
-const PLIES: RangeInclusive<usize> = 8..=24;
-/// The share of moves that a shallow search picks. It answers the threats that the others ignore.
+/// The share of openings in which both sides build a [`Formation`].
+const FORMATION_SHARE: f64 = 0.5;
+/// How long they build, and how many loose moves follow.
+const BUILDING_PLIES: RangeInclusive<usize> = 16..=44;
+const PLIES_AFTER: RangeInclusive<usize> = 2..=4;
+/// The other openings have only loose moves.
+const LOOSE_PLIES: RangeInclusive<usize> = 8..=24;
+/// The share of loose moves that a shallow search picks. It answers the threats that the others ignore.
 const SEARCHED_SHARE: f64 = 0.4;
 const SHALLOW_SEARCH: Control = Control::Nodes(Nodes(100));
 /// Each other move is the best looking of this many random ones.
@@ -58,7 +65,7 @@ pub enum OpeningError {
     Cancelled(#[from] Cancelled),
 }
 
-/// An endless supply of openings of 8 to 24 plies, no two of which end on the same position or
+/// An endless supply of openings of 8 to 48 plies, no two of which end on the same position or
 /// on mirror images. The same evaluator, purpose and seed give the same sequence.
 pub struct Openings {
     evaluator: Evaluator,
@@ -79,9 +86,13 @@ impl Openings {
     /// a call has been cancelled.
     pub fn make(&mut self, cancel: &Cancel) -> Result<Game, OpeningError> {
         // Drawn once, or the lengths that are balanced more often would crowd out the others.
-        let plies = self.rng.usize(PLIES);
+        let (building, loose) = match self.rng.f64() < FORMATION_SHARE {
+            true => (self.rng.usize(BUILDING_PLIES), self.rng.usize(PLIES_AFTER)),
+            false => (0, self.rng.usize(LOOSE_PLIES)),
+        };
         for _ in 0..MAX_ATTEMPTS {
-            if let Some(game) = self.play_on(Game::default(), plies, cancel)?
+            if let Some(game) = self.build(building, cancel)?
+                && let Some(game) = self.play_on(game, loose, cancel)?
                 && self.is_balanced(&game, cancel)?
                 && self.used.insert(SymmetricKey::of(game.position()))
             {
@@ -91,7 +102,25 @@ impl Openings {
         Err(OpeningError::NoneBalanced)
     }
 
-    /// `game` and `plies` more moves that end on a position fit for the purpose, unless it gets stuck.
+    /// A game of so many `plies`, in which each side builds a formation, unless it ends sooner.
+    /// A shallow search makes the captures, and the moves of a side that is held up or has done.
+    fn build(&mut self, plies: usize, cancel: &Cancel) -> Result<Option<Game>, Cancelled> {
+        let mut formations = Color::ALL.map(|side| Formation::draw(side, &mut self.rng));
+        let mut game = Game::default();
+        for ply in 0..plies {
+            let Some(best) = self.searched_move(&game, cancel)? else { return Ok(None) };
+            let position = game.position();
+            let is_urgent = position.is_capture(best) && position.see(best, 1);
+            let planned = (!is_urgent).then(|| formations[ply % 2].next(position, &mut self.rng));
+            game.play(planned.flatten().unwrap_or(best)).expect("both kinds of move are legal");
+            if ending_on_the_board(&game).is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(game))
+    }
+
+    /// `game` and `plies` more loose moves that end on a position fit for the purpose, unless it gets stuck.
     pub(super) fn play_on(
         &mut self,
         mut game: Game,
@@ -103,10 +132,7 @@ impl Openings {
             let mv = if ply == plies {
                 self.plausible_move(game.position(), |next| purpose.admits(next))
             } else if self.rng.f64() < SEARCHED_SHARE {
-                match self.player.search(&game, SHALLOW_SEARCH, cancel)?.choice {
-                    Choice::Move(mv) => Some(mv),
-                    Choice::Resign | Choice::Declare => None,
-                }
+                self.searched_move(&game, cancel)?
             } else {
                 self.plausible_move(game.position(), |_| true)
             };
@@ -117,6 +143,13 @@ impl Openings {
             }
         }
         Ok(Some(game))
+    }
+
+    fn searched_move(&mut self, game: &Game, cancel: &Cancel) -> Result<Option<Move>, Cancelled> {
+        Ok(match self.player.search(game, SHALLOW_SEARCH, cancel)?.choice {
+            Choice::Move(mv) => Some(mv),
+            Choice::Resign | Choice::Declare => None,
+        })
     }
 
     /// The best looking of a few random moves that hang nothing, give no check and lead to a

@@ -1,6 +1,7 @@
 //! Where games start: openings made from a seed, fanned out from a line, or read from a file.
 
 mod file;
+mod formation;
 mod line;
 mod maker;
 

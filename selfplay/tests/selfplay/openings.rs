@@ -35,13 +35,26 @@ fn a_small_share_of_positions_is_reserved_and_mirror_images_go_together() {
 
 #[test]
 fn openings_are_distinct_and_of_every_length_with_either_side_to_move() {
-    let openings = make(OpeningUse::SelfPlay, 2, 200);
+    let openings = make(OpeningUse::SelfPlay, 2, 1_000);
     let keys: HashSet<_> = openings.iter().map(|game| game.position().key()).collect();
-    assert_eq!(keys.len(), 200);
+    assert_eq!(keys.len(), 1_000);
     let lengths: HashSet<_> = openings.iter().map(|game| game.moves().len()).collect();
-    assert_eq!(lengths, (8..=24).collect());
+    assert_eq!(lengths, (8..=48).collect());
     let black = openings.iter().filter(|it| it.position().side_to_move() == Color::Black).count();
-    assert!((80..130).contains(&black), "Black moves first in {black}");
+    assert!((450..550).contains(&black), "Black moves first in {black}");
+}
+
+#[test]
+fn both_sides_castle_on_either_wing_and_as_far_as_the_corner() {
+    let openings = make(OpeningUse::SelfPlay, 6, 400);
+    for side in Color::ALL {
+        let king = |game: &Game| game.position().king(side).unwrap().seen_by(side).to_string();
+        let kings: Vec<_> = openings.iter().map(king).collect();
+        for (square, at_least) in [("8h", 10), ("2h", 10), ("9i", 2), ("1i", 2)] {
+            let count = kings.iter().filter(|&king| king == square).count();
+            assert!(count >= at_least, "{side:?} has its king on {square} in {count}");
+        }
+    }
 }
 
 #[test]

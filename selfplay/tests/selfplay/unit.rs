@@ -5,7 +5,9 @@ use std::thread;
 use std::time::Duration;
 
 use yonabe_engine::{Color, Evaluator, Position, Square};
-use yonabe_records::{Ending, EvaluatorId, Origin, Record, Shard, Source, WinReason, is_reserved};
+use yonabe_records::{
+    DrawReason, Ending, EvaluatorId, Origin, Record, Shard, Source, WinReason, is_reserved,
+};
 use yonabe_selfplay::{Settings, Unit, UnitError, play_unit};
 use yonabe_stage::{Cancel, Cancelled, Progress, Seed, Silent};
 
@@ -47,6 +49,15 @@ fn the_same_seed_gives_the_same_bytes() {
     let bytes = |seed| play(cheap(), 3, seed).encode();
     assert_eq!(bytes(7), bytes(7));
     assert_ne!(play(cheap(), 1, 7).games, play(cheap(), 1, 8).games);
+}
+
+#[test]
+fn an_opening_that_outlasts_the_move_limit_is_a_draw_that_can_be_stored() {
+    let shard = play(Settings { max_plies: 32, ..cheap() }, 20, 1);
+    let long: Vec<_> = shard.games.iter().filter(|game| game.moves.len() > 32).collect();
+    assert!(!long.is_empty());
+    assert!(long.iter().all(|game| game.ending == Ending::Draw(DrawReason::MoveLimit)));
+    assert!(Shard::decode(&shard.encode()).unwrap() == shard);
 }
 
 #[test]
