@@ -15,10 +15,10 @@ pub(super) const TOP_NODES: u64 = 2_000;
 /// The pairs of each step against the next one down, from the top. `docs/gate.md` has the command,
 /// which has to be run again when the search, the openings or the shipped net change.
 const MEASURED: [Pentanomial; 4] = [
-    Pentanomial([1, 0, 29, 1, 69]),
-    Pentanomial([2, 0, 28, 0, 70]),
-    Pentanomial([9, 0, 32, 0, 59]),
-    Pentanomial([8, 2, 36, 2, 52]),
+    Pentanomial([2, 0, 26, 2, 70]),
+    Pentanomial([2, 0, 30, 1, 67]),
+    Pentanomial([1, 0, 39, 1, 59]),
+    Pentanomial([4, 1, 42, 0, 53]),
 ];
 
 pub(super) static SHIPPED: LazyLock<EvaluatorId> = LazyLock::new(|| NetId::of(Net::SHIPPED).into());
@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn the_steps_were_measured_with_the_net_that_is_shipped() {
-        assert_eq!(SHIPPED.short(), "7dcb4a3ada80", "play the steps' matches again");
+        assert_eq!(SHIPPED.short(), "ddfb21cdb7cc", "play the steps' matches again");
     }
 
     #[test]
