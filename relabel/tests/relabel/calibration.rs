@@ -7,23 +7,25 @@ use yonabe_stage::{Cancel, Silent};
 
 use crate::{handwritten, label, mock, mock_settings, random_shard, start};
 
-/// The size of the labels, as a multiple of the mock's own opinions.
+/// The size of the mock's labels, as a multiple of the usual.
 fn size(shard: &Shard) -> f64 {
+    let sample = include_str!("../../src/calibration.sfen").lines().map(|it| it.parse().unwrap());
+    let scored: Vec<_> = sample.map(|position| (position, mock::opinion(&position))).collect();
+    let Magnitude(of_opinions) = Magnitude::measure(&scored).unwrap().unwrap();
     let (mut labels, mut opinions) = (0, 0);
     for record in &shard.records {
         labels += record.label.unwrap().score.get().abs();
         opinions += mock::opinion(&record.position.unpack().unwrap()).get().abs();
     }
-    f64::from(labels) / f64::from(opinions)
+    of_opinions * f64::from(labels) / f64::from(opinions)
 }
 
 #[test]
 fn a_teacher_on_any_scale_gives_labels_on_one() {
-    let Magnitude(of_opinions) = Magnitude::of(&Net::shipped().into()).unwrap();
     for labels in ["eval=e", "eval=none"] {
         for times in ["times=4", "times=0.25", "times=0.475"] {
             let mut teacher = start(&mock_settings(&[labels, times]));
-            let size = of_opinions * size(&label(&mut teacher, &random_shard(100)).unwrap().0);
+            let size = size(&label(&mut teacher, &random_shard(100)).unwrap().0);
             assert!((size - 1.0).abs() < 0.03, "{labels} {times}: {size}");
         }
     }
@@ -37,7 +39,8 @@ fn a_run_from_a_net_on_a_scale_of_its_own_keeps_it() {
     let pool = Pool::start(&mock_settings(&[]), &handwritten(), &cancel).unwrap();
     let pool = pool.on_scale(Magnitude::of_run(&evaluator));
     let size = size(&pool.label(&random_shard(100), &Silent, &cancel).unwrap().0);
-    assert!((size - 0.5).abs() < 0.02, "{size}");
+    let Magnitude(shipped) = Magnitude::of(&Net::shipped().into()).unwrap();
+    assert!((size / shipped - 0.5).abs() < 0.02, "{size}");
 }
 
 #[test]
