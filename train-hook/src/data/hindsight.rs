@@ -48,6 +48,7 @@ fn labels(game: &GameRecord) -> Vec<Example> {
         let blend = after.map_or(own, |after| own + LAMBDA * (after - own));
         future = Some(1.0 - blend);
 
+        // Quiescence search plays no quiet check or promotion, so the net has to foresee those.
         let is_quiet = !position.in_check() && !position.is_capture(played.mv);
         let is_of_use =
             is_quiet && score.get().abs() <= LIMIT && !SymmetricKey::of(position).is_reserved();
@@ -84,7 +85,7 @@ mod tests {
     const MOVES: &str = "7g7f 3c3d 2g2f 8c8d 2f2e 8d8e 8h2b+ 3a2b 7i8h 2b3c";
 
     /// A game that Black won, in which every move was scored as level.
-    fn upset() -> GameRecord {
+    fn upset(moves: &str) -> GameRecord {
         let mut position = Position::start();
         let played = |text: &str| {
             let mv = text.parse().unwrap();
@@ -92,7 +93,7 @@ mod tests {
             let (source, score) = (Source::Search, Some(Score::eval(0)));
             PlayedMove { mv, source, score, depth: 1, nodes: Nodes(1), time: Duration::ZERO }
         };
-        let moves = MOVES.split(' ').map(played).collect();
+        let moves = moves.split(' ').map(played).collect();
         let ending = Ending::Win { winner: Color::Black, by: WinReason::Resignation };
         GameRecord { start: Position::start(), moves, ending }
     }
@@ -105,22 +106,28 @@ mod tests {
 
     #[test]
     fn a_result_colours_the_quiet_positions_before_it_less_and_less() {
-        let (plies, scores): (Vec<_>, Vec<_>) = for_black(&upset()).into_iter().unzip();
+        let (plies, scores): (Vec<_>, Vec<_>) = for_black(&upset(MOVES)).into_iter().unzip();
         assert_eq!(plies, [1, 2, 3, 4, 5, 6, 9, 10]);
         assert!(scores[0] > 0 && scores.is_sorted_by(|a, b| a < b), "{scores:?}");
     }
 
     #[test]
+    fn a_check_that_promotes_is_quiet_but_the_position_in_check_is_not() {
+        let labels = for_black(&upset("7g7f 3c3d 8h3c+ 5a6b 2g2f"));
+        assert_eq!(labels.iter().map(|&(ply, _)| ply).collect::<Vec<_>>(), [1, 2, 3, 5]);
+    }
+
+    #[test]
     fn nothing_is_carried_back_over_a_random_move() {
-        let mut game = upset();
+        let mut game = upset(MOVES);
         (game.moves[3].source, game.moves[3].score) = (Source::Random, None);
         let labels = for_black(&game);
         assert_eq!(labels[..3], [(1, 0), (2, 0), (3, 0)]);
-        assert_eq!(labels[3..], for_black(&upset())[4..]);
+        assert_eq!(labels[3..], for_black(&upset(MOVES))[4..]);
     }
 
     #[test]
     fn a_game_with_no_result_gives_no_label() {
-        assert_eq!(labels(&GameRecord { ending: Ending::Unfinished, ..upset() }), []);
+        assert_eq!(labels(&GameRecord { ending: Ending::Unfinished, ..upset(MOVES) }), []);
     }
 }
