@@ -19,8 +19,6 @@ const HEALTH_SAMPLES: usize = 8192;
 const DIVERGENCE: f64 = 5.0;
 /// Nor does it matter how many times worse a net gets that stays this good.
 const HARMLESS_LOSS: f64 = 0.02;
-/// The most copies of the weights that go into an average.
-const SNAPSHOTS: usize = 16;
 
 impl Job<'_> {
     /// Trains on from `start`, a pool of samples at a time, and has `save` keep a checkpoint after
@@ -42,23 +40,20 @@ impl Job<'_> {
         while let Some(pool) = next {
             state.census.add(&pool.census);
             let (pass, following) = (loader.pass(state.pools), state.pools + 1);
-            let lesson = Lesson {
-                pool: &pool.samples,
-                schedule: Schedule::new(
-                    self.settings.learning_rate,
-                    pass,
-                    state.experience,
-                    state.has_new_threats,
-                ),
-                is_last: following == loader.pools(),
-            };
+            let schedule = Schedule::new(
+                self.settings.learning_rate,
+                pass,
+                state.experience,
+                state.has_new_threats,
+            );
             // A GPU leaves the cores to the loader, which needs them to keep up.
             let threads =
                 rayon::current_num_threads().div_ceil(if device.is_gpu() { 1 } else { 4 });
             next = thread::scope(|scope| {
                 let loading = scope.spawn(|| loader.pool_in_background(following, threads));
-                let (taught, after) =
-                    device.run(&learner, |backend| self.learn(backend, &lesson, state.clone()))?;
+                let (taught, after) = device.run(&learner, |backend| {
+                    self.learn(backend, &pool.samples, &schedule, state.clone())
+                })?;
                 if !self.has_survived(&learner, &taught, &pool.samples)? {
                     return Err(Error::Diverged(after.curve.positions));
                 }
@@ -104,14 +99,12 @@ impl Job<'_> {
     fn learn(
         &self,
         backend: &mut dyn Backend,
-        Lesson { pool, schedule, is_last }: &Lesson,
+        pool: &[Sample],
+        schedule: &Schedule,
         mut state: TrainingState,
     ) -> Result<(Learner, TrainingState), Error> {
         let batches = pool.chunks(self.settings.batch);
         let steps = batches.len();
-        let averaged = if *is_last { self.settings.average } else { 0.0 };
-        let mut average = Average::over((steps as f64 * averaged) as usize);
-
         for (step, batch) in batches.enumerate() {
             self.cancel.check()?;
             backend.step(batch, schedule.rates(state.pools, (step as f64 + 0.5) / steps as f64))?;
@@ -120,14 +113,9 @@ impl Job<'_> {
                 let loss = state.curve.end_point(backend.take_loss()?);
                 self.progress.note(&format!("loss {loss:.5}"));
             }
-            if average.wants(steps - 1 - step) {
-                average.add(backend.learner()?.model);
-            }
         }
         state.curve.carry(backend.take_loss()?);
-        let mut taught = backend.learner()?;
-        taught.model = average.finish().unwrap_or(taught.model);
-        Ok((taught, state))
+        Ok((backend.learner()?, state))
     }
 
     fn has_survived(
@@ -155,13 +143,6 @@ impl Job<'_> {
     }
 }
 
-/// One of a training's pools.
-struct Lesson<'a> {
-    pool: &'a [Sample],
-    schedule: Schedule,
-    is_last: bool,
-}
-
 struct Health {
     loss: f64,
     /// Whether it tells any two positions apart.
@@ -176,34 +157,4 @@ fn quantization_error(net: &Net, samples: &[Sample]) -> Result<Option<f64>, Posi
     let floats = samples.iter().map(|it| Ok(model.output(&it.encode(shape)?, it.threats(shape)?)));
     let floats = floats.collect::<Result<Vec<_>, PositionError>>()?;
     Ok(mean(outputs(net, samples)?.iter().zip(floats).map(|(a, b)| (a - b).abs() * UNIT)))
-}
-
-/// Weight averaging, over evenly spaced steps at the end of the last pool.
-struct Average {
-    steps: usize,
-    mean: Option<Model>,
-    count: f32,
-}
-
-impl Average {
-    fn over(steps: usize) -> Self {
-        Self { steps, mean: None, count: 0.0 }
-    }
-
-    fn wants(&self, steps_left: usize) -> bool {
-        steps_left < self.steps && steps_left.is_multiple_of(self.steps.div_ceil(SNAPSHOTS))
-    }
-
-    fn add(&mut self, model: Model) {
-        self.count += 1.0;
-        let mean = self.mean.get_or_insert_with(|| model.clone());
-        mean.weights
-            .iter_mut()
-            .zip(model.weights)
-            .for_each(|(mean, it)| *mean += (it - *mean) / self.count);
-    }
-
-    fn finish(self) -> Option<Model> {
-        self.mean
-    }
 }

@@ -25,8 +25,6 @@ pub struct Settings {
     pub batch: usize,
     /// The largest learning rate of a net that starts from nothing.
     pub learning_rate: f64,
-    /// The share of the last pool over which the weights are averaged.
-    pub average: f64,
     /// What trains.
     pub device: DeviceChoice,
     /// The user's own trainer, to be run in place of the built-in one.
@@ -59,7 +57,6 @@ impl Default for Settings {
             pool: 12_000_000,
             batch: 2048,
             learning_rate: 0.002,
-            average: 0.0,
             device: DeviceChoice::Auto,
             command: None,
             timeout_minutes: 180.0,
@@ -78,7 +75,6 @@ impl Settings {
         let check = InvalidSetting::unless;
         InvalidSetting::unless_share(self.decided_share, "decided_share")?;
         check((0.1..=100.0).contains(&self.reuse), "reuse", "from 0.1 to 100")?;
-        InvalidSetting::unless_share(self.average, "average")?;
         check(self.window > 0, "window", "at least 1")?;
         check((1_000..=1 << 30).contains(&self.pool), "pool", "from 1000 to 1073741824")?;
         check((32..=1 << 17).contains(&self.batch), "batch", "from 32 to 131072")?;

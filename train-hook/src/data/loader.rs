@@ -57,10 +57,6 @@ impl<'a> Loader<'a> {
         Ok(Self { job: *job, plan, weights, holdout })
     }
 
-    pub(crate) fn pools(&self) -> usize {
-        self.plan.pools.len()
-    }
-
     /// The pass that has the `index`th pool.
     pub(crate) fn pass(&self, index: usize) -> &Pass {
         &self.plan.passes[self.plan.passes.partition_point(|pass| pass.pools.end <= index)]

@@ -205,15 +205,6 @@ fn a_net_that_is_taught_its_own_scores_stays_as_it_was() {
 }
 
 #[test]
-fn averaged_weights_are_other_weights_and_as_sound() {
-    let data = random_games(300, 100);
-    let [last, mean] =
-        [0.0, 0.2].map(|average| trained(&data, &Settings { average, ..brief() }, 1));
-    assert!(mean.net.weights() != last.net.weights());
-    assert!(mean.holdout_loss.unwrap() < 1.2 * last.holdout_loss.unwrap());
-}
-
-#[test]
 fn a_training_that_diverges_keeps_no_checkpoint_of_it() {
     let (data, wild) = (random_games(50, 100), Settings { learning_rate: 100.0, ..brief() });
     let (outcome, files) = try_train(data.job(&wild), None);
