@@ -85,9 +85,9 @@ impl Magnitude {
         count.div_ceil(MOST_POSITIONS) | 1
     }
 
-    /// Measures a net, or the hand-written evaluation.
+    /// Measures a net, or the hand-written evaluation. Threats count: as a net learns, they take
+    /// over more and more of its score, while the sum stays on its scale.
     pub fn of(evaluator: &Evaluator) -> Result<Self, Disagreement> {
-        let evaluator = evaluator.without_threats();
         let scored: Vec<_> = SAMPLE.iter().map(|it| (*it, evaluator.evaluate(it))).collect();
         Ok(Self::measure(&scored)?.expect("the sample has clear leads"))
     }
@@ -214,6 +214,16 @@ mod tests {
         let scores = SAMPLE.iter().map(|it| Evaluator::Handwritten.evaluate(it).get());
         let Magnitude(found) = Magnitude::of(&Evaluator::Handwritten).unwrap();
         assert!((found * USUAL_SIZE - typical(scores)).abs() < 0.01, "{found}");
+    }
+
+    #[test]
+    fn a_net_is_measured_with_its_threats() {
+        let net = Net::shipped();
+        let [whole, rest] = [&net, &net.without_threats()]
+            .map(|net| typical(SAMPLE.iter().map(|it| net.evaluate(it).get())));
+        assert!(whole > 1.05 * rest, "{whole} and {rest}");
+        let Magnitude(found) = Magnitude::of(&net.into()).unwrap();
+        assert!((found * USUAL_SIZE - whole).abs() < 0.01, "{found}");
     }
 
     #[test]

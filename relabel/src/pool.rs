@@ -203,10 +203,14 @@ impl fmt::Display for Pool {
             (_, true) => write!(f, "the teacher is {name}, with static labels"),
             (_, false) => write!(f, "the teacher is {name}, with search labels only"),
         }?;
+        let whose = if self.is_built_in() { "the champion's" } else { "its" };
         match self.rescaling() {
             Rescaling::NONE => Ok(()),
             Rescaling(factor) => {
-                write!(f, "; its scores are multiplied by {factor:.2}, to be on the run's scale")
+                write!(
+                    f,
+                    "; {whose} scores are multiplied by {factor:.2}, to be on the run's scale"
+                )
             }
         }
     }
