@@ -18,12 +18,16 @@ fn small_run(settings: &str) -> Folder {
     let folder = Folder::new();
     folder.write("teacher", Net::SHIPPED);
     folder.write("trainer.sh", r#"job=$(dirname "$1"); cp ../next.bin "$job/output.bin" || cp "$job/start.bin" "$job/output.bin""#);
+    configure(&folder, settings);
+    folder
+}
+
+fn configure(folder: &Folder, settings: &str) {
     folder.configure(&format!(
         "generation.games = 12\nselfplay.nodes = 30\nselfplay.neighbours = 2\n\
          train.command = 'sh ../trainer.sh'\ntrain.hindsight = false\ngate.visitor_nodes = 200\n\
          gate.anchor_share = 0.0\ngate.check_share = 0.0\n{settings}"
     ));
-    folder
 }
 
 /// The shipped net, made to believe that whoever has raised the left lance, as for an anaguma, is
@@ -85,8 +89,10 @@ fn a_planted_weakness_is_found_unnamed_played_from_mended_and_published() {
 
 #[test]
 fn the_teachers_defence_goes_through_the_books_gate_to_the_site() {
-    let folder =
-        small_run("gate.nodes = 10\nbook.nodes = 300\nlines.bouts = 8\nlines.search_share = 0.0");
+    let settings = |nodes: u32| {
+        format!("gate.nodes = {nodes}\nbook.nodes = 300\nlines.bouts = 8\nlines.search_share = 0.0")
+    };
+    let folder = small_run(&settings(10));
     folder.write("line.usi", CLIMBING_SILVER);
     folder.run(&format!("{QUICK}|--generations|0"));
     let catalogue = folder.catalogue();
@@ -99,8 +105,10 @@ fn the_teachers_defence_goes_through_the_books_gate_to_the_site() {
     };
     let (old, line) = (served(), CLIMBING_SILVER.parse::<Game>().unwrap());
 
-    // The gate turns down one harmless book in ten, and leaves some undecided.
-    let is_adopted = (0..6).any(|_| {
+    // The gate turns down one harmless book in ten, and leaves some undecided. At the same nodes, it
+    // would play much the same games again.
+    let is_adopted = (10..50).step_by(5).any(|nodes| {
+        configure(&folder, &settings(nodes));
         assert_eq!(served(), old);
         folder.run("line add 棒銀 line.usi");
         folder.run(RUN);

@@ -1,6 +1,7 @@
 //! Nights with teachers of every kind, and with one that misbehaves.
 
 use yonabe_engine::{Net, NetFormat};
+use yonabe_relabel::Magnitude;
 use yonabe_stage::Seed;
 
 use crate::daemon::QUICK;
@@ -85,8 +86,10 @@ fn a_net_file_teaches_reviews_and_is_named_in_the_status() {
     folder.run(&format!("{QUICK}|--from-scratch|--generations|1"));
     assert_eq!(folder.json("status --json")["teacher"], "strong's nn.bin");
     let catalogue = folder.catalogue();
+    let rescaling = Magnitude::of(&net.clone().into()).unwrap().rescaling(Magnitude::USUAL);
     for record in catalogue.store().records(catalogue.labelled_shards().unwrap()[0].id).unwrap().1 {
-        assert_eq!(record.label.unwrap().score, net.evaluate(&record.position.unpack().unwrap()));
+        let score = net.evaluate(&record.position.unpack().unwrap());
+        assert_eq!(record.label.unwrap().score, rescaling.apply(score));
     }
     for name in ["1", &catalogue.nets().unwrap()[0].id.short()] {
         assert_eq!(folder.json(&format!("net info {name} --json"))["shape"], "kp64");

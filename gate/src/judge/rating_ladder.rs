@@ -15,10 +15,10 @@ pub(super) const TOP_NODES: u64 = 2_000;
 /// The pairs of each step against the next one down, from the top. `docs/gate.md` has the command,
 /// which has to be run again when the search, the openings or the shipped net change.
 const MEASURED: [Pentanomial; 4] = [
-    Pentanomial([2, 0, 26, 2, 70]),
-    Pentanomial([2, 0, 30, 1, 67]),
-    Pentanomial([1, 0, 39, 1, 59]),
-    Pentanomial([4, 1, 42, 0, 53]),
+    Pentanomial([0, 1, 25, 0, 74]),
+    Pentanomial([3, 0, 20, 1, 76]),
+    Pentanomial([1, 0, 37, 2, 60]),
+    Pentanomial([5, 1, 44, 1, 49]),
 ];
 
 pub(super) static SHIPPED: LazyLock<EvaluatorId> = LazyLock::new(|| NetId::of(Net::SHIPPED).into());
@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn the_steps_were_measured_with_the_net_that_is_shipped() {
-        assert_eq!(SHIPPED.short(), "ddfb21cdb7cc", "play the steps' matches again");
+        assert_eq!(SHIPPED.short(), "ab3974913120", "play the steps' matches again");
     }
 
     #[test]
